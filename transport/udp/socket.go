@@ -1,0 +1,46 @@
+package udp
+
+import (
+	"net/netip"
+	"time"
+)
+
+const (
+	batchSize    = 64
+	socketBuffer = 4 << 20
+)
+
+// A route is both ends of a path. A socket bound to every address must answer
+// from the one that the peer chose, or the peer ignores the answer.
+type route struct {
+	remote netip.AddrPort
+	local  netip.Addr // zero to let the system choose
+	scope  uint32     // the interface of a link-local remote
+}
+
+// A packet is a slot in a batch.
+type packet struct {
+	route route
+	at    time.Time
+	data  []byte              // a prefix of buf
+	buf   [maxPacket + 1]byte // one spare, to notice a longer packet
+}
+
+// A batch is the packets of one system call.
+type batch struct {
+	packets [batchSize]packet
+	length  int
+	headers headers
+}
+
+func (b *batch) full() bool { return b.length == batchSize }
+
+// spare returns the empty buffer in which to build the next packet.
+func (b *batch) spare() []byte { return b.packets[b.length].buf[:0] }
+
+// add appends a packet that was built in spare.
+func (b *batch) add(data []byte, to route) {
+	p := &b.packets[b.length]
+	p.data, p.route = data, to
+	b.length++
+}
