@@ -2,7 +2,6 @@ package wire
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -10,8 +9,6 @@ import (
 )
 
 var errTruncated = fmt.Errorf("wire: the data ends early: %w", io.ErrUnexpectedEOF)
-
-var errRange = errors.New("wire: a value is outside its declared range")
 
 // Reader reads what a Writer wrote. The first error sticks and every later read
 // returns zero, so a decoder checks Err once, at its end. The zero Reader is empty.
