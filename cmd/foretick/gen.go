@@ -1,0 +1,46 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/foretick/foretick/internal/gen"
+)
+
+type genCommand struct {
+	Dir    string   `arg:"" optional:"" default:"." help:"The package's directory."`
+	Check  bool     `help:"Write nothing, and fail if a generated file is out of date."`
+	TS     string   `name:"ts" placeholder:"FILE" help:"Also write TypeScript types to FILE."`
+	TSType []string `name:"ts-type" placeholder:"PATH.NAME" help:"Add a struct of another package to the TypeScript, as import/path.Name. May be repeated."`
+}
+
+func (*genCommand) Help() string {
+	return `Each marked struct gets a Codec method in foretick_gen.go, made from its fields
+and their foretick tags. Put this line in the package, and run go generate after
+changing a marked struct:
+
+    //go:generate go run github.com/foretick/foretick/cmd/foretick gen`
+}
+
+func (c *genCommand) Run() error {
+	err := c.generate()
+	if faults, ok := errors.AsType[gen.Faults](err); ok {
+		fmt.Fprintln(os.Stderr, faults) // at the margin, where editors look for file:line
+		return errors.New("nothing was generated")
+	}
+	return err
+}
+
+func (c *genCommand) generate() error {
+	config := gen.Config{Dir: c.Dir, TS: c.TS, TSTypes: c.TSType}
+	if !c.Check {
+		return gen.Write(config)
+	}
+	stale, err := gen.Stale(config)
+	if len(stale) > 0 {
+		return fmt.Errorf("out of date: %s: run go generate", strings.Join(stale, ", "))
+	}
+	return err
+}

@@ -1,0 +1,35 @@
+// Command foretick is the tool that comes with the Foretick library.
+// Run it with --help for its subcommands.
+package main
+
+import (
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+)
+
+// commands has a field for each subcommand, whose type has a file of its own
+// and a Run method.
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version and exit."`
+
+	Gen genCommand `cmd:"" help:"Write codecs for the structs marked //foretick:gen."`
+}
+
+func main() {
+	command := kong.Parse(new(commands),
+		kong.Name("foretick"),
+		kong.Description("Tools for games built on Foretick, a library for predicted multiplayer with an authoritative server."),
+		kong.ShortUsageOnError(),
+		kong.Vars{"version": "foretick " + version()},
+	)
+	command.FatalIfErrorf(command.Run())
+}
+
+// version returns what the go command stamped into the program.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
