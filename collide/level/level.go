@@ -12,6 +12,7 @@ package level
 import (
 	"math"
 
+	"github.com/foretick/foretick/collide"
 	"github.com/foretick/foretick/dmath"
 )
 
@@ -44,6 +45,9 @@ type Level struct {
 
 	// RespawnBelow is the height under which a character has left the level.
 	RespawnBelow float64
+
+	// Mesh answers collision queries about Triangles. Compile builds it.
+	Mesh *collide.Mesh
 }
 
 // Surface is a run of triangles that are drawn alike.
@@ -81,8 +85,8 @@ type Platform struct {
 	TurnRate  float64 // radians of yaw a second
 }
 
-// Compile checks the level and rounds its vertices with [Snap]. A level from
-// [Decode] or package levelfile is already compiled.
+// Compile checks the level, rounds its vertices with [Snap] and builds its
+// Mesh. A level from [Decode] or package levelfile is already compiled.
 func (l *Level) Compile() error {
 	if err := l.check(); err != nil {
 		return err
@@ -90,7 +94,9 @@ func (l *Level) Compile() error {
 	for i, v := range l.Vertices {
 		l.Vertices[i] = Snap(v)
 	}
-	return nil
+	mesh, err := collide.NewMesh(l.Vertices, l.Triangles)
+	l.Mesh = mesh
+	return err
 }
 
 // Snap rounds a point to the tenth of a millimetre at which a level keeps its
