@@ -14,6 +14,7 @@ import (
 	"github.com/foretick/foretick/transport/internal/rig"
 	"github.com/foretick/foretick/transport/udp"
 	"github.com/foretick/foretick/transport/websocket"
+	"github.com/foretick/foretick/transport/webtransport"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -27,7 +28,19 @@ type server struct {
 type listenFunc func(t *testing.T, hub *transport.Hub, address string) server
 
 func listeners() map[string]listenFunc {
-	return map[string]listenFunc{"udp": listenUDP, "websocket": listenWebSocket}
+	return map[string]listenFunc{"udp": listenUDP, "websocket": listenWebSocket, "webtransport": listenWebTransport}
+}
+
+func listenWebTransport(t *testing.T, hub *transport.Hub, address string) server {
+	var certificate webtransport.DevCertificate
+	hashes, err := certificate.Hashes()
+	rig.Check(t, err)
+	l, err := webtransport.Listen(hub, address, webtransport.Config{GetCertificate: certificate.GetCertificate})
+	rig.Check(t, err)
+	rig.CloseAfter(t, l)
+	return server{close: l.Close, dial: func(world string) (transport.Client, error) {
+		return webtransport.Dial(t.Context(), "https://"+l.Addr().String()+"/"+world, webtransport.DialConfig{Hashes: hashes})
+	}}
 }
 
 func listenUDP(t *testing.T, hub *transport.Hub, address string) server {
@@ -157,8 +170,12 @@ func TestRefusalsReachTheDialler(t *testing.T) {
 		transport.ErrAddressFull:  {ConnectionsPerAddress: 1, LimitLoopback: true},
 	} {
 		onEach(t, limits, func(t *testing.T, _ *transport.Hub, world *rig.World, s server) {
-			s.join(t, world, "a")
+			_, conn := s.join(t, world, "a")
 			_, err := s.dial("nowhere")
+			if conn.Transport() == "webtransport" && limits != (transport.Limits{}) {
+				wantError(t, err, webtransport.ErrRefused)
+				return
+			}
 			wantError(t, err, want)
 		})
 	}

@@ -1,0 +1,97 @@
+package webtransport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/quic-go/quic-go"
+	"github.com/quic-go/quic-go/http3"
+	"github.com/quic-go/webtransport-go"
+
+	"github.com/foretick/foretick/transport"
+)
+
+const (
+	maxHeaderBytes = 8 << 10
+	noError        = quic.ApplicationErrorCode(http3.ErrCodeNoError)
+)
+
+// quicConfig allows the few small streams that HTTP/3 itself needs, and so
+// bounds what a peer can make this side hold.
+func quicConfig(handshakeTimeout, idleTimeout time.Duration) *quic.Config {
+	const streamWindow, connWindow = 16 << 10, 32 << 10
+	return &quic.Config{
+		EnableDatagrams:                  true,
+		EnableStreamResetPartialDelivery: true,
+		RequireStreamCreditRelease:       true,
+		HandshakeIdleTimeout:             handshakeTimeout / 2, // QUIC allows twice this in all
+		MaxIdleTimeout:                   idleTimeout,
+		MaxIncomingStreams:               4,
+		MaxIncomingUniStreams:            8,
+		InitialStreamReceiveWindow:       streamWindow,
+		MaxStreamReceiveWindow:           streamWindow,
+		InitialConnectionReceiveWindow:   connWindow,
+		MaxConnectionReceiveWindow:       connWindow,
+		DisablePathMTUDiscovery:          true,
+	}
+}
+
+// A socket is a session as a pump.Socket. It owns the whole QUIC connection.
+type socket struct {
+	conn    *quic.Conn
+	session *webtransport.Session
+}
+
+func (s *socket) Read() ([]byte, error) {
+	message, err := s.session.ReceiveDatagram(context.Background())
+	if err == nil {
+		return message, nil
+	}
+	if _, idle := errors.AsType[*quic.IdleTimeoutError](err); idle {
+		return nil, transport.ErrTimeout
+	}
+	if _, broken := errors.AsType[*quic.TransportError](err); broken {
+		return nil, fmt.Errorf("webtransport: %w", err)
+	}
+	return nil, transport.ErrPeerClosed
+}
+
+func (s *socket) Write(message []byte) error { return s.session.SendDatagram(message) }
+
+func (s *socket) Close() {
+	s.linger()
+	_ = s.session.CloseWithError(0, "") // it has no failure to report
+	// A browser reports a clean end only if it reads the session's close before
+	// the connection's.
+	s.pause()
+	s.Abort()
+}
+
+// linger waits for QUIC's own queue to empty, since a close would overtake it.
+// The queue is hidden, so the sign is a pause with little but acks sent.
+func (s *socket) linger() {
+	for {
+		before := s.conn.ConnectionStats().BytesSent
+		if !s.pause() || s.conn.ConnectionStats().BytesSent-before < transport.MaxDatagram {
+			return
+		}
+	}
+}
+
+// pause waits long enough for a packet to be acknowledged, and reports whether
+// the connection is still open.
+func (s *socket) pause() bool {
+	const ackDelay = 30 * time.Millisecond
+	select {
+	case <-time.After(2*s.conn.ConnectionStats().SmoothedRTT + ackDelay):
+		return true
+	case <-s.conn.Context().Done():
+		return false
+	}
+}
+
+func (s *socket) Abort() { abort(s.conn) }
+
+func abort(conn *quic.Conn) { _ = conn.CloseWithError(noError, "") }
