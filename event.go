@@ -1,0 +1,54 @@
+package foretick
+
+import (
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/wire"
+)
+
+// Event declares something that rules announce with [Emit], such as a goal.
+//
+// However often a tick is replayed, an event reaches each listener once. The
+// server hears of it when it happens. The entity's owner hears when it is first
+// predicted, and later that it was confirmed or cancelled. Other players who see
+// the entity hear when it is verified if they predict the entity, and otherwise
+// when their view reaches its tick.
+type Event[T wire.Coded[T]] struct {
+	Name string
+	// Private events reach only the entity's owner.
+	Private bool
+	// Same says whether the server's event confirms a predicted one, raised on the
+	// same entity at nearly the same tick. The default is equality.
+	Same func(predicted, verified *T) bool
+}
+
+func (e Event[T]) declare(d *sim.Definition) {
+	event := &sim.Event{Name: e.Name, Type: sim.TypeOf[T](), Private: e.Private}
+	if e.Same != nil {
+		event.Same = func(a, b sim.Value) bool { return e.Same(sim.As[T](a), sim.As[T](b)) }
+	}
+	d.Events = append(d.Events, event)
+}
+
+// Emit raises an event on an entity, or for every player if that is zero.
+func Emit[T any](w *World, on EntityID, event T) { sim.Emit(w.engine(), on, event) }
+
+// Message declares a reliable, ordered message, for what is not part of the
+// simulation, such as chat. It can travel in either direction.
+type Message[T wire.Coded[T]] struct {
+	Name string
+	// Receive handles the message on the server, at the start of a tick. Without
+	// it clients may not send the message. Its content is the sender's claim.
+	Receive func(w *World, from PlayerID, message T)
+}
+
+func (m Message[T]) declare(d *sim.Definition) {
+	message := &sim.Message{Name: m.Name, Type: sim.TypeOf[T]()}
+	if m.Receive != nil {
+		message.Receive = func(w *sim.World, from PlayerID, v sim.Value) { m.Receive((*World)(w), from, *sim.As[T](v)) }
+	}
+	d.Messages = append(d.Messages, message)
+}
+
+// Send sends a message from the server to a player, or to all if that is zero.
+// On a client it does nothing.
+func Send[T any](w *World, to PlayerID, message T) { sim.Send(w.engine(), to, message) }

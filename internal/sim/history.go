@@ -1,0 +1,123 @@
+package sim
+
+import "math/bits"
+
+// Snapshot is an entity at the end of a tick.
+type Snapshot struct {
+	Tick  Tick
+	used  bool
+	Alive bool
+	Header
+	State Value
+	// Outside is what each controller saved of the state that it keeps outside
+	// the struct, or nil.
+	Outside [][]byte
+}
+
+// History is a ring of an entity's snapshots, found by tick. It may have gaps.
+type History struct {
+	ring []Snapshot
+}
+
+// RingSize rounds a number of ticks up to the size of a ring that holds them.
+func RingSize(n Ticks) int { return 1 << bits.Len32(uint32(n-1)) }
+
+// NewHistory makes room for size snapshots, a power of two.
+func NewHistory(state *Type, size int) *History {
+	h := &History{ring: make([]Snapshot, size)}
+	for i, v := range state.Many(size) {
+		h.ring[i].State = v
+	}
+	return h
+}
+
+func (h *History) cell(t Tick) *Snapshot { return &h.ring[int(t)&(len(h.ring)-1)] }
+
+// At returns the snapshot of tick t, or nil.
+func (h *History) At(t Tick) *Snapshot {
+	if s := h.cell(t); s.used && s.Tick == t {
+		return s
+	}
+	return nil
+}
+
+// Accepts reports whether tick t can be stored without displacing a newer one.
+func (h *History) Accepts(t Tick) bool {
+	s := h.cell(t)
+	return !s.used || !s.Tick.After(t)
+}
+
+// Put stores a living entity's state for tick t.
+func (h *History) Put(t Tick, header Header, state Value) *Snapshot {
+	s := h.cell(t)
+	s.Tick, s.used, s.Alive, s.Header = t, true, true, header
+	s.State.Set(state)
+	return s
+}
+
+// Clear forgets every snapshot.
+func (h *History) Clear() {
+	for i := range h.ring {
+		h.ring[i].used = false
+	}
+}
+
+// AtOrBefore returns the newest snapshot that is not after t, or nil.
+func (h *History) AtOrBefore(t Tick) *Snapshot { return h.nearest(t, -1) }
+
+// AtOrAfter returns the oldest snapshot that is not before t, or nil.
+func (h *History) AtOrAfter(t Tick) *Snapshot { return h.nearest(t, 1) }
+
+func (h *History) nearest(t Tick, direction Ticks) *Snapshot {
+	if s := h.At(t); s != nil {
+		return s
+	}
+	var best *Snapshot
+	for i := range h.ring {
+		s := &h.ring[i]
+		if s.used && s.Tick.Sub(t)*direction > 0 && (best == nil || s.Tick.Sub(best.Tick)*direction < 0) {
+			best = s
+		}
+	}
+	return best
+}
+
+// Span places a time between two snapshots.
+type Span struct {
+	From, To *Snapshot
+	// Part is 0 at From and 1 at To. Past 1 it extrapolates.
+	Part float64
+}
+
+// Current returns the snapshot whose unblended fields hold at the span's time.
+func (s Span) Current() *Snapshot {
+	if s.Part >= 1 {
+		return s.To
+	}
+	return s.From
+}
+
+// Around finds the span that holds t. Past the newest snapshot it extrapolates
+// for up to reach ticks and then holds. It never spans a teleport or a removal.
+// It fails if the entity did not exist at t.
+func (h *History) Around(t Time, reach Ticks) (Span, bool) {
+	from := h.AtOrBefore(t.Tick)
+	if from == nil || !from.Alive {
+		return Span{}, false
+	}
+	to := h.AtOrAfter(t.Tick.Add(1))
+	if to == nil {
+		from, to = h.AtOrBefore(from.Tick.Add(-1)), from
+		if !continuous(from, to) {
+			return Span{From: to, To: to}, true
+		}
+	} else if !continuous(from, to) {
+		return Span{From: from, To: from}, true
+	}
+	length := float64(to.Tick.Sub(from.Tick))
+	return Span{From: from, To: to, Part: min(t.Since(from.Tick), length+float64(reach)) / length}, true
+}
+
+func continuous(from, to *Snapshot) bool {
+	return from != nil && from.Alive && to.Alive && from.Teleports == to.Teleports
+}

@@ -1,0 +1,130 @@
+package sim
+
+import "github.com/foretick/foretick/wire"
+
+// Gather lets the controllers of an entity write its input, and cleans it.
+func (w *World) Gather(e *Entity) {
+	for i := range e.Kind.Controllers {
+		c := &e.Kind.Controllers[i]
+		w.call(e, c.Name, c.Gather)
+	}
+	w.Clean(e)
+}
+
+// Clean sanitises and quantises an entity's input.
+func (w *World) Clean(e *Entity) {
+	w.running = position{e, "input"}
+	Must(e.Kind.Clean(e.Input))
+	w.running = position{}
+}
+
+// Simulate runs the step, late and physics phases, and ends mortal entities.
+func (w *World) Simulate() {
+	for _, e := range w.order {
+		if e.steps(w.tick) && e.Born.Add(1) == w.tick {
+			w.call(e, "OnStart", e.Kind.OnStart)
+		}
+		for i := 0; i < len(e.Kind.Controllers) && e.steps(w.tick); i++ {
+			c := &e.Kind.Controllers[i]
+			w.call(e, c.Name, c.Step)
+		}
+	}
+	for _, e := range w.order {
+		for i := 0; i < len(e.Kind.Controllers) && e.steps(w.tick); i++ {
+			c := &e.Kind.Controllers[i]
+			w.call(e, c.Name, c.Late)
+		}
+	}
+	w.Call("Game.Physics", w.Game().Physics)
+	for _, e := range w.order {
+		if e.Mortal && !w.tick.Before(e.Expiry) {
+			w.Remove(e)
+		}
+	}
+	w.Settle()
+}
+
+// Post runs the last phase of a tick.
+func (w *World) Post() {
+	for _, e := range w.order {
+		for i := 0; i < len(e.Kind.Controllers) && e.steps(w.tick); i++ {
+			c := &e.Kind.Controllers[i]
+			w.call(e, c.Name, c.Post)
+		}
+	}
+}
+
+// Save rounds an entity's state and stores it as what this tick produced.
+func (w *World) Save(e *Entity) *Snapshot {
+	var last Value
+	if s := e.Simulated.At(w.tick.Add(-1)); s != nil {
+		last = s.State
+	}
+	w.running = position{e, "state"}
+	Must(e.State.Quantize(last))
+	w.running = position{}
+	s := e.Simulated.Put(w.tick, e.Header, e.State)
+	s.Alive = e.Alive
+	return s
+}
+
+// SaveOutside adds to a snapshot what the controllers keep outside the struct.
+func (w *World) SaveOutside(e *Entity, s *Snapshot) {
+	for i := range e.Kind.Controllers {
+		c := &e.Kind.Controllers[i]
+		if c.Save == nil || !e.Alive {
+			continue
+		}
+		if s.Outside == nil {
+			s.Outside = make([][]byte, len(e.Kind.Controllers))
+		}
+		w.running = position{e, c.Name}
+		s.Outside[i] = c.Save(w, e, s.Outside[i][:0])
+	}
+	w.running = position{}
+}
+
+// RestoreOutside has the controllers bring what they keep outside the struct in
+// line with the entity. The snapshot holds what they saved, and may be nil.
+func (w *World) RestoreOutside(e *Entity, s *Snapshot) {
+	for i := range e.Kind.Controllers {
+		c := &e.Kind.Controllers[i]
+		if c.Restore == nil || !e.Alive {
+			continue
+		}
+		var saved []byte
+		if s != nil && s.Alive && s.Outside != nil {
+			saved = s.Outside[i]
+		}
+		w.running = position{e, c.Name}
+		c.Restore(w, e, saved)
+	}
+	w.running = position{}
+}
+
+// Same reports whether two snapshots agree in everything that a form carries.
+func Same(a, b *Snapshot, form wire.Audience) bool {
+	return a.Header == b.Header && a.State.Equal(b.State, form)
+}
+
+// Call runs one of the game's hooks, if it has it.
+func (w *World) Call(name string, hook func(*World)) {
+	if hook != nil {
+		w.within(nil, name, func() { hook(w) })
+	}
+}
+
+func (w *World) call(e *Entity, name string, hook Hook) {
+	if hook != nil {
+		w.within(e, name, func() { hook(w, e) })
+	}
+}
+
+// within runs f as a named part of an entity's rules. A panic leaves the
+// position in place, for Fault to report.
+func (w *World) within(e *Entity, name string, f func()) {
+	outer := w.running
+	w.running = position{e, name}
+	f()
+	w.running = outer
+}

@@ -1,0 +1,222 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/collide"
+	"github.com/foretick/foretick/dmath"
+)
+
+// Reach is how long an entity is extrapolated past its newest state.
+const Reach = 100 * time.Millisecond
+
+// Hit is something that a query touched.
+type Hit struct {
+	// Entity is zero for scenery.
+	Entity EntityID
+	// Hitbox indexes the shapes that the entity's kind gave.
+	Hitbox int
+	// Distance is measured along a ray or sweep, or from an overlap's centre.
+	Distance      float64
+	Point, Normal dmath.Vec3
+}
+
+// Query narrows what a ray, sweep or overlap finds.
+type Query struct {
+	// Limit keeps only the nearest hits. Zero keeps all.
+	Limit int
+	// Accept, if set, says which entities count. The others use up no limit.
+	Accept func(EntityID) bool
+	// Area also reaches entities that had not been sent to the shooter.
+	Area bool
+	// ThroughScenery ignores the level.
+	ThroughScenery bool
+}
+
+// Rewound is a read-only view of the past as one shooter saw it.
+type Rewound struct {
+	world           *World
+	shooter         EntityID
+	player          PlayerID
+	view, predicted Time
+}
+
+type queryScratch struct {
+	entities []*Entity
+	shapes   []collide.Shape
+}
+
+// Rewind returns the view that a shooter had when it made this tick's input.
+// The asker is the entity whose step asks; it remembers the shooter's sight
+// for when the shooter is gone.
+func (w *World) Rewind(asker *Entity, shooter EntityID) Rewound {
+	r := Rewound{world: w, shooter: shooter}
+	if e := w.byID[shooter]; e != nil && e.Alive {
+		asker.Sight, r.player = e.Sight, e.Driver
+	}
+	r.view, r.predicted = w.clamp(asker.Sight.View.From(w.tick)), w.clamp(asker.Sight.Predicted.From(w.tick))
+	return r
+}
+
+// RewindTo returns the view at a time of the caller's choosing.
+func (w *World) RewindTo(at Time) (Rewound, error) {
+	back := -at.Since(w.tick)
+	if limit := float64(2 * max(w.setup.MaxRewind, Ticks(w.setup.Rate))); math.Abs(back) > limit {
+		return Rewound{}, fmt.Errorf("cannot rewind %.1f ticks from tick %d: the history is far shorter", back, w.tick)
+	}
+	at = w.clamp(at)
+	return Rewound{world: w, view: at, predicted: at}, nil
+}
+
+// clamp keeps a time between the oldest and the newest stored pose.
+func (w *World) clamp(at Time) Time {
+	if newest := (Time{Tick: w.tick.Add(-1)}); at.since(newest) > 0 {
+		return newest
+	}
+	if oldest := (Time{Tick: w.tick.Add(-w.setup.History - 2)}); w.IsServer() && at.since(oldest) < 0 {
+		return oldest
+	}
+	return at
+}
+
+// Time returns the time at which the view shows interpolated entities.
+func (r Rewound) Time() Time { return r.view }
+
+// Pose returns where an entity was in the view.
+func (r Rewound) Pose(id EntityID) (Pose, bool) {
+	pose, _, ok := r.locate(r.world.byID[id], false, MaxPoseDepth)
+	return pose, ok
+}
+
+// locate finds an entity in the view. With orFirst, one that did not exist yet
+// is taken where it first was.
+func (r Rewound) locate(e *Entity, orFirst bool, depth int) (Pose, Value, bool) {
+	if e == nil || e.Kind.Pose == nil || depth == 0 {
+		return Pose{}, nil, false
+	}
+	history, at := e.Observed, r.view
+	if r.player != 0 && r.world.machine.Predicts(r.player, e.ID, &e.Header) {
+		history, at = e.Simulated, r.predicted
+	}
+	if history == nil {
+		return Pose{}, nil, false
+	}
+	span, ok := history.Around(at, r.world.setup.Rate.Ticks(Reach))
+	if !ok && orFirst {
+		first := history.AtOrAfter(at.Tick)
+		span, ok = Span{From: first, To: first}, first != nil && first.Alive
+	}
+	if !ok {
+		return Pose{}, nil, false
+	}
+	pose, ok := e.Kind.BlendPose(span, at, func(parent EntityID) (Pose, bool) {
+		pose, _, ok := r.locate(r.world.byID[parent], true, depth-1)
+		return pose, ok
+	})
+	return pose, span.Current().State, ok
+}
+
+// Sweep appends what a moving shape touches, nearest first. Scenery ends it.
+func (r Rewound) Sweep(dst []Hit, shape collide.Shape, motion dmath.Vec3, q Query) []Hit {
+	if !motion.IsFinite() {
+		return dst
+	}
+	start, stop, blocked := len(dst), collide.Hit{}, false
+	if !q.ThroughScenery {
+		stop, blocked = r.scenery().Sweep(shape, motion)
+	}
+	dst = r.gather(dst, shape.Bounds().Swept(motion), q, func(box collide.Shape) (collide.Hit, bool) {
+		hit, ok := collide.Sweep(shape, motion, box)
+		return hit, ok && (!blocked || hit.Distance <= stop.Distance)
+	})
+	if blocked {
+		dst = append(dst, Hit{Distance: stop.Distance, Point: stop.Point, Normal: stop.Normal})
+	}
+	return limit(dst, start, q.Limit)
+}
+
+// Overlap appends the entities that a shape touches, nearest to its centre
+// first. Scenery shields those that it hides from the centre.
+func (r Rewound) Overlap(dst []Hit, shape collide.Shape, q Query) []Hit {
+	start, bounds := len(dst), shape.Bounds()
+	centre := bounds.Min.Lerp(bounds.Max, 0.5)
+	dst = r.gather(dst, bounds, q, func(box collide.Shape) (collide.Hit, bool) {
+		if !collide.Overlaps(shape, box) {
+			return collide.Hit{}, false
+		}
+		point := box.ClosestPoint(centre)
+		hit := collide.Hit{Distance: point.Dist(centre), Point: point, Normal: centre.Sub(point).Normalize()}
+		return hit, q.ThroughScenery || !r.shielded(centre, point)
+	})
+	return limit(dst, start, q.Limit)
+}
+
+// shielded reports scenery between two points. It ignores the first and last
+// few centimetres, so that a blast on a floor is not hidden by that floor.
+func (r Rewound) shielded(from, to dmath.Vec3) bool {
+	const margin = 0.05
+	if from.Dist(to) <= 2*margin {
+		return false
+	}
+	inset := to.Sub(from).Normalize().Scale(margin)
+	from, to = from.Add(inset), to.Sub(inset)
+	_, hit := r.scenery().Ray(from, to.Sub(from))
+	return hit
+}
+
+func (r Rewound) scenery() *collide.Mesh {
+	if scenery := r.world.Game().Scenery; scenery != nil {
+		return scenery(r.world)
+	}
+	return nil
+}
+
+// gather appends one hit for each entity in bounds, that of its nearest hitbox,
+// ordered by distance and then id.
+func (r Rewound) gather(dst []Hit, bounds collide.Bounds, q Query, test func(collide.Shape) (collide.Hit, bool)) []Hit {
+	if !bounds.Min.IsFinite() || !bounds.Max.IsFinite() {
+		return dst
+	}
+	w, start := r.world, len(dst)
+	scratch := w.queries.Get().(*queryScratch)
+	defer w.queries.Put(scratch)
+	scratch.entities = w.machine.Near(scratch.entities[:0], bounds)
+	for _, e := range scratch.entities {
+		if e.ID == r.shooter {
+			continue
+		}
+		pose, state, ok := r.locate(e, q.Area, MaxPoseDepth)
+		if !ok {
+			continue
+		}
+		var nearest Hit
+		scratch.shapes = e.Kind.Hitboxes(scratch.shapes[:0], state)
+		for i, box := range scratch.shapes {
+			box = box.Transformed(pose.Position, pose.Rotation)
+			if !box.Bounds().Overlaps(bounds) {
+				continue
+			}
+			if hit, ok := test(box); ok && (nearest.Entity == 0 || hit.Distance < nearest.Distance) {
+				nearest = Hit{Entity: e.ID, Hitbox: i, Distance: hit.Distance, Point: hit.Point, Normal: hit.Normal}
+			}
+		}
+		if nearest.Entity != 0 && (q.Area || r.player == 0 || w.machine.Shown(r.player, e, r.view)) && (q.Accept == nil || q.Accept(e.ID)) {
+			dst = append(dst, nearest)
+		}
+	}
+	slices.SortFunc(dst[start:], func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Entity, b.Entity))
+	})
+	return dst
+}
+
+func limit(hits []Hit, start, n int) []Hit {
+	if n > 0 && len(hits)-start > n {
+		return hits[:start+n]
+	}
+	return hits
+}

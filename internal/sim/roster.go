@@ -1,0 +1,43 @@
+package sim
+
+import "slices"
+
+// Player is someone who has joined.
+type Player struct {
+	ID   PlayerID
+	Name string
+	// Account is the player's id at the studio's login service. Only the server
+	// knows it, and a guest has none.
+	Account string
+}
+
+// Member is a player's entry in the roster. It keeps the ticks of joining and
+// leaving, so that a replay sees the roster as it was.
+type Member struct {
+	Player
+	Joined, Left Tick
+	Gone         bool
+}
+
+// Present reports whether the player was in the game on tick t.
+func (m *Member) Present(t Tick) bool {
+	return !t.Before(m.Joined) && (!m.Gone || t.Before(m.Left))
+}
+
+// Roster returns the members by ascending id, those who lately left included.
+func (w *World) Roster() []Member { return w.roster }
+
+// Enrol adds or replaces an entry, and drops those too old to be replayed.
+func (w *World) Enrol(m Member) {
+	at, found := slices.BinarySearchFunc(w.roster, m.ID, func(m Member, id PlayerID) int { return int(m.ID) - int(id) })
+	if found {
+		w.roster[at] = m
+	} else {
+		w.roster = slices.Insert(w.roster, at, m)
+	}
+	if m.Gone {
+		w.roster = slices.DeleteFunc(w.roster, func(m Member) bool {
+			return m.Gone && w.tick.Sub(m.Left) > 4*Ticks(w.setup.Rate)
+		})
+	}
+}

@@ -1,0 +1,206 @@
+package sim
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/foretick/foretick/collide"
+	"github.com/foretick/foretick/wire"
+)
+
+// Definition is a game with its types erased. It does not change once checked.
+type Definition struct {
+	Name     string
+	Rate     Rate
+	Kinds    []*Kind
+	Events   []*Event
+	Messages []*Message
+	Assets   []*Asset
+
+	// PrivateRoster keeps each client from learning of the other players.
+	PrivateRoster bool
+
+	Start, Update, Physics func(*World)
+	Join, Leave            func(*World, Player)
+	Scenery                func(*World) *collide.Mesh
+	CanSee                 func(w *World, viewer PlayerID, entity EntityID) bool
+
+	// Hash covers everything on which server and client must agree, and
+	// AssetHash the assets' data. The latter is zero while any is missing.
+	Hash, AssetHash uint64
+	Warnings        []string
+
+}
+
+// Rules wraps a Definition so that the root package can hand it out opaquely.
+type Rules struct{ definition *Definition }
+
+// Wrap hides d.
+func Wrap(d *Definition) *Rules { return &Rules{d} }
+
+// Definition returns what r hides.
+func (r *Rules) Definition() *Definition { return r.definition }
+
+// Hook is one of a kind's functions, bound to the entity's types.
+type Hook func(*World, *Entity)
+
+// Kind is a sort of entity. Functions that the game left out are nil.
+type Kind struct {
+	Index        int
+	Name         string
+	State, Input *Type
+	Controllers  []Controller // by ascending order
+	Priority     int
+	Policy       Policy
+	Forward      bool
+	Persistent   bool
+
+	Range, Hysteresis float64
+	SnapDistance      float64
+	Smoothing         time.Duration
+
+	Pose     func(state Value, at Time) Pose
+	Hitboxes func(dst []collide.Shape, state Value) []collide.Shape
+
+	Sanitize, Repeat, Neutral func(input Value)
+	Extrapolate               func(input Value, age Ticks)
+	Mismatch                  func(predicted, verified Value) bool
+
+	OnStart, OnRemove Hook
+	OnReuse           func(w *World, e *Entity, previous Value)
+	OnOwner           func(w *World, e *Entity, previous PlayerID)
+
+	// Flatten is Value.Flatten for a bare pointer to the state.
+	Flatten func(dst []float64, state any) []float64
+}
+
+// Controller is one stage of a kind's pipeline.
+type Controller struct {
+	Name                     string
+	Order                    int
+	Gather, Step, Late, Post Hook
+	Save                     func(w *World, e *Entity, dst []byte) []byte
+	Restore                  func(w *World, e *Entity, saved []byte)
+}
+
+// FormFor returns the form in which a player is sent an entity of this kind.
+func (k *Kind) FormFor(h *Header, player PlayerID) wire.Audience {
+	if k.Forward || h.Owner == player || h.Driver == player {
+		return wire.Owner
+	}
+	return wire.Observers
+}
+
+// Allows reports why entities of this kind cannot have a policy, if so.
+func (k *Kind) Allows(p Policy) error {
+	switch {
+	case p > Interpolated:
+		return fmt.Errorf("kind %q: %d is not a policy", k.Name, p)
+	case p != IfDriven && p != Interpolated && !k.Forward:
+		return fmt.Errorf("kind %q: policy %v has other clients simulate it, which needs its whole state: set Forward on the kind, or use IfDriven", k.Name, p)
+	}
+	return nil
+}
+
+// Clean makes an input fit to simulate: what the wire carries, and what the
+// game allows.
+func (k *Kind) Clean(input Value) error {
+	err := input.Quantize(nil)
+	if err != nil || k.Sanitize == nil {
+		return err
+	}
+	k.Sanitize(input)
+	return input.Quantize(nil)
+}
+
+// Guess turns the last known input into the one for age ticks later: the same
+// without its one-shot actions, and neutral once it is older than patience.
+func (k *Kind) Guess(input Value, age, patience Ticks) {
+	input.Strip()
+	switch {
+	case age <= patience && k.Repeat != nil:
+		k.Repeat(input)
+	case age > patience && k.Neutral != nil:
+		k.Neutral(input)
+	case age > patience:
+		input.Zero()
+	}
+}
+
+// Patience is how long a missing input is stood in for by the last one.
+const Patience = 250 * time.Millisecond
+
+// Event is a sort of thing that rules announce.
+type Event struct {
+	Index   int
+	Name    string
+	Type    *Type
+	Private bool
+	Same    func(a, b Value) bool
+}
+
+// Message is a sort of reliable message.
+type Message struct {
+	Index   int
+	Name    string
+	Type    *Type
+	Receive func(w *World, from PlayerID, message Value)
+}
+
+// Asset is data that the server sends to each client before it plays.
+type Asset struct {
+	Name   string
+	Data   []byte
+	Decode func([]byte) (any, error)
+	// Loaded is what Decode made of Data.
+	Loaded any
+}
+
+// EventOf finds the event whose struct is T.
+func EventOf[T any](d *Definition) (*Event, error) {
+	for _, e := range d.Events {
+		if Is[*T](e.Type) {
+			return e, nil
+		}
+	}
+	return nil, fmt.Errorf("%[1]T is not an event of this game: add foretick.Event[%[1]T] to Game.Declares", *new(T))
+}
+
+// MessageOf finds the message whose struct is T.
+func MessageOf[T any](d *Definition) (*Message, error) {
+	for _, m := range d.Messages {
+		if Is[*T](m.Type) {
+			return m, nil
+		}
+	}
+	return nil, fmt.Errorf("%[1]T is not a message of this game: add foretick.Message[%[1]T] to Game.Declares", *new(T))
+}
+
+// KindOf finds the kind with this name whose state is S. With no name it finds
+// the first.
+func KindOf[S any](d *Definition, name string) (*Kind, error) {
+	for _, k := range d.Kinds {
+		if Is[*S](k.State) && (name == "" || name == k.Name) {
+			return k, nil
+		}
+	}
+	if name != "" {
+		return nil, fmt.Errorf("no kind named %q has the state %T: check the name against Game.Declares", name, *new(S))
+	}
+	return nil, fmt.Errorf("no kind has the state %T: add one to Game.Declares", *new(S))
+}
+
+// CheckState reports a P that the state of no kind can be. An interface passes,
+// since a library may ask for one that a game does not use.
+func CheckState[P any](d *Definition) error {
+	for _, k := range d.Kinds {
+		if Is[P](k.State) {
+			return nil
+		}
+	}
+	if t := reflect.TypeFor[P](); t.Kind() != reflect.Interface {
+		return fmt.Errorf("no kind has a state of type %v: ask for a pointer to a declared state, as in Get[*Puck]", t)
+	}
+	return nil
+}

@@ -1,0 +1,138 @@
+package sim
+
+import (
+	"errors"
+
+	"github.com/foretick/foretick/dmath"
+)
+
+// The id of an entity spawned in a step is worked out alike by server and
+// client. From the top: a marker bit, a hash of the parent and the tick, the
+// number of the child, and the low bits of its kind, so that a wrong guess at
+// the kind names another entity. All other ids count up from 1.
+const (
+	// IDBits is the width of an id.
+	IDBits = 53
+	// Derived marks an id that was worked out in a step.
+	Derived EntityID = 1 << (IDBits - 1)
+
+	kindBits  = 6
+	childBits = 10
+)
+
+// Spawning describes a new entity.
+type Spawning struct {
+	Kind          *Kind
+	Owner, Driver PlayerID
+	// Lifetime, if positive, is how many ticks it steps.
+	Lifetime Ticks
+	// Unpredicted leaves the spawn to the server.
+	Unpredicted bool
+}
+
+// Spawn makes an entity. A client makes it only if it would predict it, and
+// otherwise returns the id that the server will use, or zero if it cannot know.
+func Spawn[S any](w *World, s Spawning, state S) EntityID {
+	header := Header{Owner: s.Owner, Driver: s.Driver, Policy: s.Kind.Policy}
+	if s.Lifetime > 0 {
+		header.Mortal, header.Expiry = true, w.tick.Add(s.Lifetime)
+	}
+	parent := w.running.entity
+	var id EntityID
+	switch {
+	case parent != nil && !s.Unpredicted:
+		id, header.Rand = w.childID(parent, s.Kind), dmath.NewRand(parent.Rand.Uint64())
+	case w.IsServer():
+		w.lastID++
+		id, header.Rand = w.lastID, dmath.NewRand(mix(w.setup.Seed)+uint64(w.lastID))
+	default:
+		return 0
+	}
+	if !w.IsServer() && !w.machine.Predicts(w.setup.Self, id, &header) {
+		return id
+	}
+
+	e := w.byID[id] // found when a replay makes the same spawn again
+	if e != nil && e.Alive {
+		return id
+	}
+	var previous Value
+	if e == nil {
+		e = w.Add(s.Kind, id, w.tick)
+		if e.used && s.Kind.OnReuse != nil {
+			previous = w.previous[s.Kind.Index]
+			previous.Set(e.State)
+		}
+	}
+	e.Alive, e.Mode, e.Header, *As[S](e.State) = true, Live, header, state
+	if parent != nil {
+		e.Sight = parent.Sight
+	}
+	w.machine.Spawned(e)
+	if previous != nil {
+		w.within(e, "OnReuse", func() { s.Kind.OnReuse(w, e, previous) })
+	}
+	return id
+}
+
+func (w *World) childID(parent *Entity, k *Kind) EntityID {
+	if parent.spawnedIn != w.run {
+		parent.spawnedIn, parent.children = w.run, 0
+	}
+	for {
+		n := parent.children
+		parent.children++
+		family := mix(mix(uint64(parent.ID)) + uint64(w.tick.Sub(w.setup.Start))<<20 + uint64(n>>childBits))
+		child := family<<childBits | uint64(n%(1<<childBits))
+		id := EntityID(child<<kindBits|uint64(k.Index%(1<<kindBits)))%Derived | Derived
+		other := w.byID[id]
+		if other == nil || !w.IsServer() && other.Born == w.tick && other.Kind == k {
+			return id
+		}
+	}
+}
+
+// mix is the finaliser of SplitMix64.
+func mix(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// Remove ends an entity. On a client it does nothing to one that is not Live.
+func (w *World) Remove(e *Entity) {
+	if e == nil || !e.Alive || e.Mode&Live == 0 {
+		return
+	}
+	e.Alive = false
+	if e.Kind.OnRemove != nil {
+		w.within(e, "OnRemove", func() { e.Kind.OnRemove(w, e) })
+	}
+}
+
+// SetOwner hands an entity over.
+func (w *World) SetOwner(e *Entity, owner, driver PlayerID) {
+	if e == nil {
+		return
+	}
+	previous := e.Owner
+	e.Owner, e.Driver = owner, driver
+	if previous != owner && e.Kind.OnOwner != nil && e.Mode&Live != 0 {
+		w.within(e, "OnOwner", func() { e.Kind.OnOwner(w, e, previous) })
+	}
+}
+
+// ErrNoEntity is returned for an id that names no living entity.
+var ErrNoEntity = errors.New("no such entity")
+
+// SetPolicy changes what clients do with an entity.
+func (w *World) SetPolicy(e *Entity, p Policy) error {
+	if e == nil {
+		return ErrNoEntity
+	}
+	if err := e.Kind.Allows(p); err != nil {
+		return err
+	}
+	e.Policy = p
+	return nil
+}

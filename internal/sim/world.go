@@ -1,0 +1,241 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/foretick/foretick/collide"
+	"github.com/foretick/foretick/wire"
+)
+
+// Machine is the server or client that runs a world.
+type Machine interface {
+	// Predicts reports whether a player's client runs such an entity ahead of
+	// the server.
+	Predicts(player PlayerID, id EntityID, h *Header) bool
+	// Spawned tells of an entity that a rule has just made.
+	Spawned(e *Entity)
+	// Borrow readies an entity that is not Live to be read by a rule.
+	Borrow(e *Entity)
+	// Emit takes an event raised on an entity, or on the world if that is nil.
+	Emit(on *Entity, event *Event, v Value)
+	// Send takes a message for a player, or for all if that is zero.
+	Send(to PlayerID, message *Message, v Value)
+	// Near appends the entities whose hitboxes may lately have been in bounds.
+	Near(dst []*Entity, bounds collide.Bounds) []*Entity
+	// Shown reports whether a player had been sent an entity at a time.
+	Shown(player PlayerID, e *Entity, at Time) bool
+}
+
+// Setup describes a world.
+type Setup struct {
+	Game *Definition
+	Rate Rate
+	// Start is the tick at which simulated time is zero.
+	Start Tick
+	// Self is the client's player, and zero on the server.
+	Self PlayerID
+	Seed uint64
+	// History is how far back a rewind reaches, and MaxRewind the longest that
+	// may be claimed. Only the server has them.
+	History, MaxRewind Ticks
+}
+
+// World is the entities of one machine at one tick.
+//
+// Its fields are unexported so that the root package can declare its own World
+// from this one, and show only its own methods.
+type World struct {
+	setup     Setup
+	machine   Machine
+	tick      Tick
+	replaying bool
+
+	order   []*Entity // in the order that they run
+	pending []*Entity // added since order was last settled
+	byID    map[EntityID]*Entity
+	pools   [][]*Entity // released records, by kind
+	records int
+	lastID  EntityID
+	roster  []Member
+	locals  []any
+
+	run     uint64 // counts calls of Begin
+	running position
+
+	previous, events, messages []Value // one scratch value for each declaration
+	queries          sync.Pool
+}
+
+// NewWorld makes an empty world at its starting tick.
+func NewWorld(setup Setup, machine Machine) *World {
+	w := &World{
+		setup:   setup,
+		machine: machine,
+		tick:    setup.Start,
+		byID:    map[EntityID]*Entity{},
+		pools:   make([][]*Entity, len(setup.Game.Kinds)),
+	}
+	for _, k := range setup.Game.Kinds {
+		w.previous = append(w.previous, k.State.New())
+	}
+	for _, e := range setup.Game.Events {
+		w.events = append(w.events, e.Type.New())
+	}
+	for _, m := range setup.Game.Messages {
+		w.messages = append(w.messages, m.Type.New())
+	}
+	w.queries.New = func() any { return new(queryScratch) }
+	return w
+}
+
+// Setup returns the world's description.
+func (w *World) Setup() *Setup { return &w.setup }
+
+// Game returns the world's rules.
+func (w *World) Game() *Definition { return w.setup.Game }
+
+// IsServer reports whether this is the authoritative world.
+func (w *World) IsServer() bool { return w.setup.Self == 0 }
+
+// Tick returns the tick being run, or between ticks the last one run.
+func (w *World) Tick() Tick { return w.tick }
+
+// Replaying reports whether the tick has been predicted before.
+func (w *World) Replaying() bool { return w.replaying }
+
+// Begin starts tick t.
+func (w *World) Begin(t Tick, replaying bool) {
+	w.tick, w.replaying = t, replaying
+	w.run++
+	w.Settle()
+}
+
+// Run returns a number that changes each time a tick is begun.
+func (w *World) Run() uint64 { return w.run }
+
+// Entities returns every settled record in running order, removed ones too.
+func (w *World) Entities() []*Entity { return w.order }
+
+// Pending returns the records added since the order was last settled.
+func (w *World) Pending() []*Entity { return w.pending }
+
+// Record returns the record with an id, whether or not the entity is alive.
+func (w *World) Record(id EntityID) *Entity { return w.byID[id] }
+
+// Find returns a living entity for a rule to use, or nil.
+func (w *World) Find(id EntityID) *Entity {
+	if e := w.byID[id]; e != nil && w.Use(e) {
+		return e
+	}
+	return nil
+}
+
+// Use readies an entity for a rule, and reports whether it is alive.
+func (w *World) Use(e *Entity) bool {
+	if e.Mode&Live == 0 {
+		w.machine.Borrow(e)
+	}
+	return e.Alive
+}
+
+// Add makes a record that is not yet alive. If it comes from the pool, its
+// State is still that of the entity before.
+func (w *World) Add(k *Kind, id EntityID, born Tick) *Entity {
+	var e *Entity
+	if pool := w.pools[k.Index]; len(pool) > 0 {
+		e, w.pools[k.Index] = pool[len(pool)-1], pool[:len(pool)-1]
+	} else {
+		e = &Entity{Index: w.records, Kind: k, State: k.State.New(), Input: k.Input.New()}
+		w.records++
+	}
+	e.ID, e.Born, e.Alive, e.Mode, e.Header, e.Sight = id, born, false, 0, Header{}, Present()
+	e.Input.Zero()
+	w.byID[id] = e
+	w.pending = append(w.pending, e)
+	return e
+}
+
+// Settle gives the entities added since the last call their place in the order.
+func (w *World) Settle() {
+	for _, e := range w.pending {
+		at, _ := slices.BinarySearchFunc(w.order, e, runsBefore)
+		w.order = slices.Insert(w.order, at, e)
+	}
+	w.pending = w.pending[:0]
+}
+
+func runsBefore(a, b *Entity) int {
+	return cmp.Or(
+		cmp.Compare(b.Kind.Priority, a.Kind.Priority),
+		int(a.Born.Sub(b.Born)),
+		cmp.Compare(a.ID, b.ID),
+	)
+}
+
+// Release returns to the pool the records for which done is true.
+func (w *World) Release(done func(*Entity) bool) {
+	w.Settle()
+	w.order = slices.DeleteFunc(w.order, func(e *Entity) bool {
+		if !done(e) {
+			return false
+		}
+		delete(w.byID, e.ID)
+		e.used = true
+		w.pools[e.Kind.Index] = append(w.pools[e.Kind.Index], e)
+		return true
+	})
+}
+
+// Emit raises an event on an entity, or on the world if id is zero. An entity
+// removed in this tick still counts.
+func Emit[T any](w *World, id EntityID, value T) {
+	event, err := EventOf[T](w.Game())
+	Must(err)
+	on := w.byID[id]
+	if on == nil && id != 0 {
+		return
+	}
+	w.machine.Emit(on, event, Fill(w.events[event.Index], value))
+}
+
+// Send queues a message for a player, or for all if that is zero.
+func Send[T any](w *World, to PlayerID, value T) {
+	message, err := MessageOf[T](w.Game())
+	Must(err)
+	w.machine.Send(to, message, Fill(w.messages[message.Index], value))
+}
+
+// Fill sets v to value, quantised.
+func Fill[T any](v Value, value T) Value {
+	*As[T](v) = value
+	Must(v.Quantize(nil))
+	return v
+}
+
+// Local returns the world's own T, which starts as the zero value.
+func Local[T any](w *World) *T {
+	for _, local := range w.locals {
+		if t, ok := local.(*T); ok {
+			return t
+		}
+	}
+	t := new(T)
+	w.locals = append(w.locals, t)
+	return t
+}
+
+// Checksum hashes a snapshot in one form, using w for scratch.
+func Checksum(w *wire.Writer, s *Snapshot, to wire.Audience) uint64 {
+	w.Reset()
+	for _, word := range s.Rand {
+		w.Bits(uint64(word), 32)
+	}
+	s.State.Encode(w, Baseline{}, to)
+	sum := uint64(14695981039346656037) // FNV-1a, which hash/fnv would allocate for
+	for _, b := range w.Bytes() {
+		sum = (sum ^ uint64(b)) * 1099511628211
+	}
+	return sum
+}
