@@ -13,7 +13,8 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version and exit."`
 
-	Gen genCommand `cmd:"" help:"Write codecs for the structs marked //foretick:gen."`
+	Gen   genCommand   `cmd:"" help:"Write codecs for the structs marked //foretick:gen."`
+	Token tokenCommand `cmd:"" help:"Mint join tokens, and make their keys."`
 }
 
 func main() {

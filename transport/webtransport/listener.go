@@ -164,7 +164,8 @@ func (l *Listener) serveHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	v.deadline.Stop()
-	l.pump.Serve(v.handshake, world, &socket{conn: v.conn, session: session})
+	request := w.(http3.HTTPStreamer).HTTPStream()
+	l.pump.Serve(v.handshake, world, &socket{conn: v.conn, session: session, request: request})
 }
 
 func (l *Listener) check(v *visit, r *http.Request, world string) error {

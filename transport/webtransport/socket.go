@@ -42,6 +42,7 @@ func quicConfig(handshakeTimeout, idleTimeout time.Duration) *quic.Config {
 type socket struct {
 	conn    *quic.Conn
 	session *webtransport.Session
+	request *http3.Stream // the stream that opened the session; nil in a client
 }
 
 func (s *socket) Read() ([]byte, error) {
@@ -62,10 +63,11 @@ func (s *socket) Write(message []byte) error { return s.session.SendDatagram(mes
 
 func (s *socket) Close() {
 	s.linger()
-	_ = s.session.CloseWithError(0, "") // it has no failure to report
-	// A browser reports a clean end only if it reads the session's close before
-	// the connection's.
-	s.pause()
+	// Ending the request stream is a clean close to Chromium, whereas the
+	// library's own close also resets the stream, which it reports as a loss.
+	if s.request != nil && s.request.Close() == nil {
+		s.pause()
+	}
 	s.Abort()
 }
 

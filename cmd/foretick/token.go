@@ -1,0 +1,77 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/foretick/foretick/token"
+)
+
+type tokenCommand struct {
+	Mint   mintCommand   `cmd:"" default:"withargs" help:"Print a token that lets one player join one server once."`
+	Keygen keygenCommand `cmd:"" help:"Write a new Ed25519 key pair."`
+}
+
+type mintCommand struct {
+	Key      string        `xor:"key" required:"" placeholder:"FILE" help:"Ed25519 private key in PEM form."`
+	Secret   string        `xor:"key" required:"" placeholder:"FILE" help:"Shared secret of at least 32 bytes, for HS256."`
+	Server   string        `required:"" placeholder:"NAME" help:"Name of the server to join."`
+	Player   string        `required:"" placeholder:"ID" help:"The player's id."`
+	Name     string        `help:"The name that other players see."`
+	Lifetime time.Duration `default:"1m" help:"How long the token is valid. By default a server allows five minutes."`
+}
+
+func (c *mintCommand) Run(ctx *kong.Context) error {
+	key, err := c.loadKey()
+	if err != nil {
+		return err
+	}
+	grant := token.Grant{Player: token.Player{ID: c.Player, Name: c.Name}, Server: c.Server, Lifetime: c.Lifetime}
+	text, err := token.Mint(key, grant, time.Now())
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(ctx.Stdout, text)
+	return err
+}
+
+func (c *mintCommand) loadKey() (token.Key, error) {
+	if c.Secret != "" {
+		return token.LoadSecret(c.Secret)
+	}
+	return token.LoadKey(c.Key)
+}
+
+type keygenCommand struct {
+	Private string `default:"token.pem" placeholder:"FILE" help:"Where to write the key that mints (${default})."`
+	Public  string `default:"token.pub.pem" placeholder:"FILE" help:"Where to write the key that verifies (${default})."`
+}
+
+func (c *keygenCommand) Run(ctx *kong.Context) error {
+	private, public, err := token.GenerateKeyPair()
+	if err != nil {
+		return err
+	}
+	if err := writeNewKey(c.Private, private, 0o600); err != nil {
+		return err
+	}
+	if err := writeNewKey(c.Public, public, 0o644); err != nil {
+		return errors.Join(err, os.Remove(c.Private))
+	}
+	fmt.Fprintf(ctx.Stdout, "Wrote %s for the login service (keep it secret) and %s for game servers.\n", c.Private, c.Public)
+	return nil
+}
+
+// writeNewKey refuses to replace a file, which may be the only copy of a key.
+func writeNewKey(path string, key []byte, mode os.FileMode) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(key)
+	return errors.Join(err, file.Close())
+}

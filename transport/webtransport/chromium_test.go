@@ -1,0 +1,86 @@
+//go:build e2e
+
+package webtransport_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"testing"
+	"time"
+
+	"github.com/foretick/foretick/transport"
+	"github.com/foretick/foretick/transport/internal/rig"
+)
+
+// page sends the largest datagram, and reports the size of all that it receives
+// and how the session ended.
+const page = `<script type="module">
+const seen = [];
+try {
+	const serverCertificateHashes = %s.map((hash) => ({algorithm: "sha-256", value: new Uint8Array(hash)}));
+	const session = new WebTransport(%q, {serverCertificateHashes});
+	await session.ready;
+	await session.datagrams.writable.getWriter().write(new Uint8Array(1150));
+	for await (const datagram of session.datagrams.readable) seen.push(datagram.length);
+	await session.closed;
+	seen.push("closed");
+} catch (error) {
+	seen.push(String(error));
+}
+fetch("/report", {method: "POST", body: seen.join(" ")});
+</script>`
+
+func TestChromium(t *testing.T) {
+	mux, reports := http.NewServeMux(), make(chan string, 1)
+	web := httptest.NewServer(mux)
+	t.Cleanup(web.Close)
+	s := serve(t, transport.Config{}, web.Listener.Addr().(*net.TCPAddr).Port)
+	hashes, err := json.Marshal(s.hashes)
+	rig.Check(t, err)
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, page, hashes, s.url) })
+	mux.HandleFunc("/report", func(_ http.ResponseWriter, r *http.Request) {
+		report, _ := io.ReadAll(r.Body)
+		reports <- string(report)
+	})
+	openInChromium(t, web.URL)
+
+	conn := s.Next(transport.Opened).Conn
+	rig.Check(t, conn.Send(s.Next(transport.Received).Data))
+	rig.Check(t, conn.Send([]byte("bye")))
+	conn.Close()
+	select {
+	case report := <-reports:
+		if report != "1150 3 closed" {
+			t.Errorf("the page saw %q", report)
+		}
+	case <-time.After(rig.Patience):
+		t.Error("the page did not report")
+	}
+}
+
+func openInChromium(t *testing.T, url string) {
+	profile, err := os.MkdirTemp("", "chromium")
+	rig.Check(t, err)
+	args := []string{
+		"--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--user-data-dir=" + profile,
+		"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	browser := exec.CommandContext(t.Context(), "chromium", append(args, url)...)
+	browser.Cancel = func() error { return browser.Process.Signal(os.Interrupt) }
+	browser.WaitDelay = 5 * time.Second
+	rig.Check(t, browser.Start())
+	t.Cleanup(func() {
+		_ = browser.Wait()
+		_ = os.RemoveAll(profile)
+	})
+}
