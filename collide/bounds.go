@@ -54,7 +54,7 @@ func components(v dmath.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
 // maxCoordinate keeps every product of coordinates far from overflow.
 const maxCoordinate = 1e12
 
-// inRange reports whether v is finite and within maxCoordinate.
+// inRange reports whether v is finite and within maxCoordinate of the origin.
 func inRange(v dmath.Vec3) bool {
-	return math.Abs(v.X) <= maxCoordinate && math.Abs(v.Y) <= maxCoordinate && math.Abs(v.Z) <= maxCoordinate
+	return v.LenSq() <= maxCoordinate*maxCoordinate
 }

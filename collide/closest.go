@@ -86,34 +86,47 @@ func segmentSegment(p, q, a, b dmath.Vec3) pair {
 }
 
 func segmentTriangle(p, q dmath.Vec3, t *Shape) pair {
-	if n := t.faceNormal(); n.LenSq() > 0 {
-		x := nearestToPlane(p, q, t.a, n)
-		if t.covers(x, n) {
-			return pair{x, x.Sub(n.Scale(x.Sub(t.a).Dot(n) / n.LenSq()))}
-		}
+	n := t.faceNormal()
+	hp, hq := p.Sub(t.a).Dot(n), q.Sub(t.a).Dot(n)
+	if math.Abs(hq) < math.Abs(hp) {
+		p, q, hp, hq = q, p, hq, hp
 	}
-	best := nearer(segmentSegment(p, q, t.a, t.b), segmentSegment(p, q, t.b, t.c))
+	// Mostly the end nearer to the plane is the answer, which shows in the
+	// segment leading away from there.
+	onTarget := pointTriangle(p, t, n)
+	if q.Sub(p).Dot(p.Sub(onTarget)) >= 0 {
+		return pair{p, onTarget}
+	}
+	best := pair{p, onTarget}
+	if (hp < 0) != (hq < 0) {
+		crossing := p.Lerp(q, hp/(hp-hq))
+		best = pair{crossing, pointTriangle(crossing, t, n)}
+	}
+	best = nearer(best, segmentSegment(p, q, t.a, t.b))
+	best = nearer(best, segmentSegment(p, q, t.b, t.c))
 	return nearer(best, segmentSegment(p, q, t.c, t.a))
 }
 
-// nearestToPlane returns the point of a segment that is nearest to a plane.
-func nearestToPlane(p, q, onPlane, normal dmath.Vec3) dmath.Vec3 {
-	hp, hq := p.Sub(onPlane).Dot(normal), q.Sub(onPlane).Dot(normal)
-	switch {
-	case (hp < 0) != (hq < 0):
-		return p.Lerp(q, hp/(hp-hq))
-	case math.Abs(hq) < math.Abs(hp):
-		return q
-	default:
-		return p
+// pointTriangle returns the point nearest to p of a triangle with face normal n.
+// It lies on an edge that p is beyond or, if there is none, on the face.
+func pointTriangle(p dmath.Vec3, t *Shape, n dmath.Vec3) dmath.Vec3 {
+	var best dmath.Vec3
+	bestSq := math.Inf(1)
+	corners := [...]*dmath.Vec3{&t.a, &t.b, &t.c, &t.a}
+	for i := range 3 {
+		from, to := *corners[i], *corners[i+1]
+		if to.Sub(from).Cross(p.Sub(from)).Dot(n) > 0 {
+			continue
+		}
+		onEdge := pointSegment(p, from, to)
+		if sq := p.Sub(onEdge).LenSq(); sq < bestSq {
+			best, bestSq = onEdge, sq
+		}
 	}
-}
-
-// covers reports whether p lies straight over or under the inside of a triangle
-// with face normal n.
-func (s *Shape) covers(p, n dmath.Vec3) bool {
-	a, b, c := s.a.Sub(p), s.b.Sub(p), s.c.Sub(p)
-	return a.Cross(b).Dot(n) > 0 && b.Cross(c).Dot(n) > 0 && c.Cross(a).Dot(n) > 0
+	if math.IsInf(bestSq, 1) {
+		return p.Sub(n.Scale(p.Sub(t.a).Dot(n) / n.LenSq()))
+	}
+	return best
 }
 
 // segmentBox works in the box's own frame. Along the segment, the slope of the

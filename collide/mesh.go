@@ -54,6 +54,12 @@ func (m *Mesh) Triangle(i int) [3]dmath.Vec3 {
 	return [3]dmath.Vec3{m.vertices[t[0]], m.vertices[t[1]], m.vertices[t[2]]}
 }
 
+// Shape returns triangle i as a shape, for queries of its own.
+func (m *Mesh) Shape(i int) Shape {
+	t := &m.triangles[i]
+	return Shape{core: triangleCore, a: m.vertices[t[0]], b: m.vertices[t[1]], c: m.vertices[t[2]]}
+}
+
 // Bounds returns the smallest bounds that hold every triangle, or zero if there
 // is none.
 func (m *Mesh) Bounds() Bounds {
@@ -84,7 +90,7 @@ func (m *Mesh) Sweep(s Shape, motion dmath.Vec3) (Hit, bool) {
 	var first Hit
 	found := false
 	m.tree.visitAlong(newPath(s.Bounds(), motion), func(i int) float64 {
-		hit, ok := Sweep(s, motion, m.shape(i))
+		hit, ok := Sweep(s, motion, m.Shape(i))
 		if ok && (!found || hit.Distance < first.Distance || hit.Distance == first.Distance && i < first.Triangle) {
 			first, found = hit, true
 			first.Triangle = i
@@ -100,7 +106,7 @@ func (m *Mesh) Sweep(s Shape, motion dmath.Vec3) (Hit, bool) {
 // Overlaps reports whether s touches any triangle.
 func (m *Mesh) Overlaps(s Shape) bool {
 	for i := range m.Near(s.Bounds().Expand(searchMargin)) {
-		if Overlaps(s, m.shape(i)) {
+		if Overlaps(s, m.Shape(i)) {
 			return true
 		}
 	}
@@ -113,18 +119,13 @@ func (m *Mesh) Overlaps(s Shape) bool {
 func (m *Mesh) AppendContacts(contacts []Contact, s Shape) []Contact {
 	start := len(contacts)
 	for i := range m.Near(s.Bounds().Expand(searchMargin)) {
-		if c, ok := Penetration(s, m.shape(i)); ok {
+		if c, ok := Penetration(s, m.Shape(i)); ok {
 			c.Triangle = i
 			contacts = append(contacts, c)
 		}
 	}
 	slices.SortFunc(contacts[start:], func(a, b Contact) int { return cmp.Compare(a.Triangle, b.Triangle) })
 	return contacts
-}
-
-func (m *Mesh) shape(i int) Shape {
-	t := &m.triangles[i]
-	return Shape{core: triangleCore, a: m.vertices[t[0]], b: m.vertices[t[1]], c: m.vertices[t[2]]}
 }
 
 func (m *Mesh) triangleBounds(i int) Bounds {

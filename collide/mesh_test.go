@@ -178,7 +178,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 		meshHit, _ := mesh.Sweep(a, motion)
 		fmt.Fprintln(hash, shapeHit, meshHit, collide.Distance(a, b), mesh.AppendContacts(nil, a), slices.Collect(mesh.Near(b.Bounds())))
 	}
-	if got, want := hash.Sum64(), uint64(0x40302b41a69cbf39); got != want {
+	if got, want := hash.Sum64(), uint64(0xf32b1d831bd9ef21); got != want {
 		t.Errorf("hash of all results = %#x, want %#x", got, want)
 	}
 }

@@ -44,12 +44,21 @@ func sweepFromOrigin(s *Shape, motion dmath.Vec3, target *Shape) (Hit, bool) {
 	if s.isPoint() && target.core == triangleCore && staysOffPlane(s, dmath.Vec3{}, target) {
 		return rayTriangle(motion, target)
 	}
+	if s.core == boxCore && target.core != segmentCore && !ballMayHit(s, motion, target) {
+		return Hit{}, false
+	}
 	near := closest(s, target)
 	if inContact(near.offset().Len(), s, target) {
 		c := contactAt(near, s, target)
 		return Hit{Point: c.Point, Normal: c.Normal}, true
 	}
 	return advance(s, motion, target, near)
+}
+
+// ballMayHit reports whether the ball around a box meets target on its way. It
+// costs a fraction of what the box itself does against a polyhedron.
+func ballMayHit(box *Shape, motion dmath.Vec3, target *Shape) bool {
+	return target.closestToSegment(box.a, box.a.Add(motion)).offset().Len() <= box.b.Len()+searchMargin
 }
 
 // maxAdvances is ample: the slowest case, a graze, quarters the gap each time.

@@ -58,14 +58,20 @@ func (m *mover) jump(intent Intent) (jumped bool) {
 }
 
 // steepGround returns the normal of the ground that a falling body rests
-// against. In a gully that is the mean of its sides.
+// against. In a gully that is the mean of the two sides.
 func (m *mover) steepGround() (normal dmath.Vec3, ok bool) {
 	for _, t := range m.contacts.all() {
-		if t.normal.Y >= minSlopeY {
-			normal = normal.Add(t.normal)
+		if t.normal.Y > normal.Y {
+			normal = t.normal
 		}
 	}
-	return normal.Normalize(), normal.Y > 0 && m.Velocity.Y <= 0
+	opposite := normal
+	for _, t := range m.contacts.all() {
+		if t.normal.Y >= minSlopeY && t.normal.Dot(normal) < min(opposite.Dot(normal), 0) {
+			opposite = t.normal
+		}
+	}
+	return normal.Add(opposite).Normalize(), normal.Y >= minSlopeY && m.Velocity.Y <= 0
 }
 
 // fly moves an airborne body for a tick. If it lands, it walks for the rest.

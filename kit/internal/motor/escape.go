@@ -49,9 +49,12 @@ func (c *contacts) depth() float64 {
 
 // wayOut returns a move that clears the contacts, each taken as a plane. Going
 // deepest first means that the edges between the triangles of a flat surface
-// never push sideways. A platform that is still deep inside the body has it
-// pinned, and is left out so that it cannot force the body through the mesh.
-func (c *contacts) wayOut() dmath.Vec3 {
+// never push sideways. Planes are a fair picture only nearby, so the search ends
+// once the move is longer than reach.
+//
+// A platform that is still deep inside the body has it pinned, and is left out
+// so that it cannot force the body through the mesh.
+func (c *contacts) wayOut(reach float64) dmath.Vec3 {
 	var move dmath.Vec3
 	for range len(c.touches) {
 		var normal dmath.Vec3
@@ -62,7 +65,7 @@ func (c *contacts) wayOut() dmath.Vec3 {
 				normal, deepest = t.normal, depth
 			}
 		}
-		if deepest < shrink/10 {
+		if deepest < shrink/10 || move.Len() > reach {
 			break
 		}
 		move = move.Add(normal.Scale(deepest))
@@ -125,7 +128,7 @@ func (m *mover) separate() {
 	m.yieldToPlatforms()
 	for range escapeRounds {
 		// A move of less than the radius cannot cross a triangle unseen.
-		move := m.contacts.wayOut().ClampLen(m.config.Radius * 0.9)
+		move := m.contacts.wayOut(m.config.Radius / 3).ClampLen(m.config.Radius * 0.9)
 		m.Position = m.Position.Add(move)
 		if move.Len() <= skin {
 			return

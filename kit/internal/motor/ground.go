@@ -10,8 +10,8 @@ type foothold struct {
 	// there. On the edge of a step it is that of the tread.
 	point, normal dmath.Vec3
 	// edge is true if the capsule meets an edge or a corner, not a face.
-	edge     bool
-	platform uint32
+	edge  bool
+	solid solid
 }
 
 // footholdAt reports whether the capsule touches ground that can bear it.
@@ -23,7 +23,7 @@ func (m *mover) footholdAt(t touch) (foothold, bool) {
 		return m.treadBehind(t)
 	}
 	face := m.scene.face(t.solid, t.normal)
-	f := foothold{point: t.point, normal: face, edge: face.Dot(t.normal) < 1-1e-9, platform: m.scene.platformID(t.solid)}
+	f := foothold{point: t.point, normal: face, edge: face.Dot(t.normal) < 1-1e-9, solid: t.solid}
 	if !m.walkable(face) {
 		f.normal = up(1)
 	}
@@ -52,7 +52,7 @@ func (m *mover) treadBehind(t touch) (foothold, bool) {
 	}
 	point := t.point
 	point.Y = max(point.Y, min(level, tread.point.Y))
-	return foothold{point: point, normal: tread.normal, edge: true, platform: m.scene.platformID(tread.solid)}, true
+	return foothold{point: point, normal: tread.normal, edge: true, solid: tread.solid}, true
 }
 
 // supportAt is footholdAt for a body that is to stay there, which must not hang
@@ -85,6 +85,16 @@ func (m *mover) standOnContact() bool {
 		}
 	}
 	return bestY > 0
+}
+
+// stillOnFace reports whether the body rests on the very face that last bore
+// it, as it does after most steps.
+func (m *mover) stillOnFace() bool {
+	if m.ground.edge {
+		return false
+	}
+	sole := m.lowerCenter().Sub(m.ground.normal.Scale(m.config.Radius))
+	return m.scene.shape(m.ground.solid).ClosestPoint(sole).Dist(sole) < restDepth/3
 }
 
 // probeGround sets the body down on ground within a step below its feet.

@@ -55,7 +55,7 @@ type Intent struct {
 	RefuseJump bool
 	// Crouch is true for as long as the character wishes to crouch.
 	Crouch bool
-	// Hover suspends vertical motion in the air.
+	// Hover suspends vertical motion in the air, and forbids jumping.
 	Hover bool
 	// JumpBonus and GravityBonus scale jump speed and gravity by 1 plus the
 	// bonus: 0.5 is half as much again, and -1 is none.
@@ -148,8 +148,15 @@ func Depth(config *Config, world World, body Body) float64 {
 
 // PassedThrough reports whether a body that moved between two positions in one
 // tick went through the mesh. It follows the centre of the capsule's lower end,
-// which a lawful move keeps a whole radius away from every triangle.
+// which a lawful move keeps a whole radius away from every triangle. Since a
+// quick body goes over a crest and down in one tick, the straight line must be
+// blocked and so must the way over the top.
 func PassedThrough(config *Config, mesh *collide.Mesh, from, to dmath.Vec3) bool {
-	_, crossed := mesh.Ray(from.Add(up(config.Radius)), to.Sub(from))
-	return crossed
+	blocked := func(a, b dmath.Vec3) bool {
+		_, hit := mesh.Ray(a.Add(up(config.Radius)), b.Sub(a))
+		return hit
+	}
+	top := up(max(from.Y, to.Y))
+	overFrom, overTo := horizontal(from).Add(top), horizontal(to).Add(top)
+	return blocked(from, to) && (blocked(from, overFrom) || blocked(overFrom, overTo) || blocked(overTo, to))
 }

@@ -50,7 +50,7 @@ func (m *mover) start(config *Config, world World, body Body) {
 func (m *mover) finish() Body {
 	m.Platform = 0
 	if m.Grounded {
-		m.Platform = m.ground.platform
+		m.Platform = m.scene.platformID(m.ground.solid)
 		m.Grace = m.config.ticks(m.config.LedgeGrace)
 	}
 	return m.Body

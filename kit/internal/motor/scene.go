@@ -44,7 +44,7 @@ func (s *scene) gather(region collide.Bounds) {
 		if s.count == len(s.nearby) {
 			return
 		}
-		s.nearby[s.count] = nearbyTriangle{i, s.shape(solid(i)).Bounds()}
+		s.nearby[s.count] = nearbyTriangle{i, s.Mesh.Shape(i).Bounds()}
 		s.count++
 	}
 	s.region, s.gathered = region, true
@@ -75,8 +75,7 @@ func (s *scene) shape(id solid) collide.Shape {
 	if id.isPlatform() {
 		return s.Platforms[^id].shape()
 	}
-	t := s.Mesh.Triangle(int(id))
-	return collide.Triangle(t[0], t[1], t[2])
+	return s.Mesh.Shape(int(id))
 }
 
 // sweep returns the first solid that blocks a move. One that the shape already

@@ -28,6 +28,9 @@ func (m *mover) walk(seconds float64) {
 		}
 		lastWall = wall
 	}
+	if m.stillOnFace() {
+		return
+	}
 	if m.ground.point.Y < from.point.Y {
 		from = m.ground
 	}
@@ -35,9 +38,8 @@ func (m *mover) walk(seconds float64) {
 }
 
 // mount gets onto a slope or a step that blocks the way, and returns the normal
-// of the plane on which to carry on. For a step the body rises until its feet
-// are level with the tread, and the snap that ends the walk lowers it onto the
-// edge.
+// of the plane on which to carry on. At an edge the body rises until it can
+// pass over, and the snap that ends the walk lowers it again.
 func (m *mover) mount(hit touch) (slope dmath.Vec3, ok bool) {
 	f, ok := m.footholdAt(hit)
 	if !ok {
@@ -51,11 +53,24 @@ func (m *mover) mount(hit touch) (slope dmath.Vec3, ok bool) {
 	if offset.Y-max(riseOver(m.ground.normal, offset), 0) > m.config.StepHeight+skin {
 		return dmath.Vec3{}, false
 	}
-	if _, left, _ := m.advance(up(f.point.Y - m.Position.Y)); left > 0.99 {
+	slope = m.planeAlongEdge(hit, f)
+	lift := (m.config.Radius - m.lowerCenter().Sub(f.point).Dot(slope)) / slope.Y
+	if _, left, _ := m.advance(up(lift)); left > 0.99 {
 		return dmath.Vec3{}, false // There is no headroom.
 	}
 	m.ground = f
-	return up(1), true
+	return slope, true
+}
+
+// planeAlongEdge returns the normal of the most level plane that holds the edge
+// that was hit: straight up for a step, but tilted for a ridge that climbs.
+func (m *mover) planeAlongEdge(hit touch, f foothold) dmath.Vec3 {
+	face := f.normal
+	if m.walkable(hit.normal) {
+		face = m.scene.face(hit.solid, hit.normal)
+	}
+	edge := hit.normal.Cross(face).Normalize()
+	return up(1).Sub(edge.Scale(edge.Y)).Normalize()
 }
 
 // wallAcross returns the horizontal normal of the line along which an obstacle
