@@ -26,7 +26,7 @@ type goFile struct {
 
 func printGo(m *model, roots []*record) ([]byte, error) {
 	g := &goFile{unit: m.unit, taken: map[string]bool{}, imports: map[string]string{}, constructors: map[*record]string{}}
-	const locals = "a at b base changed d dst err from k last older r set src t to v w zero"
+	const locals = "a at b base changed changes d dst err from k last older r set src steady t to v w zero"
 	for _, name := range slices.Concat(m.unit.pkg.Scope().Names(), strings.Fields(locals)) {
 		g.taken[name] = true
 	}

@@ -43,6 +43,7 @@ func (p *structPrinter) print() {
 	for i, m := range p.members {
 		p.line("%s := $field.New(%q, %q, %q, $wire.%s,\n%s)", p.vars[i], m.name, schemaType(m.typ), m.tag, scopes[m.scope], p.codec(m.node))
 	}
+	p.printChanges()
 	p.line("return &$wire.Codec[%s]{", p.self)
 	p.line("Schema: $wire.Schema{Type: %q, Fields: []$wire.Schema{", schemaType(p.typ))
 	p.each(func(_ member, f string) { p.line("%s.Schema,", f) })
@@ -158,23 +159,32 @@ func (p *structPrinter) byAudience(statement func(i int, m member)) {
 	}
 }
 
-func (p *structPrinter) printBaseline() {
-	if len(p.members) > 0 {
-		p.line("last, older, d := $field.Begin(base, &zero, to)\nvar changed [%d]bool", len(p.members))
+// printChanges prints the function that works out a mask.
+func (p *structPrinter) printChanges() {
+	if len(p.members) == 0 {
+		return
 	}
+	p.line("changes := func(a, b *%s, to $wire.Audience) (changed [%d]bool) {", p.self, len(p.members))
+	p.byAudience(func(i int, m member) {
+		if m.direct() {
+			p.line("changed[%d] = a.%s != b.%[2]s", i, m.name)
+		} else {
+			p.line("changed[%d] = !%s.Equal(&a.%s, &b.%[3]s, to)", i, p.vars[i], m.name)
+		}
+	})
+	p.line("return changed\n}")
 }
 
 func (p *structPrinter) printEncode() {
 	p.line("Encode: func(w *$wire.Writer, v *%s, base $wire.Baseline[%[1]s], to $wire.Audience) {", p.self)
-	p.printBaseline()
-	p.byAudience(func(i int, m member) {
-		if m.direct() {
-			p.line("changed[%d] = v.%s != last.%[2]s", i, m.name)
-		} else {
-			p.line("changed[%d] = !%s.Equal(&v.%s, &last.%[3]s, to)", i, p.vars[i], m.name)
-		}
-		p.line("w.Bool(changed[%d])", i)
-	})
+	if len(p.members) > 0 {
+		p.line("last, older, d := $field.Begin(base, &zero, to)")
+		p.line("changed, steady := changes(v, last, to), false")
+		p.line("if d.Predicts() {\nsteady = changed == changes(last, older, to)\nw.Bool(steady)\n}")
+		p.line("if !steady {")
+		p.byAudience(func(i int, _ member) { p.line("w.Bool(changed[%d])", i) })
+		p.line("}")
+	}
 	for i, m := range p.members {
 		p.line("if changed[%d] {\n%s.Write(w, &v.%s, &last.%[3]s, &older.%[3]s, d)\n}", i, p.vars[i], m.name)
 	}
@@ -183,8 +193,12 @@ func (p *structPrinter) printEncode() {
 
 func (p *structPrinter) printDecode() {
 	p.line("Decode: func(r *$wire.Reader, v *%s, base $wire.Baseline[%[1]s], to $wire.Audience) {", p.self)
-	p.printBaseline()
-	p.byAudience(func(i int, _ member) { p.line("changed[%d] = r.Bool()", i) })
+	if len(p.members) > 0 {
+		p.line("last, older, d := $field.Begin(base, &zero, to)\nvar changed [%d]bool", len(p.members))
+		p.line("if d.Predicts() && r.Bool() {\nchanged = changes(last, older, to)\n} else {")
+		p.byAudience(func(i int, _ member) { p.line("changed[%d] = r.Bool()", i) })
+		p.line("}")
+	}
 	p.line("*v = zero")
 	p.byAudience(func(i int, m member) {
 		p.line("%s.Read(r, changed[%d], &v.%s, &last.%[3]s, &older.%[3]s, d)", p.vars[i], i, m.name)

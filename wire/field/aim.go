@@ -80,9 +80,9 @@ func (bits aims) value(p point) wire.Aim {
 }
 
 func (bits aims) track(base wire.Baseline[wire.Aim], blend bool) track {
-	t := track{n: 2, width: int(bits), last: bits.point(*base.Last)}
+	t := track{n: 2, width: int(bits), guess: bits.point(*base.Last)}
 	if blend && base.Span > 0 {
-		t.older, t.age, t.span = bits.point(*base.Older), base.Age, base.Span
+		t.follow(bits.point(*base.Older), base.Age, base.Span)
 	}
 	return t
 }

@@ -54,6 +54,11 @@ func Begin[T any](base wire.Baseline[T], zero *T, to wire.Audience) (last, older
 	}
 }
 
+// Predicts reports whether there is an older baseline. A struct's mask then
+// starts with a bit which says that the same fields changed as between the two
+// baselines, and if so ends there.
+func (d Delta) Predicts() bool { return d.span > 0 }
+
 // Write encodes a field that has changed.
 func (f *Field[T]) Write(w *wire.Writer, v, last, older *T, d Delta) {
 	w.Enter(f.Schema.Name)

@@ -114,9 +114,9 @@ func (f *floats[T]) point(g *grid, v *T) (p point) {
 }
 
 func (f *floats[T]) track(g *grid, base wire.Baseline[T]) track {
-	t := track{n: f.n, width: g.width, last: f.point(g, base.Last)}
+	t := track{n: f.n, width: g.width, guess: f.point(g, base.Last)}
 	if f.Blend && base.Span > 0 {
-		t.older, t.age, t.span = f.point(g, base.Older), base.Age, base.Span
+		t.follow(f.point(g, base.Older), base.Age, base.Span)
 	}
 	return t
 }

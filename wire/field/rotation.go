@@ -150,10 +150,10 @@ func (bits rotations) unpack(p packed) (q dmath.Quat) {
 
 func (bits rotations) track(base wire.Baseline[dmath.Quat], blend bool) (t track, dropped int) {
 	last := bits.pack(base.Last)
-	t = track{n: 3, width: 64, last: last.rest}
+	t = track{n: 3, width: 64, guess: last.rest}
 	if blend && base.Span > 0 {
 		if older := bits.pack(base.Older); older.dropped == last.dropped {
-			t.older, t.age, t.span = older.rest, base.Age, base.Span
+			t.follow(older.rest, base.Age, base.Span)
 		}
 	}
 	return t, last.dropped
