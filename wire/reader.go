@@ -76,7 +76,15 @@ func (r *Reader) Bits(n int) uint64 {
 }
 
 // Bool reads one bit.
-func (r *Reader) Bool() bool { return r.Bits(1) == 1 }
+func (r *Reader) Bool() bool {
+	at := r.at
+	if at>>3 >= len(r.data) {
+		r.Fail(errTruncated)
+		return false
+	}
+	r.at++
+	return r.data[at>>3]>>(at&7)&1 != 0
+}
 
 // Uint reads what Writer.Uint wrote.
 func (r *Reader) Uint() uint64 {

@@ -2,6 +2,7 @@ package gen
 
 import (
 	"fmt"
+	"go/types"
 	"maps"
 	"strings"
 
@@ -38,7 +39,13 @@ func (n *node) nested() bool {
 }
 
 func (p *structPrinter) print() {
-	p.line("\nfunc %s() *$wire.Codec[%s] {\nvar zero %[2]s", p.constructors[p.record], p.self)
+	p.line("\nfunc %s() *$wire.Codec[%s] {", p.constructors[p.record], p.self)
+	if _, unnamed := p.typ.(*types.Struct); unnamed {
+		alias := claim(maps.Clone(p.taken), "unnamed")
+		p.line("type %s = %s", alias, p.self)
+		p.self = alias
+	}
+	p.line("var zero %s", p.self)
 	scopes := [...]string{"Everyone", "OwnerOnly", "ServerOnly", "ObserversOnly"}
 	for i, m := range p.members {
 		p.line("%s := $field.New(%q, %q, %q, $wire.%s,\n%s)", p.vars[i], m.name, schemaType(m.typ), m.tag, scopes[m.scope], p.codec(m.node))

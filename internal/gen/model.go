@@ -135,7 +135,7 @@ func (m *model) record(t types.Type, at site) *record {
 func (m *model) addMember(r *record, f *types.Var, tags string, outer site) {
 	at := site{f.Pos(), r.name + "." + f.Name()}
 	if f.Pkg() != m.unit.pkg {
-		at.pos = outer.pos // the line that this package's author can change
+		at = site{outer.pos, outer.name + "." + f.Name()} // the line that this package's author can change
 	}
 	text, tagged := reflect.StructTag(tags).Lookup("foretick")
 	reachable := m.layoutOnly || f.Exported() || f.Pkg() == m.unit.pkg

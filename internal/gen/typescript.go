@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -55,9 +56,9 @@ func printTypeScript(src *source) ([]byte, error) {
 // withHelpers puts before code the helpers that it uses, and no others.
 func withHelpers(code string) string {
 	helpers := strings.Split(strings.TrimSpace(strings.ReplaceAll(tsHelpers, "\r", "")), "\n\n")
+	helperName := regexp.MustCompile(`\$\w+`) // the first such name in a helper is its own
 	for _, helper := range slices.Backward(helpers) {
-		name := helper[strings.Index(helper, "$"):]
-		if strings.Contains(code, name[:strings.IndexAny(name, " :<(")]) {
+		if strings.Contains(code, helperName.FindString(helper)) {
 			code = "\n" + helper + "\n" + code
 		}
 	}

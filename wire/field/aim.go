@@ -82,7 +82,8 @@ func (bits aims) value(p point) wire.Aim {
 func (bits aims) track(base wire.Baseline[wire.Aim], blend bool) track {
 	t := track{n: 2, width: int(bits), guess: bits.point(*base.Last)}
 	if blend && base.Span > 0 {
-		t.follow(bits.point(*base.Older), base.Age, base.Span)
+		older := bits.point(*base.Older)
+		t.follow(&older, base.Age, base.Span)
 	}
 	return t
 }

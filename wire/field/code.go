@@ -11,7 +11,11 @@ import (
 
 func width(u uint64) int { return bits.Len64(u) }
 
-func signExtend(v int64, width int) int64 { return v << (64 - width) >> (64 - width) }
+// signExtend wraps v to a signed number of 1 to 64 bits.
+func signExtend(v int64, width int) int64 {
+	spare := (64 - width) & 63
+	return v << spare >> spare
+}
 
 func zigzag(v int64) uint64 { return uint64(v<<1) ^ uint64(v>>63) }
 

@@ -19,8 +19,8 @@ func Angle[T float](p wire.Precision) *wire.Codec[T] { return scalar[T](wire.Kin
 func scalar[T float](kind wire.Kind, p wire.Precision) *wire.Codec[T] {
 	narrow := float64(T(math.Pi)) != math.Pi
 	c := newFloats(wire.Schema{Kind: kind, Precision: p, Len: 1}, narrow,
-		func(v *T) tuple { return tuple{float64(*v)} },
-		func(v *T, x tuple) { *v = T(x[0]) })
+		func(v *T) (x, _, _, _ float64) { return float64(*v), 0, 0, 0 },
+		func(v *T, x, _, _, _ float64) { *v = T(x) })
 	c.Equal = func(a, b *T, _ wire.Audience) bool { return sameBits(float64(*a), float64(*b)) }
 	return leaf(c)
 }
@@ -28,8 +28,8 @@ func scalar[T float](kind wire.Kind, p wire.Precision) *wire.Codec[T] {
 // Vec2 returns the codec of a vector whose components each have precision p.
 func Vec2(p wire.Precision) *wire.Codec[dmath.Vec2] {
 	c := newFloats(wire.Schema{Kind: wire.KindVector, Precision: p, Len: 2}, false,
-		func(v *dmath.Vec2) tuple { return tuple{v.X, v.Y} },
-		func(v *dmath.Vec2, x tuple) { v.X, v.Y = x[0], x[1] })
+		func(v *dmath.Vec2) (x, y, _, _ float64) { return v.X, v.Y, 0, 0 },
+		func(v *dmath.Vec2, x, y, _, _ float64) { v.X, v.Y = x, y })
 	c.Equal = func(a, b *dmath.Vec2, _ wire.Audience) bool { return sameBits(a.X, b.X) && sameBits(a.Y, b.Y) }
 	return leaf(c)
 }
@@ -37,8 +37,8 @@ func Vec2(p wire.Precision) *wire.Codec[dmath.Vec2] {
 // Vec3 returns the codec of a vector whose components each have precision p.
 func Vec3(p wire.Precision) *wire.Codec[dmath.Vec3] {
 	c := newFloats(wire.Schema{Kind: wire.KindVector, Precision: p, Len: 3}, false,
-		func(v *dmath.Vec3) tuple { return tuple{v.X, v.Y, v.Z} },
-		func(v *dmath.Vec3, x tuple) { v.X, v.Y, v.Z = x[0], x[1], x[2] })
+		func(v *dmath.Vec3) (x, y, z, _ float64) { return v.X, v.Y, v.Z, 0 },
+		func(v *dmath.Vec3, x, y, z, _ float64) { v.X, v.Y, v.Z = x, y, z })
 	c.Equal = func(a, b *dmath.Vec3, _ wire.Audience) bool {
 		return sameBits(a.X, b.X) && sameBits(a.Y, b.Y) && sameBits(a.Z, b.Z)
 	}
@@ -53,15 +53,28 @@ type floats[T any] struct {
 	wire.Precision
 	n            int
 	fine, coarse grid
-	get          func(*T) tuple
-	set          func(*T, tuple)
+	split        splitter[T]
+	join         joiner[T]
 }
 
+// A splitter and a joiner pass components one by one, which keeps them in registers.
+type (
+	splitter[T any] func(v *T) (x, y, z, w float64)
+	joiner[T any]   func(v *T, x, y, z, w float64)
+)
+
+func (f *floats[T]) get(v *T) (x tuple) {
+	x[0], x[1], x[2], x[3] = f.split(v)
+	return x
+}
+
+func (f *floats[T]) set(v *T, x *tuple) { f.join(v, x[0], x[1], x[2], x[3]) }
+
 // newFloats returns a codec that lacks Equal, which callers write out for speed.
-func newFloats[T any](s wire.Schema, narrow bool, get func(*T) tuple, set func(*T, tuple)) *wire.Codec[T] {
+func newFloats[T any](s wire.Schema, narrow bool, split splitter[T], join joiner[T]) *wire.Codec[T] {
 	p, angle := &s.Precision, s.Kind == wire.KindAngle
 	f := &floats[T]{
-		Precision: *p, n: s.Len, get: get, set: set,
+		Precision: *p, n: s.Len, split: split, join: join,
 		fine:   newGrid(p, p.Step, p.Bits, angle, narrow),
 		coarse: newGrid(p, cmp.Or(p.Coarse, p.Step), cmp.Or(p.CoarseBits, p.Bits), angle, narrow),
 	}
@@ -88,11 +101,12 @@ func (f *floats[T]) gridFor(to wire.Audience) *grid {
 }
 
 func (f *floats[T]) round(g *grid, dst, src *T) {
-	x := f.get(src)
+	var x tuple
+	x[0], x[1], x[2], x[3] = f.split(src)
 	for i := range f.n {
 		x[i] = g.round(x[i])
 	}
-	f.set(dst, x)
+	f.set(dst, &x)
 }
 
 func (f *floats[T]) near(a, b *T) bool {
@@ -105,26 +119,31 @@ func (f *floats[T]) near(a, b *T) bool {
 	return true
 }
 
-func (f *floats[T]) point(g *grid, v *T) (p point) {
-	x := f.get(v)
+func (f *floats[T]) locate(p *point, g *grid, v *T) {
+	var x tuple
+	x[0], x[1], x[2], x[3] = f.split(v)
 	for i := range f.n {
 		p[i] = g.index(x[i])
 	}
-	return p
 }
 
-func (f *floats[T]) track(g *grid, base wire.Baseline[T]) track {
-	t := track{n: f.n, width: g.width, guess: f.point(g, base.Last)}
+func (f *floats[T]) predict(t *track, g *grid, base wire.Baseline[T]) {
+	t.n, t.width = f.n, g.width
+	f.locate(&t.guess, g, base.Last)
 	if f.Blend && base.Span > 0 {
-		t.follow(f.point(g, base.Older), base.Age, base.Span)
+		var older point
+		f.locate(&older, g, base.Older)
+		t.follow(&older, base.Age, base.Span)
 	}
-	return t
 }
 
 func (f *floats[T]) encode(w *wire.Writer, v *T, base wire.Baseline[T], to wire.Audience) {
 	g := f.gridFor(to)
 	if !g.exact() {
-		t, p := f.track(g, base), f.point(g, v)
+		var t track
+		var p point
+		f.predict(&t, g, base)
+		f.locate(&p, g, v)
 		t.write(w, &p)
 		return
 	}
@@ -141,14 +160,17 @@ func (f *floats[T]) encode(w *wire.Writer, v *T, base wire.Baseline[T], to wire.
 }
 
 func (f *floats[T]) decode(r *wire.Reader, v *T, base wire.Baseline[T], to wire.Audience) {
+	var x tuple
 	if g := f.gridFor(to); g.exact() {
-		f.set(v, f.readExact(r, g, f.get(base.Last)))
+		x = f.get(base.Last)
+		f.readExact(r, &x, g)
 	} else {
-		f.set(v, f.readStepped(r, g, base))
+		f.readStepped(r, &x, g, base)
 	}
+	f.set(v, &x)
 }
 
-func (f *floats[T]) readExact(r *wire.Reader, g *grid, x tuple) tuple {
+func (f *floats[T]) readExact(r *wire.Reader, x *tuple, g *grid) {
 	for i := range f.n {
 		if f.n == 1 || r.Bool() {
 			x[i] = g.readExact(r)
@@ -158,11 +180,11 @@ func (f *floats[T]) readExact(r *wire.Reader, g *grid, x tuple) tuple {
 			r.Fail(errRange)
 		}
 	}
-	return x
 }
 
-func (f *floats[T]) readStepped(r *wire.Reader, g *grid, base wire.Baseline[T]) (x tuple) {
-	t := f.track(g, base)
+func (f *floats[T]) readStepped(r *wire.Reader, x *tuple, g *grid, base wire.Baseline[T]) {
+	var t track
+	f.predict(&t, g, base)
 	p := t.read(r)
 	for i := range f.n {
 		if p[i] < g.low || p[i] > g.high {
@@ -173,7 +195,6 @@ func (f *floats[T]) readStepped(r *wire.Reader, g *grid, base wire.Baseline[T]) 
 			x[i] = g.round(x[i])
 		}
 	}
-	return x
 }
 
 func (f *floats[T]) blend(dst, a, b *T, t float64) {
@@ -190,7 +211,7 @@ func (f *floats[T]) shift(dst, v, from, to *T, k float64) {
 	for i := range f.n {
 		x[i] = f.fine.limit(x[i] + float64(k*f.fine.change(a[i], b[i])))
 	}
-	f.set(dst, x)
+	f.set(dst, &x)
 }
 
 func (f *floats[T]) flatten(dst []float64, v *T) []float64 {
@@ -209,6 +230,6 @@ func (f *floats[T]) unflatten(v *T, src []float64) ([]float64, error) {
 			x[i] = f.fine.limit(x[i])
 		}
 	}
-	f.set(v, x)
+	f.set(v, &x)
 	return src[f.n:], nil
 }

@@ -87,14 +87,17 @@ func (g *grid) limit(x float64) float64 {
 
 // index returns the number of the point nearest to x.
 func (g *grid) index(x float64) int64 {
-	x = math.Round(g.limit(x) * g.scale)
+	if inRange := x >= g.min && x <= g.max; !inRange {
+		x = g.limit(x)
+	}
+	x = float64(x * g.scale)
 	switch {
 	case x < float64(g.low):
 		return g.low
 	case x > float64(g.high):
 		return g.high
 	}
-	return signExtend(int64(x), g.width)
+	return signExtend(int64(x+math.Copysign(0.5, x)), g.width)
 }
 
 func (g *grid) value(index int64) float64 { return g.fit(float64(index) * g.unit / g.parts) }

@@ -27,7 +27,7 @@ type track struct {
 }
 
 // follow moves the guess, which starts at the last point, along the line from older.
-func (t *track) follow(older point, age, span int) {
+func (t *track) follow(older *point, age, span int) {
 	for i := range t.n {
 		moved := t.wrap(i, t.guess[i]-older[i])
 		ahead := moved * int64(age)

@@ -11,7 +11,9 @@ import (
 // Rotation returns the codec of a quaternion. With Bits, it is sent as its three
 // smallest components in that many bits each. The zero Quat stays zero.
 func Rotation(p wire.Precision) *wire.Codec[dmath.Quat] {
-	c := newFloats(wire.Schema{Kind: wire.KindRotation, Precision: p, Len: 4}, false, fromQuat, toQuat)
+	c := newFloats(wire.Schema{Kind: wire.KindRotation, Precision: p, Len: 4}, false,
+		func(q *dmath.Quat) (x, y, z, w float64) { return q.X, q.Y, q.Z, q.W },
+		func(q *dmath.Quat, x, y, z, w float64) { q.X, q.Y, q.Z, q.W = x, y, z, w })
 	c.Equal = func(a, b *dmath.Quat, _ wire.Audience) bool { return sameTuple(fromQuat(a), fromQuat(b)) }
 	exact := *c
 	fine, coarse := rotations(p.Bits), rotations(cmp.Or(p.CoarseBits, p.Bits))
@@ -54,8 +56,6 @@ func Rotation(p wire.Precision) *wire.Codec[dmath.Quat] {
 }
 
 func fromQuat(q *dmath.Quat) tuple { return tuple{q.X, q.Y, q.Z, q.W} }
-
-func toQuat(q *dmath.Quat, x tuple) { *q = dmath.Quat{X: x[0], Y: x[1], Z: x[2], W: x[3]} }
 
 func sameTuple(a, b tuple) bool {
 	return sameBits(a[0], b[0]) && sameBits(a[1], b[1]) && sameBits(a[2], b[2]) && sameBits(a[3], b[3])
@@ -143,7 +143,7 @@ func (bits rotations) unpack(p packed) (q dmath.Quat) {
 	}
 	if left > 0 {
 		x[p.dropped] = math.Sqrt(left)
-		toQuat(&q, x)
+		q = dmath.Quat{X: x[0], Y: x[1], Z: x[2], W: x[3]}
 	}
 	return q
 }
@@ -153,7 +153,7 @@ func (bits rotations) track(base wire.Baseline[dmath.Quat], blend bool) (t track
 	t = track{n: 3, width: 64, guess: last.rest}
 	if blend && base.Span > 0 {
 		if older := bits.pack(base.Older); older.dropped == last.dropped {
-			t.follow(older.rest, base.Age, base.Span)
+			t.follow(&older.rest, base.Age, base.Span)
 		}
 	}
 	return t, last.dropped
