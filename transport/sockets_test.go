@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"sync"
 	"testing"
 	"time"
 
@@ -200,6 +201,31 @@ func TestArrivalTimeIsNotDrainTime(t *testing.T) {
 		after := time.Now()
 		if at := world.Next(transport.Received).At; at.Before(before.Add(-time.Millisecond)) || at.After(after) {
 			t.Errorf("arrived at %v, outside %v to %v", at, before, after)
+		}
+	})
+}
+
+func TestManyJoinAtOnce(t *testing.T) {
+	const players = 100
+	onEach(t, transport.Limits{}, func(t *testing.T, hub *transport.Hub, world *rig.World, s server) {
+		var dialling sync.WaitGroup
+		for range players {
+			dialling.Go(func() {
+				client, err := s.dial("a")
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				rig.CloseAfter(t, client)
+			})
+		}
+		dialling.Wait()
+		for i := 0; i < players && !t.Failed(); i++ {
+			world.Next(transport.Opened)
+		}
+		rig.Check(t, s.close())
+		if stats := hub.Stats(); stats.Accepted != players || stats.Connections != 0 {
+			t.Errorf("stats are %+v", stats)
 		}
 	})
 }

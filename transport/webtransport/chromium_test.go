@@ -27,7 +27,8 @@ try {
 	const session = new WebTransport(%q, {serverCertificateHashes});
 	await session.ready;
 	await session.datagrams.writable.getWriter().write(new Uint8Array(1150));
-	for await (const datagram of session.datagrams.readable) seen.push(datagram.length);
+	const sink = new WritableStream({write: (datagram) => void seen.push(datagram.length)});
+	await session.datagrams.readable.pipeTo(sink).catch(() => {}); // it fails even on a clean close
 	await session.closed;
 	seen.push("closed");
 } catch (error) {
