@@ -14,6 +14,7 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version and exit."`
 
 	Gen   genCommand   `cmd:"" help:"Write codecs for the structs marked //foretick:gen."`
+	Vet   vetCommand   `cmd:"" help:"Find code that makes a step differ between machines or runs."`
 	Token tokenCommand `cmd:"" help:"Mint join tokens, and make their keys."`
 }
 

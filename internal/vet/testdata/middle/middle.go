@@ -1,0 +1,5 @@
+package middle
+
+import "game/library"
+
+func Relay() { library.Stamp() }
