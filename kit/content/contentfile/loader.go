@@ -1,6 +1,7 @@
 package contentfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -74,6 +75,10 @@ func (l *loader) parse(file string, data []byte) {
 		l.loseAt(file, line, "%s", message)
 		return
 	}
+	if text, _ := tomlfile.Text(data); len(bytes.TrimSpace(text)) == 0 {
+		l.loseAt(file, 0, "the file is empty, perhaps from a failed save: restore or delete it")
+		return
+	}
 	if problem := checkVersion(document[versionKey]); problem != "" {
 		l.loseAt(file, root.Key(versionKey).Line(), "%s", problem)
 		return
@@ -124,8 +129,8 @@ func (l *loader) readSection(file string, section key, data any, place tomlfile.
 	list := l.list(section)
 	for i, entry := range entries {
 		table, _ := entry.(map[string]any)
-		name, named := table["name"].(string)
-		l.incomplete = l.incomplete || !named
+		name, _ := table["name"].(string)
+		l.incomplete = l.incomplete || name == ""
 		from := &source{file: file, section: content.Section(section.name), name: name, spots: map[string]spot{}, faulty: map[string]bool{}}
 		l.sources[definitionKey{from.section, list.Len()}] = from
 
@@ -167,7 +172,7 @@ func (l *loader) compile() (*content.Content, error) {
 // locate reports a fault of the compiler at its line, unless it may only be the
 // echo of one that has been reported.
 func (l *loader) locate(f content.Fault) {
-	if l.incomplete && strings.HasPrefix(f.Message, "there is no ") {
+	if l.incomplete && l.isUnknownReference(f) {
 		return
 	}
 	from := l.sources[definitionKey{f.Section, f.Position}]
@@ -186,6 +191,13 @@ func (l *loader) locate(f content.Fault) {
 		message += l.namesake(f)
 	}
 	l.faults = append(l.faults, from.fault(from.find(f.Field), message))
+}
+
+func (l *loader) isUnknownReference(f content.Fault) bool {
+	return slices.ContainsFunc(l.format.sections(), func(section key) bool {
+		what := strings.ReplaceAll(strings.TrimPrefix(section.name, "custom_"), "_", " ")
+		return strings.HasPrefix(f.Message, "there is no "+what+" ")
+	})
 }
 
 // namesake says where the name of a definition was first used, if it was.

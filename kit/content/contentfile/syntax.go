@@ -30,6 +30,8 @@ func syntaxRemedy(line string) string {
 	for _, slip := range []struct{ pattern, remedy string }{
 		{`[“”‘’„]`, `use straight quotes (")`},
 		{`[^\x00-\x7F]`, "the line has a character outside ASCII, perhaps an invisible one: type it again"},
+		{"^```", "remove the Markdown fence around the text"},
+		{`^(<<<<<<<|=======|>>>>>>>)`, "finish the merge, and remove its markers"},
 		{`^\s*(//|;)`, "a comment starts with #"},
 		{`=\s*-?\d+,\d`, "write a number with a decimal point and no separators, as in 1234.5"},
 		{`=\s*-?\.\d+\s*($|[,}"])`, "write a 0 before the decimal point"},

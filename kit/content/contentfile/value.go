@@ -175,16 +175,16 @@ func (v value) vector(target reflect.Value) {
 }
 
 func (v value) list(target reflect.Value) {
-	list, ok := v.data.([]any)
-	if _, isTable := v.data.(map[string]any); isTable {
+	switch data := v.data.(type) {
+	case []any:
+		target.Set(reflect.MakeSlice(target.Type(), len(data), len(data)))
+		for i := range data {
+			v.element(i).decode(target.Index(i))
+		}
+	case map[string]any:
 		v.expect("a list, written [{ ... }] or under [[double brackets]]")
-		return
-	} else if !ok {
+	default:
 		v.expect("a list in [brackets]")
-	}
-	for i := range list {
-		target.Set(reflect.Append(target, reflect.Zero(target.Type().Elem())))
-		v.element(i).decode(target.Index(i))
 	}
 }
 
@@ -252,13 +252,17 @@ func (v value) table(target reflect.Value) {
 	v.require(keys)
 }
 
-// require reports the keys without which a table would quietly do nothing.
+// require reports the missing keys that the compiler would take for zero. It
+// reports a missing name itself, with the choices.
 func (v value) require(keys []key) {
 	for _, k := range keys {
 		entry := v.key(k.name)
-		excused := k.unless != "" && v.key(k.unless).data != nil && v.key(k.unless).data != false
-		if k.required && entry.data == nil && !excused && !v.source.faulty[entry.field] {
-			entry.fail("is missing. %s", k.description)
+		switch excuse := v.key(k.unless).data; {
+		case !k.required, formOf(k.holds) == textForm, entry.data != nil, v.source.faulty[entry.field]:
+		case k.unless == "":
+			entry.fail("is missing")
+		case (excuse == nil || excuse == false) && !v.source.faulty[dotted(v.field, k.unless)]:
+			entry.fail("is missing: give it, or set %s = true", k.unless)
 		}
 	}
 }
