@@ -1,6 +1,10 @@
 package sim
 
-import "github.com/foretick/foretick/wire"
+import (
+	"time"
+
+	"github.com/foretick/foretick/wire"
+)
 
 // Gather lets the controllers of an entity write its input, and cleans it.
 func (w *World) Gather(e *Entity) {
@@ -11,11 +15,33 @@ func (w *World) Gather(e *Entity) {
 	w.Clean(e)
 }
 
-// Clean sanitises and quantises an entity's input.
+// Clean makes an entity's input fit to simulate: what the wire carries, and what
+// the game allows.
 func (w *World) Clean(e *Entity) {
-	w.running = position{e, "input"}
-	Must(e.Kind.Clean(e.Input))
-	w.running = position{}
+	w.within(e, "Sanitize", func() {
+		Must(e.Input.Quantize(nil))
+		if e.Kind.Sanitize != nil {
+			e.Kind.Sanitize(e.Input)
+			Must(e.Input.Quantize(nil))
+		}
+	})
+}
+
+// patience is how long the last input stands in for missing ones.
+const patience = 250 * time.Millisecond
+
+// Guess turns an entity's last known input into the one for age ticks later: the
+// same without its one-shot actions, and after a while a neutral one.
+func (w *World) Guess(e *Entity, age Ticks) {
+	e.Input.Strip()
+	switch k, stale := e.Kind, age > w.setup.Rate.Ticks(patience); {
+	case !stale && k.Repeat != nil:
+		w.within(e, "Repeat", func() { k.Repeat(e.Input) })
+	case stale && k.Neutral != nil:
+		w.within(e, "Neutral", func() { k.Neutral(e.Input) })
+	case stale:
+		e.Input.Zero()
+	}
 }
 
 // Simulate runs the step, late and physics phases, and ends mortal entities.

@@ -41,3 +41,21 @@ func (w *World) Enrol(m Member) {
 		})
 	}
 }
+
+// Disown removes a departed player's entities, and gives the server those that
+// are persistent or that the player only drove.
+func (w *World) Disown(player PlayerID) {
+	w.Settle()
+	for _, e := range w.order {
+		switch {
+		case e.Owner == player && !e.Kind.Persistent:
+			w.Remove(e)
+		case e.Owner == player && e.Driver != player:
+			w.SetOwner(e, 0, e.Driver)
+		case e.Owner == player:
+			w.SetOwner(e, 0, 0)
+		case e.Driver == player:
+			w.SetOwner(e, e.Owner, 0)
+		}
+	}
+}

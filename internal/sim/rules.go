@@ -103,34 +103,6 @@ func (k *Kind) Allows(p Policy) error {
 	return nil
 }
 
-// Clean makes an input fit to simulate: what the wire carries, and what the
-// game allows.
-func (k *Kind) Clean(input Value) error {
-	err := input.Quantize(nil)
-	if err != nil || k.Sanitize == nil {
-		return err
-	}
-	k.Sanitize(input)
-	return input.Quantize(nil)
-}
-
-// Guess turns the last known input into the one for age ticks later: the same
-// without its one-shot actions, and neutral once it is older than patience.
-func (k *Kind) Guess(input Value, age, patience Ticks) {
-	input.Strip()
-	switch {
-	case age <= patience && k.Repeat != nil:
-		k.Repeat(input)
-	case age > patience && k.Neutral != nil:
-		k.Neutral(input)
-	case age > patience:
-		input.Zero()
-	}
-}
-
-// Patience is how long a missing input is stood in for by the last one.
-const Patience = 250 * time.Millisecond
-
 // Event is a sort of thing that rules announce.
 type Event struct {
 	Index   int

@@ -1,0 +1,91 @@
+package protocol
+
+import "github.com/foretick/foretick/wire"
+
+// Limits on what a Hello and a Goodbye carry, in bytes.
+const (
+	MaxName    = 64
+	MaxToken   = 1000
+	maxReason  = 32
+	maxMessage = 500
+)
+
+// ResumeKey lets a dropped client take its player back.
+type ResumeKey [16]byte
+
+func (k *ResumeKey) write(w *wire.Writer) {
+	for _, b := range k {
+		w.Bits(uint64(b), 8)
+	}
+}
+
+func (k *ResumeKey) read(r *wire.Reader) {
+	for i := range k {
+		k[i] = byte(r.Bits(8))
+	}
+}
+
+// Hello asks to join. The client repeats it until it is answered.
+type Hello struct {
+	Version uint16
+	Session Session
+	// Schema is the game's hash, and Assets that of the assets the client holds.
+	Schema, Assets uint64
+	Resume         ResumeKey
+	Name, Token    string
+}
+
+// Write makes w the whole datagram.
+func (h *Hello) Write(w *wire.Writer) {
+	Start(w, TypeHello)
+	w.Bits(uint64(h.Version), 16)
+	w.Bits(uint64(h.Session), 32)
+	w.Bits(h.Schema, 64)
+	w.Bits(h.Assets, 64)
+	h.Resume.write(w)
+	w.Text(h.Name)
+	w.Text(h.Token)
+}
+
+// Read stops after the session if the version is another.
+func (h *Hello) Read(r *wire.Reader) error {
+	h.Version, h.Session = uint16(r.Bits(16)), Session(r.Bits(32))
+	if h.Version == Version {
+		h.Schema, h.Assets = r.Bits(64), r.Bits(64)
+		h.Resume.read(r)
+		h.Name, h.Token = r.Text(MaxName), r.Text(MaxToken)
+	}
+	return r.Err()
+}
+
+// The reasons for a Goodbye. Package client describes them.
+const (
+	ReasonVersion  = "version"
+	ReasonSchema   = "schema"
+	ReasonFull     = "full"
+	ReasonDenied   = "denied"
+	ReasonKicked   = "kicked"
+	ReasonReplaced = "replaced"
+	ReasonShutdown = "shutdown"
+	ReasonTimeout  = "timeout"
+	ReasonProtocol = "protocol"
+	ReasonLeft     = "left"
+)
+
+// Farewells is how many times a Goodbye is sent, since nobody acknowledges it.
+const Farewells = 3
+
+// Goodbye refuses a Hello or ends a connection.
+type Goodbye struct{ Reason, Message string }
+
+// Write makes w the whole datagram.
+func (g *Goodbye) Write(w *wire.Writer) {
+	Start(w, TypeGoodbye)
+	w.Text(g.Reason)
+	w.Text(g.Message[:min(len(g.Message), maxMessage)])
+}
+
+func (g *Goodbye) Read(r *wire.Reader) error {
+	g.Reason, g.Message = r.Text(maxReason), r.Text(maxMessage)
+	return r.Err()
+}

@@ -1,0 +1,47 @@
+// Package tap lets Foretick's own tools, such as the lab and the browser bridge,
+// reach inside a server or client without knowing a game's types.
+package tap
+
+import "github.com/foretick/foretick/internal/sim"
+
+// Server is the inside of a server. A tool sets the hooks that it needs.
+type Server struct {
+	// Saved is called when a tick's states have been saved, before any is sent.
+	Saved func()
+}
+
+// Client is the inside of a client.
+type Client struct {
+	// SetInput is client.SetInput for a value of a kind's input type. With a zero
+	// id it is for every entity of that type.
+	SetInput func(id sim.EntityID, t *sim.Type, v sim.Value)
+	// Send is client.Send for a value of a message's type.
+	Send func(m *sim.Message, v sim.Value) error
+
+	// Decoded is called with each state that the client stores.
+	Decoded func(e *sim.Entity, s *sim.Snapshot, owner bool)
+	// Noticed is called with each notice of an event, and Received with each message.
+	Noticed  func(n *Notice)
+	Received func(m *sim.Message, v sim.Value)
+}
+
+// Notice is a client.Event of any type.
+type Notice struct {
+	Event  *sim.Event
+	Value  sim.Value
+	Entity sim.EntityID
+	Tick   sim.Tick
+	Serial uint32
+	Stage  Stage
+}
+
+// Stage says what a notice tells of its event.
+type Stage uint8
+
+// The stages.
+const (
+	Verified Stage = iota
+	Predicted
+	Confirmed
+	Cancelled
+)

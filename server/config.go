@@ -1,0 +1,106 @@
+package server
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/sim"
+)
+
+// Config sets up a server. A field left at zero takes the default in brackets.
+type Config struct {
+	// TickRate overrides the game's.
+	TickRate int
+	// StartTick is the tick before the first.
+	StartTick foretick.Tick
+	// Seed decides every entity's random numbers.
+	Seed uint64
+
+	// History is how far back shots are rewound [500 ms]. That covers about 350 ms
+	// of round trip. With more, victims are hit further behind cover.
+	History time.Duration
+	// MaxRewind caps the delay that a client may claim [1 s, or History if longer].
+	MaxRewind time.Duration
+	// NoRewind judges shots against the newest tick, whatever the shooter saw.
+	NoRewind bool
+
+	// MaxPlayers counts those within their Grace too [no limit].
+	MaxPlayers int
+	// Admit decides who may join. Its error is shown to the client. The default
+	// admits everyone, under the name that they ask for.
+	Admit func(Request) (Identity, error)
+	// Timeout is how long a client may be silent [10 s].
+	Timeout time.Duration
+	// JoinTimeout is how long a client may take to download the assets [5 min].
+	JoinTimeout time.Duration
+	// Grace is how long a dropped player waits for its client to come back [30 s].
+	// A negative one is none.
+	Grace time.Duration
+
+	// BytesPerSecond is each client's budget for entities [128 KB]. What does not
+	// fit waits by priority. Those that the client drives are always sent.
+	BytesPerSecond int
+	// MaxMessage is the size of the largest message from a client [64 KB].
+	MaxMessage int
+	// MaxQueued is how much reliable data may wait for one client, assets aside,
+	// before it is dropped [4 MB].
+	MaxQueued int
+
+	// Entropy supplies the secret keys with which clients resume [crypto/rand].
+	Entropy io.Reader
+	// Logger gets joins, leaves and warnings [none].
+	Logger *slog.Logger
+}
+
+// Request is a client's wish to join. Its Name and Token are only claims.
+type Request struct {
+	Link        Link
+	Name, Token string
+}
+
+// Identity is who a client is admitted as.
+type Identity struct {
+	Name string
+	// Account, if not empty, is in one world once at a time: a second join takes
+	// the player over from the first.
+	Account string
+}
+
+func (c Config) withDefaults(game *sim.Definition) (Config, error) {
+	c.TickRate = cmp.Or(c.TickRate, int(game.Rate))
+	c.History = cmp.Or(c.History, 500*time.Millisecond)
+	c.MaxRewind = cmp.Or(c.MaxRewind, max(time.Second, c.History))
+	c.Timeout = cmp.Or(c.Timeout, 10*time.Second)
+	c.JoinTimeout = cmp.Or(c.JoinTimeout, 5*time.Minute)
+	c.Grace = cmp.Or(c.Grace, 30*time.Second)
+	c.BytesPerSecond = cmp.Or(c.BytesPerSecond, 128<<10)
+	c.MaxMessage = cmp.Or(c.MaxMessage, 64<<10)
+	c.MaxQueued = cmp.Or(c.MaxQueued, 4<<20)
+	c.Entropy = cmp.Or(c.Entropy, rand.Reader)
+	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	if c.Admit == nil {
+		c.Admit = func(r Request) (Identity, error) { return Identity{Name: r.Name}, nil }
+	}
+
+	rate := sim.Rate(c.TickRate)
+	switch {
+	case min(c.History, c.Timeout, c.JoinTimeout) < 0 || min(c.MaxPlayers, c.BytesPerSecond, c.MaxMessage, c.MaxQueued) < 0:
+		return c, errors.New("the history, time-outs and limits must not be negative")
+	case c.MaxRewind < c.History:
+		return c, fmt.Errorf("MaxRewind (%v) is shorter than History (%v): raise the one or lower the other", c.MaxRewind, c.History)
+	case rate.Ticks(c.MaxRewind) > 255:
+		return c, fmt.Errorf("a rewind of %v is more than the 255 ticks that an input can claim: lower History and MaxRewind", c.MaxRewind)
+	}
+	for _, a := range game.Assets {
+		if a.Data == nil {
+			return c, fmt.Errorf("asset %q has no data, which a server needs: set its Data", a.Name)
+		}
+	}
+	return c, sim.CheckRate(rate)
+}

@@ -1,0 +1,41 @@
+package server
+
+import (
+	"github.com/foretick/foretick/collide"
+	"github.com/foretick/foretick/internal/protocol"
+	"github.com/foretick/foretick/internal/sim"
+)
+
+// machine is the server as its world sees it. See [sim.Machine].
+type machine Server
+
+func (m *machine) Predicts(player sim.PlayerID, _ sim.EntityID, h *sim.Header) bool {
+	return sim.Ahead(sim.Role(h.Policy, h, player))
+}
+
+func (m *machine) Spawned(e *sim.Entity) { (*Server)(m).startTrack(e) }
+
+// Borrow has nothing to do, since every entity on the server is live.
+func (m *machine) Borrow(*sim.Entity) {}
+
+func (m *machine) Emit(on *sim.Entity, event *sim.Event, v sim.Value) {
+	var t *track
+	if on != nil {
+		t = m.tracks[on.Index]
+	}
+	m.events.add(t, event, v)
+}
+
+func (m *machine) Send(to sim.PlayerID, message *sim.Message, v sim.Value) {
+	protocol.WriteGameMessage(&m.writer, message, v)
+	(*Server)(m).post(to, m.writer.Bytes())
+}
+
+func (m *machine) Near(dst []*sim.Entity, bounds collide.Bounds) []*sim.Entity {
+	return m.hitboxes.near(dst, m.tracks, bounds)
+}
+
+func (m *machine) Shown(player sim.PlayerID, e *sim.Entity, at sim.Time) bool {
+	p := m.byID[player]
+	return p == nil || p.conn == nil || p.conn.view.showed(e.ID, at.Tick)
+}

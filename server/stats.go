@@ -1,0 +1,73 @@
+package server
+
+import (
+	"time"
+
+	"github.com/foretick/foretick"
+)
+
+// Stats counts what a server has done since it started.
+type Stats struct {
+	Ticks uint64
+	// Slips counts the times that the server fell too far behind to catch up.
+	Slips uint64
+	// Players includes those within their grace. Connections and Entities are
+	// present figures too.
+	Players, Connections, Entities int
+
+	Joins, Resumes, Refusals, Timeouts uint64
+	BytesIn, BytesOut                  uint64
+
+	// BadDatagrams were damaged, too large or of another session.
+	BadDatagrams uint64
+	// FalseInputs were for another's entity, for a tick far from the present, or a
+	// second and different input for one tick.
+	FalseInputs uint64
+	// BadMessages were too large, malformed or not allowed. Each ends its connection.
+	BadMessages uint64
+	// Overflows counts clients dropped for letting reliable data pile up.
+	Overflows uint64
+
+	// Inputs counts those that ran on their tick, and InputWait sums the time from
+	// their arrival until then.
+	Inputs    uint64
+	InputWait time.Duration
+	// LateInputs counts ticks that an entity ran without its driver's real input.
+	LateInputs uint64
+	// Deferred counts updates that had to wait for room in a client's budget.
+	Deferred uint64
+}
+
+// Stats returns the counts so far.
+func (s *Server) Stats() Stats {
+	stats := s.stats
+	stats.Players, stats.Connections, stats.Entities = len(s.players), len(s.conns), len(s.world.Entities())
+	return stats
+}
+
+// ConnStats describes one player's connection.
+type ConnStats struct {
+	RTT, Jitter time.Duration
+	// LossUp and LossDown are from 0 to 1. CoverUp and CoverDown are the extra
+	// ticks of lead and of interpolation delay that the client spends on them.
+	LossUp, LossDown   float64
+	CoverUp, CoverDown foretick.Ticks
+
+	BytesIn, BytesOut uint64
+	LateInputs        uint64
+	// Visible counts the entities in the client's view, its own too.
+	Visible int
+}
+
+// ConnStats describes a player's connection, if it has one.
+func (s *Server) ConnStats(id foretick.PlayerID) (ConnStats, bool) {
+	p := s.byID[id]
+	if p == nil || p.conn == nil {
+		return ConnStats{}, false
+	}
+	stats, meter := p.conn.stats, &p.conn.link.Meter
+	stats.RTT, stats.Jitter = meter.RTT, meter.Jitter
+	stats.LossUp, stats.CoverUp = meter.In.Share(), foretick.Ticks(meter.In.Cover())
+	stats.LossDown, stats.CoverDown = meter.Out.Share(), foretick.Ticks(meter.Out.Cover())
+	return stats, true
+}

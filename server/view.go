@@ -1,0 +1,172 @@
+package server
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/foretick/foretick/internal/protocol"
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/wire"
+)
+
+// view is what the server knows of what one client has.
+type view struct {
+	slots []slot
+	// departed lists those that left the view within the history, for rewinding.
+	departed []departure
+	// acked is the newest tick of which the client has acknowledged anything.
+	acked    sim.Tick
+	hasAcked bool
+}
+
+type phase uint8
+
+const (
+	free     phase = iota
+	spawning       // until a spawn is acknowledged
+	shown
+	leaving // until a removal is acknowledged
+)
+
+// slot is one entity's place in a client's view.
+type slot struct {
+	track *track // nil unless spawning or shown
+	phase phase
+	form  wire.Audience
+	// asleep means that the client is known to hold the entity at rest. It is
+	// waking from the tick woke until a later state is acknowledged.
+	asleep, waking bool
+	// since is the first tick whose acknowledgement counts for this phase.
+	since sim.Tick
+	// acked is the newest tick stored by the client. Bit i of stored stands for
+	// the tick i before it.
+	acked  sim.Tick
+	stored uint32
+	// waited is the priority that has built up since the last record was sent.
+	waited int32
+
+	id sim.EntityID
+	// entered is the tick on which the entity came into view, and left that on
+	// which it went.
+	entered, left, woke sim.Tick
+	// bulk is the position in the reliable stream at which a record of tick
+	// bulkTick ends, if that is on its way. No other is sent meanwhile.
+	bulk     int
+	bulkTick sim.Tick
+}
+
+type departure struct {
+	id            sim.EntityID
+	entered, left sim.Tick
+}
+
+// receipt lists the slots that one datagram wrote.
+type receipt struct {
+	tick    sim.Tick
+	isFrame bool
+	slots   []uint16
+}
+
+func (v *view) acknowledge(r *receipt) {
+	if !r.isFrame {
+		return
+	}
+	if !v.hasAcked || r.tick.After(v.acked) {
+		v.acked, v.hasAcked = r.tick, true
+	}
+	for _, i := range r.slots {
+		v.slots[i].acknowledge(r.tick)
+	}
+}
+
+func (s *slot) acknowledge(t sim.Tick) {
+	switch {
+	case s.phase == free || t.Before(s.since):
+	case s.phase == leaving:
+		s.phase = free
+	case s.stored == 0:
+		s.phase, s.acked, s.stored = shown, t, 1
+	case t.After(s.acked):
+		s.acked, s.stored = t, s.stored<<t.Sub(s.acked)|1
+	default:
+		s.stored |= 1 << s.acked.Sub(t)
+	}
+}
+
+// basis picks the baselines for a delta at tick now, among the last depth ticks.
+func (s *slot) basis(now sim.Tick, depth int) (protocol.Basis, bool) {
+	age := int(now.Sub(s.acked))
+	if s.stored == 0 || age >= depth {
+		return protocol.Basis{}, false
+	}
+	span := bits.TrailingZeros32(s.stored &^ 1)
+	if span >= 32 || age+span >= depth {
+		span = 0
+	}
+	return protocol.Basis{Age: uint16(age), Span: uint16(span)}, true
+}
+
+// track returns the entity in a slot, or nil.
+func (v *view) track(i int) *track {
+	if i >= len(v.slots) {
+		return nil
+	}
+	return v.slots[i].track
+}
+
+// enter gives an entity a slot: the one that it is still leaving, or else the
+// lowest free, which keeps the slots dense.
+func (v *view) enter(t *track, form wire.Audience, now sim.Tick) {
+	at := slices.IndexFunc(v.slots, func(s slot) bool { return s.phase == leaving && s.id == t.ID })
+	if at < 0 {
+		at = slices.IndexFunc(v.slots, func(s slot) bool { return s.phase == free })
+	}
+	if at < 0 {
+		if at = len(v.slots); at == protocol.MaxSlots {
+			return
+		}
+		v.slots = append(v.slots, slot{})
+	}
+	v.slots[at] = slot{track: t, id: t.ID, phase: spawning, form: form, since: now, entered: now}
+}
+
+// reform starts sending an entity in another form.
+func (s *slot) reform(form wire.Audience, now sim.Tick) {
+	*s = slot{track: s.track, id: s.id, phase: spawning, form: form, since: now, entered: s.entered}
+}
+
+// leave takes an entity out of the view. A client that knows when the entity
+// expires is not told.
+func (v *view) leave(s *slot, now sim.Tick, history sim.Ticks) {
+	t := s.track
+	if t.Alive && t.Kind.Hitboxes != nil {
+		v.departed = slices.DeleteFunc(v.departed, func(d departure) bool { return now.Sub(d.left) > history+2 })
+		v.departed = append(v.departed, departure{s.id, s.entered, now})
+	}
+	if s.form == wire.Observers && t.Mortal && t.Expiry == now && s.stored != 0 && !s.acked.Before(t.reheaded) {
+		*s = slot{}
+		return
+	}
+	*s = slot{id: s.id, phase: leaving, since: now, left: now}
+}
+
+// showed reports whether an entity was in the view on tick t.
+func (v *view) showed(id sim.EntityID, t sim.Tick) bool {
+	for i := range v.slots {
+		if s := &v.slots[i]; s.id == id && s.track != nil && !t.Before(s.entered) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(v.departed, func(d departure) bool {
+		return d.id == id && !t.Before(d.entered) && t.Before(d.left)
+	})
+}
+
+// forgetBaselines has every entity sent whole again.
+func (v *view) forgetBaselines(now sim.Tick) {
+	for i := range v.slots {
+		if s := &v.slots[i]; s.phase == shown {
+			s.since, s.stored, s.asleep, s.waking = now, 0, false, false
+		}
+	}
+}
