@@ -61,7 +61,7 @@ type Kind[S wire.Coded[S], I wire.Coded[I]] struct {
 	// been missing for 250 ms. The default is the zero input.
 	Neutral func(input *I)
 	// Extrapolate adjusts another player's last known input for age ticks later.
-	// The default is what the server does for a missing input.
+	// Fields tagged once are already cleared. The default is Repeat.
 	Extrapolate func(input *I, age Ticks)
 
 	// OnStart runs before an entity's first step, and OnRemove when it is removed.

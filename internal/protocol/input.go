@@ -13,8 +13,8 @@ const (
 	MaxInputs = 24
 	// Lateness is how long after its tick a one-shot action may still run.
 	Lateness = 100 * time.Millisecond
-	// maxPredictedOffset bounds Sight.Predicted, at eight ticks.
-	maxPredictedOffset = 1<<11 - 1
+	// MaxPredictedOffset bounds Sight.Predicted, at eight ticks.
+	MaxPredictedOffset = 1<<11 - 1
 )
 
 // ErrNoBaseline is returned for a delta whose baseline the reader lacks.
@@ -67,7 +67,7 @@ func WriteInputs(w *wire.Writer, run Run, log *sim.InputLog) {
 		in := log.At(run.First.Add(sim.Ticks(i)))
 		w.Int(int64(int16(in.Sight.View - chain.view())))
 		if changed(w, in.Sight.Predicted != sim.Present().Predicted) {
-			w.Bits(uint64(min(in.Sight.Predicted, maxPredictedOffset)), 11)
+			w.Bits(uint64(min(in.Sight.Predicted, MaxPredictedOffset)), 11)
 		}
 		in.Value.Encode(w, chain.baseline(in.Tick), wire.Owner)
 		chain.push(in)

@@ -44,6 +44,17 @@ func (w *World) Guess(e *Entity, age Ticks) {
 	}
 }
 
+// Extrapolate turns another player's last known input into the one for age ticks
+// later: by default the same, without its one-shot actions.
+func (w *World) Extrapolate(e *Entity, age Ticks) {
+	if e.Kind.Extrapolate == nil {
+		w.Guess(e, 0)
+		return
+	}
+	e.Input.Strip()
+	w.within(e, "Extrapolate", func() { e.Kind.Extrapolate(e.Input, age) })
+}
+
 // Simulate runs the step, late and physics phases, and ends mortal entities.
 func (w *World) Simulate() {
 	for _, e := range w.order {

@@ -1,0 +1,259 @@
+// Package client is the predicting side of a game, as a state machine.
+//
+// It reads no clock and opens no socket. Its driver calls [Client.Connect] with a
+// way to send, and [Client.Receive] with each datagram. Then, for each frame drawn:
+//
+//	client.SetInput(c, input)
+//	if err := c.Update(now); err != nil { ... }
+//	for _, e := range c.View().Entities { ... }
+//
+// Update runs the ticks that are due, a little ahead of the server, and rolls back
+// when the server disagrees. View blends the result for the screen. Times are
+// durations since any fixed moment. Package host connects a client to a real
+// server, and package lab to a simulated one.
+//
+// A Client and all that it hands out belong to one goroutine.
+package client
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/link"
+	"github.com/foretick/foretick/internal/protocol"
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/tap"
+	"github.com/foretick/foretick/wire"
+)
+
+// Config sets up a client. The zero value is a nameless guest.
+type Config struct {
+	// Name is what a guest asks to be called. Token is a signed join token.
+	Name, Token string
+	// Timeout is how long the server may be silent. The default is 10 s.
+	Timeout time.Duration
+
+	// ForceReplay rolls back on every frame, to show that the rules can bear it.
+	ForceReplay bool
+	// Exact ignores the tolerance of fields, so that any difference is replayed.
+	Exact bool
+	// Seed makes the client's choice of session numbers repeatable.
+	Seed uint64
+
+	// BeforeRollback and AfterRollback surround each rollback to a tick.
+	BeforeRollback, AfterRollback func(to foretick.Tick)
+	// OnAppear, OnVanish and OnOwner tell of changes in the view.
+	OnAppear, OnVanish func(e *Entity)
+	OnOwner            func(e *Entity, previous foretick.PlayerID)
+}
+
+// Client is one player's end of a game.
+type Client struct {
+	config Config
+	game   *sim.Definition
+	random *rand.Rand
+	now    time.Duration
+	resume protocol.ResumeKey
+
+	connection
+
+	wishes     []*wish
+	overrides  map[sim.EntityID]sim.Policy
+	predicting bool
+	events     events
+	handlers   []handler
+	view       View
+
+	reader              wire.Reader
+	writer, block, held wire.Writer
+	datagram            []byte
+
+	stats Stats
+	tap   tap.Client
+}
+
+// connection is what a client forgets when it connects anew.
+type connection struct {
+	status  Status
+	err     error
+	send    func([]byte)
+	session protocol.Session
+	link    *link.Link[receipt]
+	// heard and spoke are when the last datagram came and went.
+	heard, spoke time.Duration
+	answered     bool
+
+	world    *sim.World // nil until the Welcome
+	rate     sim.Rate
+	entities []*entity // by Entity.Index
+	slots    []slot
+	scratch  []sim.Snapshot // by kind
+
+	frames frames
+	clock  clock
+	// tick is the newest that has been predicted.
+	tick sim.Tick
+}
+
+// New checks a game and makes a client for it, not yet connected.
+func New(game *foretick.Game, config Config) (*Client, error) {
+	rules, err := game.Check()
+	if err != nil {
+		return nil, err
+	}
+	if len(config.Name) > protocol.MaxName {
+		return nil, fmt.Errorf("the name has %d bytes, and the limit is %d", len(config.Name), protocol.MaxName)
+	}
+	config.Timeout = cmp.Or(config.Timeout, 10*time.Second)
+	c := &Client{
+		config:     config,
+		game:       (*sim.Rules)(rules).Definition(),
+		random:     rand.New(rand.NewPCG(cmp.Or(config.Seed, rand.Uint64()), 0)),
+		overrides:  map[sim.EntityID]sim.Policy{},
+		predicting: true,
+	}
+	c.tap.SetInput, c.tap.Send = c.setInput, c.sendMessage
+	return c, c.SetToken(config.Token)
+}
+
+// SetToken replaces the join token, for the next call of Connect.
+func (c *Client) SetToken(token string) error {
+	if len(token) > protocol.MaxToken {
+		return fmt.Errorf("the token has %d bytes, and the limit is %d", len(token), protocol.MaxToken)
+	}
+	c.config.Token = token
+	return nil
+}
+
+// Connect starts to join over a new connection. If the server still holds the
+// player of the last one, the client gets it back. Send must copy the datagram if
+// it keeps it, and must not wait.
+func (c *Client) Connect(now time.Duration, send func(datagram []byte)) {
+	c.forget()
+	c.now = now
+	c.connection = connection{
+		status:  Joining,
+		send:    send,
+		session: protocol.Session(c.random.Uint32() | 1),
+		link:    link.New[receipt](c.game.Rate.Period(), protocol.MaxDownload),
+		rate:    c.game.Rate,
+		heard:   now,
+	}
+	c.greet()
+}
+
+// Update runs the ticks that are due and calls the listeners. Once the connection
+// has ended it returns a [*Disconnect], or a [foretick.Fault] if the rules panicked.
+func (c *Client) Update(now time.Duration) (err error) {
+	if c.status == Disconnected {
+		return c.err
+	}
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			err = c.fail(recovered)
+		}
+	}()
+	elapsed := max(now-c.now, 0)
+	c.now += elapsed
+
+	if c.readMessages(); c.status == Disconnected {
+		return c.err
+	}
+	if c.now-c.heard > c.config.Timeout {
+		c.end(&Disconnect{ReasonTimeout, fmt.Sprintf("the server sent nothing for %v", c.config.Timeout)})
+		return c.err
+	}
+	ran := 0
+	if c.frames.any {
+		ran = c.advance(elapsed)
+	}
+	c.speak(ran)
+	c.announce()
+	return c.err
+}
+
+// fail ends the connection because of a panic.
+func (c *Client) fail(recovered any) error {
+	if c.world == nil {
+		panic(recovered)
+	}
+	c.end(c.world.Fault(recovered))
+	return c.err
+}
+
+// Next returns the latest time for the next call of Update, for a driver that has
+// no frame rate of its own.
+func (c *Client) Next() time.Duration {
+	if due := c.clock.dueAt(c.tick.Add(1)); c.status == Synchronised && due > c.now {
+		return due
+	}
+	return c.now + c.rate.Period()/2
+}
+
+// Close leaves the game for good.
+func (c *Client) Close() {
+	if c.status == Disconnected {
+		return
+	}
+	goodbye := protocol.Goodbye{Reason: protocol.ReasonLeft}
+	goodbye.Write(&c.writer)
+	for range protocol.Farewells {
+		c.transmit(c.session)
+	}
+	c.resume = protocol.ResumeKey{}
+	c.end(&Disconnect{ReasonLeft, "the client was closed"})
+}
+
+// Lost tells the client that its transport has failed.
+func (c *Client) Lost(cause error) {
+	if c.status != Disconnected {
+		c.end(&Disconnect{ReasonLost, fmt.Sprint(cause)})
+	}
+}
+
+func (c *Client) end(err error) { c.status, c.err = Disconnected, err }
+
+// forget withdraws all that the last connection showed.
+func (c *Client) forget() {
+	for _, e := range c.entities {
+		c.vanish(e)
+	}
+	c.view.Entities = c.view.Entities[:0]
+	c.events.abandon()
+	clear(c.overrides)
+}
+
+// Player returns this client's player, or zero before it has been admitted.
+func (c *Client) Player() foretick.PlayerID {
+	if c.world == nil {
+		return 0
+	}
+	return c.world.Setup().Self
+}
+
+// World returns the world at the newest predicted tick, or nil before the client
+// has been admitted. It is for reading the roster, assets and unblended states.
+func (c *Client) World() *foretick.World { return (*foretick.World)(c.world) }
+
+// Tap is for Foretick's own tools.
+func (c *Client) Tap() *tap.Client { return &c.tap }
+
+// SetPolicy overrides an entity's policy on this client alone. The server still
+// rewinds by its own, so change that one for an entity that can be shot.
+func (c *Client) SetPolicy(id foretick.EntityID, p foretick.Policy) error {
+	e := c.find(id)
+	if e == nil {
+		return fmt.Errorf("entity %d: %w", id, sim.ErrNoEntity)
+	}
+	if err := e.Kind.Allows(p); err != nil {
+		return err
+	}
+	c.overrides[id] = p
+	return nil
+}
+
+// SetPredicting turns all prediction off or on again, to show what it does.
+func (c *Client) SetPredicting(on bool) { c.predicting = on }

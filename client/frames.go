@@ -1,0 +1,267 @@
+package client
+
+import (
+	"errors"
+	"time"
+
+	"github.com/foretick/foretick/internal/link"
+	"github.com/foretick/foretick/internal/protocol"
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/wire"
+)
+
+// A datagram that met either of these is not acknowledged, since not all of it
+// was stored.
+var (
+	errStale    = errors.New("a record was overtaken by a newer one")
+	errBadSpawn = errors.New("a spawn was skipped")
+)
+
+// stalled is the gap between updates past which arrival times say more about the
+// client than about the link.
+const stalled = 200 * time.Millisecond
+
+// frames is what a client knows of the frames that have come.
+type frames struct {
+	any bool
+	// newest is the highest tick described, which came at the local time newestAt.
+	newest   sim.Tick
+	newestAt time.Duration
+	epoch    uint8
+	// parts has a bit for each datagram of the newest frame that was stored, and
+	// needed for each that it has, once the last has come.
+	parts, needed uint32
+	// complete is the newest tick of which the client has every spawn.
+	complete    sim.Tick
+	hasComplete bool
+	// resyncAt is when the client last asked for whole states.
+	resyncAt time.Duration
+}
+
+// slot is a place in the server's view of this client.
+type slot struct {
+	entity *entity
+	id     sim.EntityID
+	form   wire.Audience
+	// bound is the tick from which the slot has held this entity in this form, and
+	// changed that of its newest spawn or removal, if used.
+	bound, changed sim.Tick
+	used           bool
+}
+
+// holder returns the slot's entity, unless its record has been released.
+func (s *slot) holder() *entity {
+	if e := s.entity; e != nil && e.inUse && e.ID == s.id {
+		return e
+	}
+	return nil
+}
+
+func (c *Client) slot(i int) *slot {
+	for len(c.slots) <= i {
+		c.slots = append(c.slots, slot{})
+	}
+	return &c.slots[i]
+}
+
+func (c *Client) readFrame(r *wire.Reader, header link.Header, at time.Duration) error {
+	var frame protocol.Frame
+	if frame.Read(r, c.frames.newest); r.Err() != nil {
+		return r.Err()
+	}
+	c.measure(&frame, header, at)
+
+	var records protocol.Records
+	var skipped error
+	for rec := records.Read(r); rec.Op != protocol.OpEnd; rec = records.Read(r) {
+		var err error
+		switch rec.Op {
+		case protocol.OpSpawn:
+			err = c.readSpawn(r, rec.Slot, frame.Tick)
+		case protocol.OpRemove:
+			c.readRemoval(r, rec.Slot, frame.Tick)
+		default:
+			err = c.readUpdate(r, rec, frame.Tick)
+		}
+		if errors.Is(err, errStale) || errors.Is(err, errBadSpawn) {
+			skipped = err
+		} else if err != nil {
+			return err
+		}
+	}
+	last := r.Bool()
+	if r.Err() != nil || skipped != nil {
+		return errors.Join(r.Err(), skipped)
+	}
+	if f := &c.frames; frame.Tick == f.newest {
+		if f.parts |= 1 << frame.Part; last {
+			f.needed = 2<<frame.Part - 1
+		}
+		if f.parts == f.needed {
+			f.complete, f.hasComplete = frame.Tick, true
+		}
+	}
+	return nil
+}
+
+// measure takes from a frame's header what the clocks need.
+func (c *Client) measure(frame *protocol.Frame, header link.Header, at time.Duration) {
+	f, k := &c.frames, &c.clock
+	newest := !f.any || frame.Tick.After(f.newest)
+	if newest {
+		f.any, f.newest, f.newestAt, f.parts, f.needed = true, frame.Tick, at, 0, 0
+	}
+	if frame.Part > 0 {
+		return
+	}
+	c.events.through = sim.Later(c.events.through, frame.Tick.Add(-frame.EventsAge))
+	if frame.Epoch != f.epoch {
+		if frame.Tick != f.newest {
+			return
+		}
+		f.epoch = frame.Epoch
+		k.void()
+	}
+	if at-c.now < stalled || len(k.down.samples) == 0 {
+		k.down.add(at, at-k.timeOf(frame.Tick))
+	}
+	if seq := header.Ack - uint16(frame.Timing.Behind); frame.Timing.Valid && int(c.link.Next()-seq) <= len(k.sent) {
+		arrived := k.timeOf(frame.Tick) - time.Duration(frame.Timing.Early)*k.period/protocol.HoldUnits
+		k.up.add(at, arrived-k.sent[uint8(seq)])
+	}
+}
+
+// readSpawn reads a block that binds a slot. Its length frames it, so that one
+// that makes no sense costs nothing but itself.
+func (c *Client) readSpawn(r *wire.Reader, index int, tick sim.Tick) error {
+	length := r.Count(protocol.MaxDownload)
+	if r.Err() != nil {
+		return r.Err()
+	}
+	block := *r
+	r.Skip(length)
+
+	var spawn protocol.Spawn
+	spawn.Read(&block, c.game)
+	state := &c.scratch[spawn.Kind.Index]
+	state.Tick = tick
+	protocol.ReadState(&block, state, protocol.Baselines{}, spawn.Form)
+	e, s := c.find(spawn.ID), c.slot(index)
+	if block.Err() != nil || block.Remaining() < r.Remaining() || e != nil && e.Kind != spawn.Kind {
+		c.stats.BadSpawns++
+		return errBadSpawn
+	}
+
+	same := e != nil && s.holder() == e && s.form == spawn.Form
+	overtaken := s.used && tick.Before(s.changed) || e != nil && e.confirmed && tick.Before(e.newest)
+	if overtaken && !same {
+		return errStale
+	}
+	if e == nil {
+		e = c.adopt(c.world.Add(spawn.Kind, spawn.ID, tick.Add(-spawn.Age)))
+	}
+	if !same {
+		*s = slot{entity: e, id: e.ID, form: spawn.Form, bound: tick, used: true}
+	}
+	if !overtaken {
+		s.changed, e.slot, e.form = tick, index, spawn.Form
+		if e.gone && !tick.Before(e.goneAt) {
+			e.gone, e.buried = false, false
+		}
+	}
+	return c.store(&block, e, state, spawn.Form)
+}
+
+func (c *Client) readRemoval(r *wire.Reader, index int, tick sim.Tick) {
+	age, s := sim.Ticks(protocol.ReadUpTo(r, 1<<30)), c.slot(index)
+	if r.Err() != nil || s.used && tick.Before(s.changed) {
+		return
+	}
+	s.changed, s.used = tick, true
+	if e := s.holder(); e != nil && e.slot == index && !e.gone {
+		e.gone, e.goneAt = true, tick.Add(-age)
+	}
+}
+
+// readUpdate reads a delta or a whole state. Neither is framed, so one that cannot
+// be decoded ends the datagram.
+func (c *Client) readUpdate(r *wire.Reader, rec protocol.Record, tick sim.Tick) error {
+	s := c.slot(rec.Slot)
+	e := s.holder()
+	if e == nil || tick.Before(s.bound) {
+		return protocol.ErrNoBaseline
+	}
+	var base protocol.Baselines
+	rested := sim.Ticks(0)
+	if rec.Op == protocol.OpWhole {
+		rested = sim.Ticks(protocol.ReadUpTo(r, 1<<30))
+	} else if found, ok := rec.Basis.Find(e.Observed, tick); ok {
+		base = found
+	} else {
+		return protocol.ErrNoBaseline
+	}
+
+	state := &c.scratch[e.Kind.Index]
+	state.Tick = tick
+	if protocol.ReadState(r, state, base, s.form); r.Err() != nil {
+		return r.Err()
+	}
+	if until := tick.Add(-rested); rested > 0 && until.After(e.newest) {
+		// It lay asleep until then, so the view must not blend from any earlier.
+		latest := e.latest()
+		e.Observed.Put(until, latest.Header, latest.State)
+		e.newest = until
+	}
+	return c.store(r, e, state, s.form)
+}
+
+// store reads what follows a state, and keeps the state if it is sound.
+func (c *Client) store(r *wire.Reader, e *entity, state *sim.Snapshot, form wire.Audience) error {
+	err := c.readTrailer(r, e, state, form)
+	if err == nil && !e.Observed.Accepts(state.Tick) {
+		return errStale
+	}
+	// A new record needs a state even if its trailer was bad.
+	if err == nil || !e.confirmed {
+		stored := e.Observed.Put(state.Tick, state.Header, state.State)
+		if !e.confirmed || state.Tick.After(e.newest) {
+			e.confirmed, e.newest, e.fresh, e.borrowed = true, state.Tick, true, 0
+		}
+		if c.tap.Decoded != nil {
+			c.tap.Decoded(e.Entity, stored, form == wire.Owner)
+		}
+	}
+	return err
+}
+
+func (c *Client) readTrailer(r *wire.Reader, e *entity, state *sim.Snapshot, form wire.Audience) error {
+	if form != wire.Owner {
+		return nil
+	}
+	var trailer protocol.Trailer
+	trailer.Read(r, e.Kind)
+	if trailer.Inputs > 0 && e.relayed == nil {
+		e.relayed = sim.NewInputLog(e.Kind.Input, c.depth())
+	}
+	var last sim.Baseline
+	for age := trailer.Inputs - 1; age >= 0; age-- {
+		if e.Input.Decode(r, last, wire.Owner); r.Err() != nil {
+			break
+		}
+		last = sim.Baseline{Last: e.relayed.Put(state.Tick.Add(-sim.Ticks(age)), sim.Present(), e.Input).Value, Age: 1}
+	}
+	if r.Err() == nil && trailer.HasChecksum && trailer.Checksum != uint32(sim.Checksum(&c.block, state, wire.Owner)) {
+		c.askForWholeStates()
+		return errStale
+	}
+	return r.Err()
+}
+
+// askForWholeStates repairs baselines that have drifted from the server's.
+func (c *Client) askForWholeStates() {
+	if f := &c.frames; f.resyncAt == 0 || c.now-f.resyncAt > time.Second/2+c.link.RTT {
+		f.resyncAt = c.now
+		c.stats.Resyncs++
+		c.post(protocol.SubjectResync)
+	}
+}

@@ -1,0 +1,171 @@
+package client
+
+import (
+	"fmt"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/protocol"
+	"github.com/foretick/foretick/internal/sim"
+)
+
+// SetInput sets the input of every entity that this client drives and whose input
+// is an I. It holds until the next call. Call it for each drawn frame: a field
+// tagged once is kept until a tick has used it, with the aim and the view of the
+// frame on which it was set, and then cleared.
+func SetInput[I any](c *Client, input I) error { return SetEntityInput(c, 0, input) }
+
+// SetEntityInput is [SetInput] for one entity, which then ignores SetInput.
+func SetEntityInput[I any](c *Client, id foretick.EntityID, input I) error {
+	for _, k := range c.game.Kinds {
+		if sim.Is[*I](k.Input) {
+			w := c.wishFor(id, k.Input)
+			*sim.As[I](w.held) = input
+			w.latch(c.shown())
+			return nil
+		}
+	}
+	return fmt.Errorf("no kind of this game has the input %T", *new(I))
+}
+
+func (c *Client) setInput(id sim.EntityID, t *sim.Type, v sim.Value) {
+	w := c.wishFor(id, t)
+	w.held.Set(v)
+	w.latch(c.shown())
+}
+
+// wish is what the player wants an entity to do, between ticks.
+type wish struct {
+	id   sim.EntityID // zero for all with this input
+	name string       // of the input's type
+	// held is the newest input, without its one-shot actions.
+	held sim.Value
+	// press, if pressed, is the input of the first frame since the last tick that
+	// had a one-shot action, and seen is what was on the screen then.
+	press   sim.Value
+	pressed bool
+	seen    moment
+}
+
+func (c *Client) wishFor(id sim.EntityID, t *sim.Type) *wish {
+	for _, w := range c.wishes {
+		if w.id == id && w.name == t.Name {
+			return w
+		}
+	}
+	w := &wish{id: id, name: t.Name, held: t.New(), press: t.New()}
+	c.wishes = append(c.wishes, w)
+	return w
+}
+
+// latch moves the one-shot actions of held into press.
+func (w *wish) latch(seen moment) {
+	if w.pressed {
+		w.press.Latch(w.held)
+		w.held.Strip()
+		return
+	}
+	w.press.Set(w.held)
+	w.pressed, w.seen = w.held.Strip(), seen
+}
+
+// wishOf returns the wish that applies to an entity, or nil.
+func (c *Client) wishOf(e *entity) (found *wish) {
+	for _, w := range c.wishes {
+		if w.name == e.Kind.Input.Name && (w.id == e.ID || w.id == 0 && found == nil) {
+			found = w
+		}
+	}
+	return found
+}
+
+// drives reports whether this client supplies an entity's input.
+func (c *Client) drives(e *entity) bool {
+	if e.Kind.Input.Empty || e.endedBy(c.frames.newest) {
+		return false
+	}
+	if e.confirmed && !sim.Ahead(e.role) {
+		return e.latest().Driver == c.Player()
+	}
+	return e.Driver == c.Player()
+}
+
+// gather makes and stores this tick's inputs. Presses wait for the last tick of a
+// burst, since the earlier ones may be too late for the server.
+func (c *Client) gather(withPresses bool) {
+	now := c.world.Tick()
+	for _, e := range c.entities {
+		if !c.drives(e) {
+			continue
+		}
+		e.Sight = sim.Sight{View: sim.OffsetOf(now, c.shown().view), Predicted: sim.Present().Predicted}
+		switch w := c.wishOf(e); {
+		case w == nil:
+			e.Input.Zero()
+		case w.pressed && withPresses:
+			e.Input.Set(w.press)
+			e.Sight = sim.Sight{View: sim.OffsetOf(now, w.seen.view), Predicted: min(sim.OffsetOf(now, w.seen.predicted), protocol.MaxPredictedOffset)}
+		default:
+			e.Input.Set(w.held)
+		}
+		if c.world.Use(e.Entity) {
+			c.world.Gather(e.Entity)
+		} else {
+			c.world.Clean(e.Entity)
+		}
+		if e.made == nil {
+			e.made = sim.NewInputLog(e.Kind.Input, c.depth())
+		}
+		e.made.Put(now, e.Sight, e.Input)
+	}
+	if withPresses {
+		c.spendPresses()
+	}
+}
+
+func (c *Client) spendPresses() {
+	kept := c.wishes[:0]
+	for _, w := range c.wishes {
+		if w.pressed = false; w.id == 0 || c.find(w.id) != nil {
+			kept = append(kept, w)
+		}
+	}
+	c.wishes = kept
+}
+
+// recall sets the input with which an entity runs tick t: the one that the server
+// used, or else this client's own, or else a guess from the last one known.
+func (c *Client) recall(e *entity, t sim.Tick) {
+	if e.Kind.Input.Empty {
+		return
+	}
+	known, own := e.relayed.At(t), e.made.At(t)
+	switch {
+	case known != nil:
+		e.Input.Set(known.Value)
+	case own != nil:
+		e.Input.Set(own.Value)
+		e.Sight = own.Sight
+		return
+	default:
+		c.extrapolate(e, t)
+	}
+	e.Sight = sim.Present()
+	c.world.Clean(e.Entity)
+}
+
+func (c *Client) extrapolate(e *entity, t sim.Tick) {
+	last := e.relayed.Before(t)
+	if own := e.made.Before(t); own != nil && (last == nil || own.Tick.After(last.Tick)) {
+		last = own
+	}
+	if last == nil {
+		e.Input.Zero()
+		return
+	}
+	e.Input.Set(last.Value)
+	if e.Driver == c.Player() {
+		c.world.Guess(e.Entity, t.Sub(last.Tick))
+	} else {
+		c.world.Extrapolate(e.Entity, t.Sub(last.Tick))
+	}
+}

@@ -1,0 +1,229 @@
+package client
+
+import (
+	"errors"
+	"time"
+
+	"github.com/foretick/foretick/internal/link"
+	"github.com/foretick/foretick/internal/protocol"
+	"github.com/foretick/foretick/internal/sim"
+)
+
+const (
+	// helloEvery is how often an unanswered Hello is repeated.
+	helloEvery = 100 * time.Millisecond
+	// streamShare is how many bytes of the reliable stream ride with the inputs.
+	// The rest follows in at most streamBurst datagrams of its own, which keeps a
+	// client within a server's usual limit on bytes.
+	streamShare = 300
+	streamBurst = 2
+)
+
+// receipt lists the newest input of each entity in one datagram.
+type receipt struct {
+	tick     sim.Tick
+	entities []sim.EntityID
+}
+
+func (c *Client) inputsAcked(r *receipt) {
+	for _, id := range r.entities {
+		if e := c.find(id); e != nil && (!e.hasInputAcked || r.tick.After(e.inputAcked)) {
+			e.inputAcked, e.hasInputAcked = r.tick, true
+		}
+	}
+}
+
+// speak sends the inputs of the ticks just run, or now and then a sign of life.
+func (c *Client) speak(ran int) {
+	switch silence := c.now - c.spoke; {
+	case c.status == Disconnected:
+	case !c.answered:
+		if silence >= helloEvery {
+			c.greet()
+		}
+	case ran > 0:
+		c.sendInputs(ran)
+		c.sendStream()
+	case silence >= c.rate.Period()*3/2 || c.status != Synchronised && silence >= c.rate.Period()*3/4:
+		c.acknowledge(c.now)
+		c.sendStream()
+	}
+}
+
+func (c *Client) greet() {
+	hello := protocol.Hello{
+		Version: protocol.Version, Session: c.session, Schema: c.game.Hash, Assets: c.game.AssetHash,
+		Resume: c.resume, Name: c.config.Name, Token: c.config.Token,
+	}
+	hello.Write(&c.writer)
+	c.transmit(0)
+}
+
+// begin starts a datagram with up to room bytes of the reliable stream.
+func (c *Client) begin(now time.Duration, room int) *receipt {
+	protocol.Start(&c.writer, protocol.TypeData)
+	c.clock.sent[uint8(c.link.Next())] = now
+	r := c.link.Begin(&c.writer, now, room)
+	r.tick, r.entities = c.tick, r.entities[:0]
+	return r
+}
+
+func (c *Client) transmit(session protocol.Session) {
+	c.datagram = session.Seal(c.datagram[:0], &c.writer)
+	c.stats.BytesOut += uint64(len(c.datagram))
+	c.spoke = c.now
+	c.send(c.datagram)
+}
+
+// acknowledge sends a datagram without inputs.
+func (c *Client) acknowledge(now time.Duration) { c.sendBare(now, streamShare) }
+
+func (c *Client) sendBare(now time.Duration, room int) {
+	c.begin(now, room)
+	c.writer.Bool(false)
+	c.transmit(c.session)
+}
+
+func (c *Client) sendStream() {
+	for i := 0; i < streamBurst && c.link.Backlog(c.now); i++ {
+		c.sendBare(c.now, link.MaxSegment+8)
+	}
+}
+
+// sendInputs sends a block for each driven entity, in as many datagrams as needed.
+// A block is written one late, when it is known whether it ends its datagram.
+func (c *Client) sendInputs(ran int) {
+	w, held := &c.writer, &c.held
+	r, heldSlot := c.begin(c.now, streamShare), -1
+	for _, e := range c.entities {
+		if !e.confirmed || !c.drives(e) || e.latest().Driver != c.Player() || !c.writeBlock(e, ran) {
+			continue
+		}
+		const overhead = 64
+		if w.Len()+held.Len()+c.block.Len()+2*overhead > protocol.MaxBits {
+			c.closeBlocks(heldSlot)
+			r, heldSlot = c.begin(c.now, 0), -1
+		}
+		if heldSlot < 0 {
+			w.Bool(true)
+		} else {
+			protocol.WriteBlock(w, heldSlot, held, false)
+		}
+		c.block, c.held, heldSlot = c.held, c.block, e.slot
+		r.entities = append(r.entities, e.ID)
+	}
+	c.closeBlocks(heldSlot)
+}
+
+func (c *Client) closeBlocks(heldSlot int) {
+	if heldSlot < 0 {
+		c.writer.Bool(false)
+	} else {
+		protocol.WriteBlock(&c.writer, heldSlot, &c.held, true)
+	}
+	c.held.Reset()
+	c.transmit(c.session)
+}
+
+// writeBlock codes into c.block the unacknowledged inputs that could still be of
+// use: the last two, more on a lossy link, and any one-shot action that may yet
+// run late. It reports whether there are any.
+func (c *Client) writeBlock(e *entity, ran int) bool {
+	cover := c.link.Out.Cover()
+	wanted := min(ran*(2+2*cover), protocol.MaxInputs)
+	reach := min(wanted+1+int(c.rate.Ticks(protocol.Lateness)), protocol.MaxInputs)
+	count := 0
+	for age := range reach {
+		in := e.made.At(c.tick.Add(-sim.Ticks(age)))
+		if in == nil || age >= 2 && e.hasInputAcked && !in.Tick.After(e.inputAcked) {
+			break
+		}
+		if age < wanted || in.OneShot {
+			count = age + 1
+		}
+	}
+	for ; count > 0; count /= 2 {
+		run := protocol.Run{First: c.tick.Add(sim.Ticks(1 - count)), Count: count}
+		if base := e.ackedBefore(run.First); base != nil && c.tick.Sub(base.Tick) < sim.Ticks(c.rate) {
+			run.BaseAge = run.First.Sub(base.Tick)
+		}
+		c.block.Reset()
+		if protocol.WriteInputs(&c.block, run, e.made); c.block.Len() <= protocol.MaxBits-256 {
+			return true
+		}
+		if count == 1 {
+			panic(errors.New("an input of kind " + e.Kind.Name + " does not fit a datagram: send large data as a Message"))
+		}
+	}
+	return false
+}
+
+// ackedBefore returns an input from before tick t that the server holds, or nil.
+func (e *entity) ackedBefore(t sim.Tick) *sim.Input {
+	// Every datagram holds its last two inputs, so the one before is there too.
+	if !e.hasInputAcked || e.inputAcked.After(t) {
+		return nil
+	}
+	return e.made.At(sim.Earlier(e.inputAcked, t.Add(-1)))
+}
+
+// post queues a message that is only a subject.
+func (c *Client) post(subject protocol.Subject) {
+	protocol.StartMessage(&c.block, subject)
+	c.link.Write(c.block.Bytes())
+}
+
+// ErrNotJoined is returned for a message sent before the client was admitted, or
+// after its connection ended.
+var ErrNotJoined = errors.New("the client is not in a game")
+
+// Send sends the server a reliable message.
+func Send[T any](c *Client, message T) error {
+	m, err := sim.MessageOf[T](c.game)
+	if err != nil {
+		return err
+	}
+	v := m.Type.New()
+	*sim.As[T](v) = message
+	return c.sendMessage(m, v)
+}
+
+func (c *Client) sendMessage(m *sim.Message, v sim.Value) error {
+	if c.status < Synchronising {
+		return ErrNotJoined
+	}
+	if m.Receive == nil {
+		return errors.New("message " + m.Name + " has no Receive, so only the server may send it")
+	}
+	if err := v.Quantize(nil); err != nil {
+		return err
+	}
+	protocol.WriteGameMessage(&c.block, m, v)
+	c.link.Write(c.block.Bytes())
+	return nil
+}
+
+type handler struct {
+	message *sim.Message
+	call    func(sim.Value)
+}
+
+// OnMessage calls receive, during Update, for each message of type T from the server.
+func OnMessage[T any](c *Client, receive func(T)) error {
+	m, err := sim.MessageOf[T](c.game)
+	if err == nil {
+		c.handlers = append(c.handlers, handler{m, func(v sim.Value) { receive(*sim.As[T](v)) }})
+	}
+	return err
+}
+
+func (c *Client) dispatch(m *sim.Message, v sim.Value) {
+	for _, h := range c.handlers {
+		if h.message == m {
+			h.call(v)
+		}
+	}
+	if c.tap.Received != nil {
+		c.tap.Received(m, v)
+	}
+}

@@ -1,0 +1,90 @@
+package client
+
+import (
+	"time"
+
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/wire"
+)
+
+// workOffTime is how long a Soft entity takes over an error.
+const workOffTime = 130 * time.Millisecond
+
+// amend changes an entity's present and every prediction after its newest verified
+// tick. Were those left, the next frames would report the same error again, and the
+// correction would swing to and fro.
+func (c *Client) amend(e *entity, change func(state sim.Value)) {
+	apply := func(state sim.Value) {
+		change(state)
+		sim.Must(state.Quantize(nil))
+	}
+	for t := e.newest.Add(1); !t.After(c.tick); t = t.Add(1) {
+		if s := e.Simulated.At(t); s != nil {
+			apply(s.State)
+		}
+	}
+	apply(e.State)
+}
+
+// nudge mends a difference within tolerance by adding it on, with no replay.
+func (c *Client) nudge(e *entity, predicted, verified *sim.Snapshot) {
+	c.stats.SoftCorrections++
+	c.amend(e, func(state sim.Value) { state.Shift(predicted.State, verified.State, 1) })
+	predicted.State.Set(verified.State)
+	c.world.RestoreOutside(e.Entity, e.Simulated.At(c.tick))
+}
+
+// absorb notes the error of a Soft entity, to be worked off. What cannot be eased,
+// such as a flag or a teleport, is taken from the server at once.
+func (c *Client) absorb(e *entity, predicted, verified *sim.Snapshot, same bool) {
+	if e.softTicks = 0; same {
+		return
+	}
+	c.stats.SoftCorrections++
+	e.soft.set(e.Kind.State, predicted.State, verified.State)
+	if predicted.Teleports == verified.Teleports {
+		e.softTicks = int(c.rate.Ticks(workOffTime))
+	} else {
+		c.amend(e, func(state sim.Value) { state.Set(verified.State) })
+	}
+
+	eased := c.scratch[e.Kind.Index].State
+	eased.Set(predicted.State)
+	eased.Shift(predicted.State, verified.State, 1)
+	if sim.Must(eased.Quantize(nil)); !eased.Equal(verified.State, wire.Owner) {
+		c.amend(e, func(state sim.Value) {
+			eased.Set(verified.State)
+			eased.Shift(verified.State, state, 1)
+			state.Set(eased)
+		})
+	}
+	for t := e.newest; predicted.Header != verified.Header && !t.After(c.tick); t = t.Add(1) {
+		if s := e.Simulated.At(t.Add(1)); s != nil {
+			s.Header = verified.Header
+		}
+		e.Header = verified.Header
+	}
+	if s := e.Simulated.At(c.tick); s != nil {
+		s.Header = e.Header
+		s.State.Set(e.State)
+	}
+}
+
+// workOff applies this tick's share of a Soft entity's error. A share so small
+// that rounding would swallow it is replaced by all that is left.
+func (c *Client) workOff(e *entity) {
+	if e.softTicks == 0 {
+		return
+	}
+	share := 1 / float64(c.rate.Ticks(workOffTime))
+	trial := c.scratch[e.Kind.Index].State
+	trial.Set(e.soft.from)
+	trial.Shift(e.soft.from, e.soft.to, share)
+	if sim.Must(trial.Quantize(nil)); trial.Equal(e.soft.from, wire.Owner) {
+		share, e.softTicks = share*float64(e.softTicks), 1
+	}
+	e.softTicks--
+	c.amend(e, func(state sim.Value) { state.Shift(e.soft.from, e.soft.to, share) })
+	c.world.RestoreOutside(e.Entity, nil)
+	e.sketch.jumped = true
+}

@@ -1,0 +1,210 @@
+package client
+
+import (
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/sim"
+)
+
+// View is what to draw. It is good until the next call of Update or View, and
+// nothing in it feeds back into the simulation.
+type View struct {
+	// Time is the time of interpolated entities, and Predicted that of the others.
+	Time, Predicted foretick.Time
+	// Entities are in the order in which they run.
+	Entities []*Entity
+
+	drawn   bool
+	drawnAt time.Duration
+}
+
+// Entity is one entity as it should be drawn.
+type Entity struct {
+	ID            foretick.EntityID
+	Kind          string
+	Owner, Driver foretick.PlayerID
+	// Policy is Full, Relay, Soft or Interpolated, whichever applies on this client.
+	Policy foretick.Policy
+
+	// State points to the kind's state struct, blended and smoothed. Verified points
+	// to the newest that the server sent, or is nil for a spawn that is only predicted.
+	State, Verified any
+	// Pose and VerifiedPose are in the world, and zero if the kind has no Pose.
+	Pose, VerifiedPose foretick.Pose
+}
+
+// Find returns the entity with an id, or nil.
+func (v *View) Find(id foretick.EntityID) *Entity {
+	for _, e := range v.Entities {
+		if e.ID == id {
+			return e
+		}
+	}
+	return nil
+}
+
+// sketch is what the view remembers of an entity from one frame to the next.
+type sketch struct {
+	Entity
+	visible   bool
+	state     sim.Value
+	teleports uint8
+	// jumped means that its past has been rewritten since it was drawn, and recast
+	// that its policy has changed.
+	jumped, recast bool
+
+	// The error left by corrections. Weight takes it from whole to nothing.
+	weight float64
+	offset dmath.Vec3
+	turn   dmath.Quat
+	error  shift
+}
+
+// View blends the world for the time of the last Update. Shots are judged against
+// the newest view.
+func (c *Client) View() *View {
+	v := &c.view
+	if !c.clock.started {
+		return v
+	}
+	before, now, elapsed := moment{v.Time, v.Predicted}, c.clock.moment(), c.now-v.drawnAt
+	*v = View{Time: now.view, Predicted: now.predicted, Entities: v.Entities[:0], drawn: true, drawnAt: c.now}
+	for _, record := range c.world.Entities() {
+		e := c.entities[record.Index]
+		if e.sketch.visible && e.sketch.jumped {
+			c.absorbJump(e, before)
+		}
+		e.sketch.jumped, e.sketch.recast = false, false
+		if c.draw(e, now, elapsed) {
+			v.Entities = append(v.Entities, &e.sketch.Entity)
+		} else {
+			c.vanish(e)
+		}
+	}
+	return v
+}
+
+// shown returns what is on the screen, or for a client that does not draw, what
+// would be.
+func (c *Client) shown() moment {
+	if v := &c.view; v.drawn && c.now-v.drawnAt < stalled {
+		return moment{v.Time, v.Predicted}
+	}
+	if !c.clock.started {
+		return moment{sim.Time{Tick: c.frames.newest}, sim.Time{Tick: c.tick}}
+	}
+	return c.clock.moment()
+}
+
+// locate finds where in its history an entity is drawn, and its pose there.
+func (c *Client) locate(e *entity, m moment, depth int) (span sim.Span, pose sim.Pose, ok bool) {
+	at := m.view
+	if sim.Ahead(e.role) {
+		at = m.predicted
+		if span, ok = e.Simulated.Around(at, 0); !ok {
+			// One spawned on the newest tick is shown at once.
+			first := e.Simulated.AtOrAfter(at.Tick.Add(1))
+			span, ok = sim.Span{From: first, To: first}, first != nil && first.Alive
+		}
+	} else if !e.endedBy(at.Tick) {
+		span, ok = e.Observed.Around(at, c.rate.Ticks(sim.Reach))
+	}
+	if ok && e.Kind.Pose != nil {
+		pose, ok = e.Kind.BlendPose(span, at, func(parent sim.EntityID) (sim.Pose, bool) { return c.locateParent(parent, m, depth) })
+	}
+	return span, pose, ok
+}
+
+func (c *Client) locateParent(id sim.EntityID, m moment, depth int) (sim.Pose, bool) {
+	parent := c.find(id)
+	if parent == nil || depth == 1 {
+		return sim.Pose{}, false
+	}
+	_, pose, ok := c.locate(parent, m, depth-1)
+	return pose, ok
+}
+
+// blend sets dst to the state within a span. A predicted entity takes what does not
+// blend from the newer end, so that a press shows on the tick that it is made.
+func (e *entity) blend(dst sim.Value, span sim.Span) {
+	if sim.Ahead(e.role) {
+		dst.Blend(span.To.State, span.From.State, 1-max(span.Part, 1.0/1024))
+	} else {
+		dst.Blend(span.From.State, span.To.State, span.Part)
+	}
+}
+
+// absorbJump measures how far an entity's rewritten past is from what was last
+// drawn, so that the next frame carries on from there.
+func (c *Client) absorbJump(e *entity, drawn moment) {
+	s := &e.sketch
+	span, pose, ok := c.locate(e, drawn, sim.MaxPoseDepth)
+	if s.weight = 0; !ok {
+		return
+	}
+	s.offset, s.turn = s.Pose.Position.Sub(pose.Position), s.Pose.Rotation.Mul(pose.Rotation.Inverse())
+	if s.recast || s.offset.Len() <= e.Kind.SnapDistance {
+		s.weight = 1
+		s.error.set(e.Kind.State, s.state, s.state)
+		e.blend(s.error.from, span)
+	}
+	if s.recast {
+		s.teleports = span.Current().Teleports
+	}
+}
+
+// draw brings an entity's sketch up to date, and reports whether it is visible.
+func (c *Client) draw(e *entity, m moment, elapsed time.Duration) bool {
+	span, pose, ok := c.locate(e, m, sim.MaxPoseDepth)
+	if !ok {
+		return false
+	}
+	s, header := &e.sketch, &span.Current().Header
+	if s.state == nil {
+		s.state = e.Kind.State.New()
+	}
+	e.blend(s.state, span)
+
+	// This is 2^(-elapsed/Smoothing), near enough, and the same on every CPU.
+	s.weight /= 1 + float64(0.75*float64(elapsed)/float64(e.Kind.Smoothing))
+	if !s.visible || header.Teleports != s.teleports || s.weight < 1e-3 {
+		s.weight = 0
+	}
+	if s.weight > 0 {
+		s.state.Shift(s.error.from, s.error.to, s.weight)
+		pose.Position = pose.Position.Add(s.offset.Scale(s.weight))
+		pose.Rotation = dmath.Quat{}.Nlerp(s.turn, s.weight).Mul(pose.Rotation)
+	}
+
+	appeared, owner := !s.visible, s.Owner
+	s.visible, s.teleports = true, header.Teleports
+	s.Entity = Entity{
+		ID: e.ID, Kind: e.Kind.Name, Owner: header.Owner, Driver: header.Driver, Policy: e.role,
+		State: s.state.Pointer(), Pose: pose,
+	}
+	if latest := e.latest(); latest != nil {
+		s.Verified = latest.State.Pointer()
+		if e.Kind.Pose != nil {
+			s.VerifiedPose, _ = sim.InWorld(e.Kind.Pose(latest.State, sim.Time{Tick: latest.Tick}), func(parent sim.EntityID) (sim.Pose, bool) {
+				return c.locateParent(parent, m, sim.MaxPoseDepth)
+			})
+		}
+	}
+	switch {
+	case appeared && c.config.OnAppear != nil:
+		c.config.OnAppear(&s.Entity)
+	case !appeared && owner != s.Owner && c.config.OnOwner != nil:
+		c.config.OnOwner(&s.Entity, owner)
+	}
+	return true
+}
+
+func (c *Client) vanish(e *entity) {
+	if s := &e.sketch; s.visible {
+		if s.visible = false; c.config.OnVanish != nil {
+			c.config.OnVanish(&s.Entity)
+		}
+	}
+}
