@@ -91,7 +91,7 @@ type Stats struct {
 	// BadDatagrams were damaged, too large or of another session. MissingBaselines
 	// counts deltas that could not be decoded, and BadSpawns blocks that were skipped.
 	BadDatagrams, MissingBaselines, BadSpawns uint64
-	// Visible counts the entities that the server is sending, the player's own too.
+	// Visible counts the entities that the server is sending, other than the player's own.
 	Visible int
 }
 
@@ -109,7 +109,7 @@ func (c *Client) Stats() Stats {
 		s.Lead, s.InterpolationDelay = s.Predicted.Sub(s.Verified), -s.View.Since(s.Verified)
 	}
 	for _, e := range c.entities {
-		if e.confirmed && !e.endedBy(c.frames.newest) {
+		if e.confirmed && !e.endedBy(c.frames.newest) && !c.owns(&e.latest().Header) {
 			s.Visible++
 		}
 	}

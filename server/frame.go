@@ -26,6 +26,19 @@ const (
 	absoluteAfter = 1 << (protocol.TickBits - 3)
 )
 
+// frames is the server's means of making frames.
+type frames struct{ builder builder }
+
+// sendFrames is the network phase of a tick.
+func (s *Server) sendFrames() {
+	s.interest.index(s)
+	s.events.encode()
+	s.frames.builder.server = s
+	for _, c := range s.conns {
+		s.frames.builder.serve(c)
+	}
+}
+
 // builder makes frames, one client at a time.
 type builder struct {
 	server *Server

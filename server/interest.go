@@ -81,7 +81,9 @@ func (b *builder) refresh(c *Conn) {
 			v.leave(slot, now, s.world.Setup().History)
 			continue
 		}
-		c.stats.Visible++
+		if !p.has(t) {
+			c.stats.Visible++
+		}
 		if form := t.Kind.FormFor(&t.Header, p.ID); form != slot.form {
 			slot.reform(form, now)
 		}
@@ -91,7 +93,9 @@ func (b *builder) refresh(c *Conn) {
 		if !b.marks.has(t.Index) && s.sees(p, t, 1) {
 			b.marks.set(t.Index)
 			v.enter(t, t.Kind.FormFor(&t.Header, p.ID), now)
-			c.stats.Visible++
+			if !p.has(t) {
+				c.stats.Visible++
+			}
 		}
 	}
 	for _, t := range p.own {
@@ -115,9 +119,12 @@ func (b *builder) refresh(c *Conn) {
 	}
 }
 
+// has reports whether a player owns or drives an entity.
+func (p *player) has(t *track) bool { return t.Owner == p.ID || t.Driver == p.ID }
+
 // sees reports whether a player may see an entity whose range is stretched by a factor.
 func (s *Server) sees(p *player, t *track, stretch float64) bool {
-	if t.Owner == p.ID || t.Driver == p.ID {
+	if p.has(t) {
 		return true
 	}
 	if reach := t.Kind.Range * stretch; reach > 0 && (!p.placed || !t.placed || t.position.Sub(p.eye).LenSq() > reach*reach) {

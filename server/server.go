@@ -50,7 +50,7 @@ type Server struct {
 	interest interest
 	hitboxes hitboxIndex
 	events   eventQueue
-	frames   builder
+	frames   frames
 
 	inputs  [][]sim.Input // room to decode into, by kind
 	reader  wire.Reader
@@ -87,7 +87,6 @@ func New(game *foretick.Game, config Config, now time.Duration) (*Server, error)
 		byID:   map[sim.PlayerID]*player{},
 		inputs: make([][]sim.Input, len(definition.Kinds)),
 	}
-	s.frames.server = s
 	s.world = sim.NewWorld(sim.Setup{
 		Game:      definition,
 		Rate:      rate,
@@ -160,11 +159,7 @@ func (s *Server) tick() {
 		s.tap.Saved()
 	}
 
-	s.interest.index(s)
-	s.events.encode()
-	for _, c := range s.conns {
-		s.frames.serve(c)
-	}
+	s.sendFrames()
 	raised := s.events.sent()
 	w.Release(func(e *sim.Entity) bool { return !e.Alive })
 

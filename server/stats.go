@@ -55,7 +55,7 @@ type ConnStats struct {
 
 	BytesIn, BytesOut uint64
 	LateInputs        uint64
-	// Visible counts the entities in the client's view, its own too.
+	// Visible counts the entities in the client's view, other than its own.
 	Visible int
 }
 

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/foretick/foretick/collide"
-	"github.com/foretick/foretick/wire"
 )
 
 // Machine is the server or client that runs a world.
@@ -224,18 +223,4 @@ func Local[T any](w *World) *T {
 	t := new(T)
 	w.locals = append(w.locals, t)
 	return t
-}
-
-// Checksum hashes a snapshot in one form, using w for scratch.
-func Checksum(w *wire.Writer, s *Snapshot, to wire.Audience) uint64 {
-	w.Reset()
-	for _, word := range s.Rand {
-		w.Bits(uint64(word), 32)
-	}
-	s.State.Encode(w, Baseline{}, to)
-	sum := uint64(14695981039346656037) // FNV-1a, which hash/fnv would allocate for
-	for _, b := range w.Bytes() {
-		sum = (sum ^ uint64(b)) * 1099511628211
-	}
-	return sum
 }

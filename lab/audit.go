@@ -1,0 +1,85 @@
+package lab
+
+import (
+	"time"
+
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/wire"
+)
+
+// auditTicks is how long a state can be under way and still be checked.
+const auditTicks = 1024
+
+// audit checks each state that a client decodes against what the server published,
+// and hashes the server's ticks.
+type audit struct {
+	world *sim.World
+	hash  uint64
+	// pages holds checksums of the last ticks, for states that outlive the server's
+	// own history.
+	pages   [auditTicks]page
+	wrong   uint64
+	scratch wire.Writer
+	// spent is the time taken here during the server's update.
+	spent time.Duration
+}
+
+type page struct {
+	tick    sim.Tick
+	entries []entry
+}
+
+type entry struct {
+	id              sim.EntityID
+	owner, observer uint32
+}
+
+func (a *audit) record() {
+	now := a.world.Tick()
+	a.hash = a.world.Hash(a.hash, &a.scratch)
+	p := &a.pages[now%auditTicks]
+	p.tick, p.entries = now, p.entries[:0]
+	for _, e := range a.world.Entities() {
+		if !e.Alive {
+			continue
+		}
+		sums := entry{id: e.ID, owner: a.sum(e.Simulated.At(now), wire.Owner)}
+		if !e.Kind.Forward {
+			sums.observer = a.sum(e.Observed.At(now), wire.Observers)
+		}
+		p.entries = append(p.entries, sums)
+	}
+}
+
+func (a *audit) sum(s *sim.Snapshot, form wire.Audience) uint32 {
+	return uint32(sim.Checksum(&a.scratch, s, form))
+}
+
+func (a *audit) check(e *sim.Entity, decoded *sim.Snapshot, owner bool) {
+	if !a.published(e.ID, decoded, owner) {
+		a.wrong++
+	}
+}
+
+func (a *audit) published(id sim.EntityID, decoded *sim.Snapshot, owner bool) bool {
+	form := wire.Observers
+	if owner {
+		form = wire.Owner
+	}
+	if e := a.world.Record(id); e != nil {
+		history := e.Observed
+		if owner {
+			history = e.Simulated
+		}
+		if truth := history.At(decoded.Tick); truth != nil {
+			return sim.Same(truth, decoded, form)
+		}
+	}
+	p, sum := &a.pages[decoded.Tick%auditTicks], a.sum(decoded, form)
+	for _, sums := range p.entries {
+		if sums.id == id && p.tick == decoded.Tick {
+			return owner && sums.owner == sum || !owner && sums.observer == sum
+		}
+	}
+	return false
+}

@@ -1,0 +1,136 @@
+package lab
+
+import (
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/server"
+)
+
+// Report holds the figures of a run, counted since [Lab.Measure].
+type Report struct {
+	Players int     `json:"players"`
+	Seconds float64 `json:"seconds"`
+
+	// ClientTicks counts the ticks predicted, over all clients, replays left out.
+	ClientTicks uint64 `json:"client_ticks"`
+	// Corrections counts verified ticks on which a client's own state differed from
+	// its prediction.
+	Corrections     uint64 `json:"corrections"`
+	Rollbacks       uint64 `json:"rollbacks"`
+	SoftCorrections uint64 `json:"soft_corrections"`
+	// LateInputs counts client ticks that the server ran without the real input.
+	LateInputs uint64 `json:"late_inputs"`
+	// InputWaitTicks is the mean time from an input's first arrival to its use.
+	InputWaitTicks float64 `json:"input_wait_ticks"`
+	// InterpolationDelayTicks is the mean time by which the view trails the newest
+	// frame, and LeadTicks that by which the prediction leads it.
+	InterpolationDelayTicks float64 `json:"interpolation_delay_ticks"`
+	LeadTicks               float64 `json:"lead_ticks"`
+	// WrongStates counts decoded states that differ from what the server published,
+	// since the lab started. It is always 0.
+	WrongStates uint64 `json:"wrong_states"`
+	Resyncs     uint64 `json:"resyncs"`
+	Disconnects uint64 `json:"disconnects"`
+
+	// The bytes are all of Foretick's, before encryption.
+	DownBytesPerClientSecond float64 `json:"down_bytes_per_client_s"`
+	UpBytesPerClientSecond   float64 `json:"up_bytes_per_client_s"`
+	LargestDatagram          int     `json:"largest_datagram"`
+	// MeanVisible counts the other entities in a client's view.
+	MeanVisible         float64 `json:"mean_visible"`
+	BytesPerVisibleTick float64 `json:"bytes_per_visible_tick"`
+	// ServerMicrosPerClientTick is real time inside the server's state machine.
+	ServerMicrosPerClientTick float64 `json:"server_us_per_client_tick"`
+
+	// StateHash covers every tick of the server's state since the lab started.
+	StateHash string `json:"state_hash"`
+
+	// Extra holds the game's own figures: see [Lab.Add] and [Lab.Max].
+	Extra map[string]float64 `json:"-"`
+}
+
+// tally holds the counts of a measurement.
+type tally struct {
+	since  time.Duration
+	server server.Stats // at the start
+
+	serverTime         time.Duration
+	connTicks, visible uint64
+	disconnects        uint64
+
+	frames      uint64
+	delay, lead float64
+
+	extra map[string]float64
+}
+
+func (t *tally) sample(s client.Stats) {
+	t.frames++
+	t.delay += s.InterpolationDelay
+	t.lead += float64(s.Lead)
+}
+
+// Measure starts the figures afresh.
+func (l *Lab) Measure() {
+	extra := map[string]float64{}
+	for name := range l.tally.extra {
+		extra[name] = 0
+	}
+	l.tally = tally{since: l.now, server: l.Server.Stats(), extra: extra}
+	for _, p := range l.players {
+		p.base = p.Client.Stats()
+	}
+}
+
+// Add adds to one of the game's own figures, which starts at zero.
+func (l *Lab) Add(name string, amount float64) { l.tally.extra[name] += amount }
+
+// Max raises one of the game's own figures to a value.
+func (l *Lab) Max(name string, value float64) { l.tally.extra[name] = max(l.tally.extra[name], value) }
+
+// Report returns the figures so far.
+func (l *Lab) Report() Report {
+	t, now := &l.tally, l.Server.Stats()
+	period := l.audit.world.Setup().Rate.Period()
+	clientSeconds := float64(t.connTicks) * period.Seconds()
+	down := float64(now.BytesOut - t.server.BytesOut)
+	r := Report{
+		Players:                   len(l.players),
+		Seconds:                   (l.now - t.since).Seconds(),
+		LateInputs:                now.LateInputs - t.server.LateInputs,
+		InputWaitTicks:            ratio(float64(now.InputWait-t.server.InputWait)/float64(period), float64(now.Inputs-t.server.Inputs)),
+		InterpolationDelayTicks:   ratio(t.delay, float64(t.frames)),
+		LeadTicks:                 ratio(t.lead, float64(t.frames)),
+		WrongStates:               l.audit.wrong,
+		Disconnects:               t.disconnects,
+		DownBytesPerClientSecond:  ratio(down, clientSeconds),
+		MeanVisible:               ratio(float64(t.visible), float64(t.connTicks)),
+		BytesPerVisibleTick:       ratio(down, float64(t.visible)),
+		ServerMicrosPerClientTick: ratio(float64(t.serverTime)/float64(time.Microsecond), float64(t.connTicks)),
+		StateHash:                 fmt.Sprintf("%016x", l.audit.hash),
+		Extra:                     maps.Clone(t.extra),
+	}
+	var up uint64
+	for _, p := range l.players {
+		s := p.Client.Stats()
+		r.ClientTicks += s.Ticks - p.base.Ticks
+		r.Corrections += s.Corrections - p.base.Corrections
+		r.Rollbacks += s.Rollbacks - p.base.Rollbacks
+		r.SoftCorrections += s.SoftCorrections - p.base.SoftCorrections
+		r.Resyncs += s.Resyncs - p.base.Resyncs
+		r.LargestDatagram = max(r.LargestDatagram, p.largest)
+		up += s.BytesOut - p.base.BytesOut
+	}
+	r.UpBytesPerClientSecond = ratio(float64(up), clientSeconds)
+	return r
+}
+
+func ratio(a, b float64) float64 {
+	if b == 0 {
+		return 0
+	}
+	return a / b
+}
