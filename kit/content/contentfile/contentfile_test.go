@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -101,11 +102,41 @@ func TestFilesGiveWhatGoWould(t *testing.T) {
 	}
 }
 
+func TestDefinitionsMadeInGoOutliveTheirCaller(t *testing.T) {
+	var loaded []*content.Content
+	for _, name := range []string{"first", "second"} {
+		inGo := content.Definitions{CustomActions: []content.Custom{{Name: "shout", Numbers: []string{name}}}}
+		loaded = append(loaded, mustLoad(t, folder("a.toml", "version = 1"), inGo))
+	}
+	if got := loaded[0].CustomActions.Named("shout").Numbers[0]; got != "first" {
+		t.Errorf("the first content now has %.20q", got)
+	}
+}
+
+func TestEverySectionCanBeMadeInGo(t *testing.T) {
+	var nameless content.Definitions
+	sections := reflect.ValueOf(&nameless).Elem()
+	for _, list := range sections.Fields() {
+		list.Set(reflect.MakeSlice(list.Type(), 1, 1))
+	}
+	_, err := contentfile.LoadFS(folder("a.toml", "version = 1"), nameless)
+	if faults, _ := errors.AsType[contentfile.Faults](err); len(faults) != sections.NumField() {
+		t.Errorf("got %v, want a missing name in each section", err)
+	}
+}
+
 func TestStandardAttributeKeepsWhatIsNotGiven(t *testing.T) {
 	c := mustLoad(t, folder("a.toml", "[[attribute]]\nname = 'mana'\nregeneration = 50"))
 	want := &content.Attribute{Name: "mana", Initial: 100, Resource: true, Regeneration: 50}
 	if diff := cmp.Diff(want, c.Attributes.Named("mana")); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAccentsMayBeSeparateCharacters(t *testing.T) {
+	c := mustLoad(t, folder("a.toml", "[[item]]\nname = 'e\u0301pe\u0301e'"))
+	if c.Items.Named("épée") == nil {
+		t.Errorf("got %+q", c.Items.Names())
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/foretick/foretick/internal/tomlfile"
 	"github.com/foretick/foretick/kit/content"
 )
@@ -47,12 +49,23 @@ type spot struct {
 func newLoader(inGo []content.Definitions) *loader {
 	l := &loader{format: newFormat(), sources: map[definitionKey]*source{}}
 	for _, given := range inGo {
-		for _, section := range l.format.sections() {
-			list := l.list(section)
-			list.Set(reflect.AppendSlice(list, reflect.ValueOf(given).Field(section.index)))
-		}
+		add(&l.definitions, given)
 	}
 	return l
+}
+
+// add names each section, because reflect.AppendSlice hides from the compiler
+// that the lists inside a definition outlive the caller's stack frame.
+func add(d *content.Definitions, more content.Definitions) {
+	d.Attributes = append(d.Attributes, more.Attributes...)
+	d.DamageTypes = append(d.DamageTypes, more.DamageTypes...)
+	d.Buffs = append(d.Buffs, more.Buffs...)
+	d.Items = append(d.Items, more.Items...)
+	d.Abilities = append(d.Abilities, more.Abilities...)
+	d.Modules = append(d.Modules, more.Modules...)
+	d.Creatures = append(d.Creatures, more.Creatures...)
+	d.CustomActions = append(d.CustomActions, more.CustomActions...)
+	d.CustomConditions = append(d.CustomConditions, more.CustomConditions...)
 }
 
 func (l *loader) list(section key) reflect.Value {
@@ -68,15 +81,20 @@ func (l *loader) loseAt(file string, line int, format string, args ...any) {
 }
 
 func (l *loader) parse(file string, data []byte) {
-	var document map[string]any
-	root, err := tomlfile.Decode("", data, &document)
+	text, err := tomlfile.Text(data)
+	if err == nil && len(bytes.TrimSpace(text)) == 0 {
+		err = errors.New("the file is empty, perhaps from a failed save: restore or delete it")
+	}
 	if err != nil {
-		line, message := explainSyntax(err, data)
-		l.loseAt(file, line, "%s", message)
+		l.lose(file, err)
 		return
 	}
-	if text, _ := tomlfile.Text(data); len(bytes.TrimSpace(text)) == 0 {
-		l.loseAt(file, 0, "the file is empty, perhaps from a failed save: restore or delete it")
+	text = norm.NFC.Bytes(text) // names that look alike must get the same id
+	var document map[string]any
+	root, err := tomlfile.Decode("", text, &document)
+	if err != nil {
+		line, message := explainSyntax(err, text)
+		l.loseAt(file, line, "%s", message)
 		return
 	}
 	if problem := checkVersion(document[versionKey]); problem != "" {

@@ -6,16 +6,13 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/foretick/foretick/internal/tomlfile"
 )
 
 // explainSyntax takes the error of a nameless file apart, and adds the remedy
 // if the line holds one of the usual slips.
-func explainSyntax(err error, data []byte) (line int, message string) {
+func explainSyntax(err error, text []byte) (line int, message string) {
 	place, message, _ := strings.Cut(err.Error(), ": ")
 	line, _ = strconv.Atoi(strings.TrimPrefix(place, ":"))
-	text, _ := tomlfile.Text(data) // without text there is no line
 	if lines := strings.Split(string(text), "\n"); line > 0 && line <= len(lines) {
 		message = "not valid TOML: " + message + syntaxRemedy(lines[line-1])
 	}
