@@ -81,6 +81,9 @@ func (b *builder) readSettings(file string, data []byte) error {
 	if v := b.settings.Version; v != nil && *v != settingsVersion {
 		return root.Key("version").Errorf("the file has version %d, and this build reads version %d", *v, settingsVersion)
 	}
+	if len(root.Keys()) == 0 {
+		b.model.Warnf("%s: the file sets nothing", file)
+	}
 	b.root = root
 	return nil
 }
