@@ -727,6 +727,8 @@ func buildMemoryCodec() *wire.Codec[memory] {
 		field.Array(func(a *dmath.Rand) []uint32 { return a[:] }, field.Int[uint32](wire.Precision{Bits: 32})))
 	destinationField := field.New("destination", "Vec3", "", wire.Everyone,
 		field.Vec3(wire.Precision{Blend: true}))
+	inRangeField := field.New("inRange", "bool", "", wire.Everyone,
+		field.Bool[bool]())
 	strollForField := field.New("strollFor", "int32", "", wire.Everyone,
 		field.Int[foretick.Ticks](wire.Precision{}))
 	restForField := field.New("restFor", "int32", "", wire.Everyone,
@@ -741,22 +743,24 @@ func buildMemoryCodec() *wire.Codec[memory] {
 		field.Float[float64](wire.Precision{Blend: true}))
 	escapeForField := field.New("escapeFor", "int32", "", wire.Everyone,
 		field.Int[foretick.Ticks](wire.Precision{}))
-	changes := func(a, b *memory, to wire.Audience) (changed [9]bool) {
+	changes := func(a, b *memory, to wire.Audience) (changed [10]bool) {
 		changed[0] = !randomField.Equal(&a.random, &b.random, to)
 		changed[1] = !destinationField.Equal(&a.destination, &b.destination, to)
-		changed[2] = a.strollFor != b.strollFor
-		changed[3] = a.restFor != b.restFor
-		changed[4] = a.side != b.side
-		changed[5] = !markField.Equal(&a.mark, &b.mark, to)
-		changed[6] = a.sinceMark != b.sinceMark
-		changed[7] = !escapeHeadingField.Equal(&a.escapeHeading, &b.escapeHeading, to)
-		changed[8] = a.escapeFor != b.escapeFor
+		changed[2] = a.inRange != b.inRange
+		changed[3] = a.strollFor != b.strollFor
+		changed[4] = a.restFor != b.restFor
+		changed[5] = a.side != b.side
+		changed[6] = !markField.Equal(&a.mark, &b.mark, to)
+		changed[7] = a.sinceMark != b.sinceMark
+		changed[8] = !escapeHeadingField.Equal(&a.escapeHeading, &b.escapeHeading, to)
+		changed[9] = a.escapeFor != b.escapeFor
 		return changed
 	}
 	return &wire.Codec[memory]{
 		Schema: wire.Schema{Type: "memory", Fields: []wire.Schema{
 			randomField.Schema,
 			destinationField.Schema,
+			inRangeField.Schema,
 			strollForField.Schema,
 			restForField.Schema,
 			sideField.Schema,
@@ -781,6 +785,7 @@ func buildMemoryCodec() *wire.Codec[memory] {
 			}
 			randomField.Publish(&dst.random, &src.random, &last.random)
 			destinationField.Publish(&dst.destination, &src.destination, &last.destination)
+			dst.inRange = src.inRange
 			dst.strollFor = src.strollFor
 			dst.restFor = src.restFor
 			dst.side = src.side
@@ -792,6 +797,7 @@ func buildMemoryCodec() *wire.Codec[memory] {
 		Equal: func(a, b *memory, to wire.Audience) bool {
 			return randomField.Equal(&a.random, &b.random, to) &&
 				destinationField.Equal(&a.destination, &b.destination, to) &&
+				a.inRange == b.inRange &&
 				a.strollFor == b.strollFor &&
 				a.restFor == b.restFor &&
 				a.side == b.side &&
@@ -803,6 +809,7 @@ func buildMemoryCodec() *wire.Codec[memory] {
 		Near: func(a, b *memory) bool {
 			return randomField.Near(&a.random, &b.random) &&
 				destinationField.Near(&a.destination, &b.destination) &&
+				a.inRange == b.inRange &&
 				a.strollFor == b.strollFor &&
 				a.restFor == b.restFor &&
 				a.side == b.side &&
@@ -814,6 +821,7 @@ func buildMemoryCodec() *wire.Codec[memory] {
 		Diff: func(dst []wire.Difference, a, b *memory, to wire.Audience) []wire.Difference {
 			dst = randomField.Compare(dst, &a.random, &b.random, to)
 			dst = destinationField.Compare(dst, &a.destination, &b.destination, to)
+			dst = inRangeField.Compare(dst, &a.inRange, &b.inRange, to)
 			dst = strollForField.Compare(dst, &a.strollFor, &b.strollFor, to)
 			dst = restForField.Compare(dst, &a.restFor, &b.restFor, to)
 			dst = sideField.Compare(dst, &a.side, &b.side, to)
@@ -840,6 +848,7 @@ func buildMemoryCodec() *wire.Codec[memory] {
 				w.Bool(changed[6])
 				w.Bool(changed[7])
 				w.Bool(changed[8])
+				w.Bool(changed[9])
 			}
 			if changed[0] {
 				randomField.Write(w, &v.random, &last.random, &older.random, d)
@@ -848,30 +857,33 @@ func buildMemoryCodec() *wire.Codec[memory] {
 				destinationField.Write(w, &v.destination, &last.destination, &older.destination, d)
 			}
 			if changed[2] {
-				strollForField.Write(w, &v.strollFor, &last.strollFor, &older.strollFor, d)
+				inRangeField.Write(w, &v.inRange, &last.inRange, &older.inRange, d)
 			}
 			if changed[3] {
-				restForField.Write(w, &v.restFor, &last.restFor, &older.restFor, d)
+				strollForField.Write(w, &v.strollFor, &last.strollFor, &older.strollFor, d)
 			}
 			if changed[4] {
-				sideField.Write(w, &v.side, &last.side, &older.side, d)
+				restForField.Write(w, &v.restFor, &last.restFor, &older.restFor, d)
 			}
 			if changed[5] {
-				markField.Write(w, &v.mark, &last.mark, &older.mark, d)
+				sideField.Write(w, &v.side, &last.side, &older.side, d)
 			}
 			if changed[6] {
-				sinceMarkField.Write(w, &v.sinceMark, &last.sinceMark, &older.sinceMark, d)
+				markField.Write(w, &v.mark, &last.mark, &older.mark, d)
 			}
 			if changed[7] {
-				escapeHeadingField.Write(w, &v.escapeHeading, &last.escapeHeading, &older.escapeHeading, d)
+				sinceMarkField.Write(w, &v.sinceMark, &last.sinceMark, &older.sinceMark, d)
 			}
 			if changed[8] {
+				escapeHeadingField.Write(w, &v.escapeHeading, &last.escapeHeading, &older.escapeHeading, d)
+			}
+			if changed[9] {
 				escapeForField.Write(w, &v.escapeFor, &last.escapeFor, &older.escapeFor, d)
 			}
 		},
 		Decode: func(r *wire.Reader, v *memory, base wire.Baseline[memory], to wire.Audience) {
 			last, older, d := field.Begin(base, &zero, to)
-			var changed [9]bool
+			var changed [10]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -884,17 +896,19 @@ func buildMemoryCodec() *wire.Codec[memory] {
 				changed[6] = r.Bool()
 				changed[7] = r.Bool()
 				changed[8] = r.Bool()
+				changed[9] = r.Bool()
 			}
 			*v = zero
 			randomField.Read(r, changed[0], &v.random, &last.random, &older.random, d)
 			destinationField.Read(r, changed[1], &v.destination, &last.destination, &older.destination, d)
-			strollForField.Read(r, changed[2], &v.strollFor, &last.strollFor, &older.strollFor, d)
-			restForField.Read(r, changed[3], &v.restFor, &last.restFor, &older.restFor, d)
-			sideField.Read(r, changed[4], &v.side, &last.side, &older.side, d)
-			markField.Read(r, changed[5], &v.mark, &last.mark, &older.mark, d)
-			sinceMarkField.Read(r, changed[6], &v.sinceMark, &last.sinceMark, &older.sinceMark, d)
-			escapeHeadingField.Read(r, changed[7], &v.escapeHeading, &last.escapeHeading, &older.escapeHeading, d)
-			escapeForField.Read(r, changed[8], &v.escapeFor, &last.escapeFor, &older.escapeFor, d)
+			inRangeField.Read(r, changed[2], &v.inRange, &last.inRange, &older.inRange, d)
+			strollForField.Read(r, changed[3], &v.strollFor, &last.strollFor, &older.strollFor, d)
+			restForField.Read(r, changed[4], &v.restFor, &last.restFor, &older.restFor, d)
+			sideField.Read(r, changed[5], &v.side, &last.side, &older.side, d)
+			markField.Read(r, changed[6], &v.mark, &last.mark, &older.mark, d)
+			sinceMarkField.Read(r, changed[7], &v.sinceMark, &last.sinceMark, &older.sinceMark, d)
+			escapeHeadingField.Read(r, changed[8], &v.escapeHeading, &last.escapeHeading, &older.escapeHeading, d)
+			escapeForField.Read(r, changed[9], &v.escapeFor, &last.escapeFor, &older.escapeFor, d)
 		},
 		Blend: func(dst, a, b *memory, t float64) {
 			randomField.Blend(&dst.random, &a.random, &b.random, t)
@@ -905,6 +919,7 @@ func buildMemoryCodec() *wire.Codec[memory] {
 			if t >= 1 {
 				at = b
 			}
+			dst.inRange = at.inRange
 			dst.strollFor = at.strollFor
 			dst.restFor = at.restFor
 			dst.side = at.side
@@ -927,6 +942,7 @@ func buildMemoryCodec() *wire.Codec[memory] {
 		Flatten: func(dst []float64, v *memory) []float64 {
 			dst = randomField.Flatten(dst, &v.random)
 			dst = destinationField.Flatten(dst, &v.destination)
+			dst = inRangeField.Flatten(dst, &v.inRange)
 			dst = strollForField.Flatten(dst, &v.strollFor)
 			dst = restForField.Flatten(dst, &v.restFor)
 			dst = sideField.Flatten(dst, &v.side)
@@ -939,6 +955,7 @@ func buildMemoryCodec() *wire.Codec[memory] {
 		Unflatten: func(v *memory, src []float64) (_ []float64, err error) {
 			src, err = randomField.Take(err, &v.random, src)
 			src, err = destinationField.Take(err, &v.destination, src)
+			src, err = inRangeField.Take(err, &v.inRange, src)
 			src, err = strollForField.Take(err, &v.strollFor, src)
 			src, err = restForField.Take(err, &v.restFor, src)
 			src, err = sideField.Take(err, &v.side, src)

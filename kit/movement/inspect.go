@@ -31,10 +31,10 @@ func (m *Mover) Inspect(w *foretick.World, st *State, trail *Trail) Inspection {
 	if !ok {
 		return Inspection{}
 	}
-	config, world := m.config.motor(w.Dt()), m.surroundings(w, feet, 0)
+	config, world := m.measures(w), m.surroundings(w, feet, 0)
 	moved := last.started && last.teleports == st.teleports
 	return Inspection{
-		Penetration:   motor.Depth(&config, world, st.body(feet)),
-		PassedThrough: moved && motor.PassedThrough(&config, world.Mesh, last.feet, feet),
+		Penetration:   motor.Depth(config, world, st.body(feet)),
+		PassedThrough: moved && motor.PassedThrough(config, world.Mesh, last.feet, feet),
 	}
 }

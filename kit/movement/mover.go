@@ -77,9 +77,10 @@ func (m *Mover) Aim(w *foretick.World, st *State, in *Input) (origin, direction 
 // Place returns the state of a new character at rest. It is moved out of any
 // overlap, and set down on ground that lies within a step below its feet.
 func (m *Mover) Place(w *foretick.World, feet dmath.Vec3, yaw float64) State {
-	config := m.config.motor(w.Dt())
+	config := m.measures(w)
+	world := m.surroundings(w, feet, 0)
 	var st State
-	st.store(w, motor.Place(&config, m.surroundings(w, feet, 0), feet), yaw)
+	st.store(w, board(world, motor.Place(config, world, feet)), yaw)
 	return st
 }
 
@@ -105,6 +106,14 @@ func (m *Mover) Respawn(w *foretick.World, id foretick.EntityID, st *State) {
 		at := spawnPoint(w, random.Uint32())
 		m.Teleport(w, id, st, at.Position, at.Yaw)
 	}
+}
+
+// measures returns the motor's configuration at a world's tick rate. It is kept
+// in the world to spare an allocation, and is good until the next call.
+func (m *Mover) measures(w *foretick.World) *motor.Config {
+	config := foretick.Local[motor.Config](w)
+	*config = m.config.motor(w.Dt())
+	return config
 }
 
 func spawnPoint(w *foretick.World, n uint32) level.Spawn {

@@ -1,6 +1,8 @@
 package movement
 
 import (
+	"math"
+
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/collide"
 	"github.com/foretick/foretick/dmath"
@@ -75,6 +77,20 @@ func (r *ride) carry(w *foretick.World, config *motor.Config, st *State) (motor.
 	}
 	body.Position = to
 	return body, st.Yaw + r.now.yaw
+}
+
+// board puts a body on a platform whose top is flush with the floor that it
+// stands on. Either bears it, and the motor may have picked the floor.
+func board(world motor.World, body motor.Body) motor.Body {
+	const flush = 0.004
+	for i := 0; i < len(world.Platforms) && body.Grounded && body.Platform == 0; i++ {
+		p := &world.Platforms[i]
+		feet := p.Rotation.Inverse().Rotate(body.Position.Sub(p.Center))
+		if math.Abs(feet.X) <= p.Half.X && math.Abs(feet.Z) <= p.Half.Z && math.Abs(feet.Y-p.Half.Y) <= flush {
+			body.Platform = p.ID
+		}
+	}
+	return body
 }
 
 // fleet finds a world's platforms without a search of its entities. Each

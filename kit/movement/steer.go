@@ -66,6 +66,7 @@ type memory struct {
 	random dmath.Rand
 
 	destination   dmath.Vec3 // of a wanderer
+	inRange       bool       // of its home, on the last tick
 	strollFor     foretick.Ticks
 	restFor       foretick.Ticks
 	side          int8 // to which it skirts an obstacle: 1, -1, or 0 for none
@@ -102,7 +103,7 @@ func (m *Mover) Steer(s foretick.Step, st *State, steering *Steering) Input {
 		mind.sinceMark, mind.escapeFor, mind.side = 0, 0, 0
 		return Input{Aim: wire.AimFromAngles(heading, 0)}
 	}
-	f := m.feeler(w, feet, c.speed)
+	f := m.feeler(w, feet, m.Height(st), c.speed)
 	heading, ok = mind.skirt(&f, mind.unstick(w, st.Position, heading), c.offset.Len())
 	in := Input{Aim: wire.AimFromAngles(heading, 0)}
 	if ok {
@@ -134,7 +135,12 @@ func (m *Mover) plot(w *foretick.World, steering *Steering, feet dmath.Vec3) cou
 
 func (m *Mover) stroll(w *foretick.World, steering *Steering, feet dmath.Vec3) course {
 	mind := &steering.memory
-	if mind.strollFor <= 0 || horizontal(mind.destination.Sub(feet)).Len() < arrivalRange {
+	arrived := horizontal(mind.destination.Sub(feet)).Len() < arrivalRange
+	// A detour that leaves the range has failed, unless it began outside.
+	inRange := horizontal(steering.Home.Sub(feet)).Len() <= steering.Range
+	strayed := mind.side != 0 && mind.inRange && !inRange
+	mind.inRange = inRange
+	if mind.strollFor <= 0 || arrived || strayed {
 		distance := steering.Range * math.Sqrt(mind.random.Float64()) // even over the disc
 		mind.destination = steering.Home.Add(along(mind.random.Range(-math.Pi, math.Pi)).Scale(distance))
 		mind.strollFor = w.Ticks(patience)
@@ -149,7 +155,7 @@ func (m *Mover) stroll(w *foretick.World, steering *Steering, feet dmath.Vec3) c
 }
 
 // unstick returns the heading, or a random one for a while after the character
-// has got nowhere. That covers what the feeler misses, such as a low roof.
+// has got nowhere. That covers what the feeler misses, such as a knee-high wall.
 func (mind *memory) unstick(w *foretick.World, position dmath.Vec3, heading float64) float64 {
 	period := w.Ticks(stuckTime)
 	if mind.sinceMark >= period {
@@ -197,17 +203,18 @@ func (mind *memory) skirt(f *feeler, heading, distance float64) (float64, bool) 
 // feeler probes the way ahead of a character.
 type feeler struct {
 	motor.World
-	waist     dmath.Vec3
-	depth     float64 // from the waist down to the lowest ground that will do
-	stride    float64 // how far ahead there must be ground
-	walkableY float64 // the least upward part of a walkable normal
+	waist, brow dmath.Vec3
+	depth       float64 // from the waist down to the lowest ground that will do
+	stride      float64 // how far ahead there must be ground
+	walkableY   float64 // the least upward part of a walkable normal
 }
 
-func (m *Mover) feeler(w *foretick.World, feet dmath.Vec3, speed float64) feeler {
-	waist := float64(m.config.Height / 2)
+func (m *Mover) feeler(w *foretick.World, feet dmath.Vec3, height, speed float64) feeler {
+	waist := float64(height / 2)
 	return feeler{
 		World:     m.surroundings(w, feet, sightRange),
 		waist:     feet.Add(up(waist)),
+		brow:      feet.Add(up(height - m.config.AimDrop)),
 		depth:     waist + maxDrop,
 		stride:    m.config.Radius + float64(speed*w.Dt()),
 		walkableY: dmath.Cos(m.config.MaxSlope),
@@ -217,7 +224,11 @@ func (m *Mover) feeler(w *foretick.World, feet dmath.Vec3, speed float64) feeler
 // open reports whether a heading has no wall within sight, and ground to step on.
 func (f *feeler) open(heading, sight float64) bool {
 	direction := along(heading)
-	if hit, ok := f.ray(f.waist, direction.Scale(max(sight, f.stride))); ok {
+	ahead := direction.Scale(max(sight, f.stride))
+	if hit, ok := f.ray(f.brow, ahead); ok && hit.Normal.Y < f.walkableY {
+		return false
+	}
+	if hit, ok := f.ray(f.waist, ahead); ok {
 		if hit.Normal.Y < f.walkableY {
 			return false
 		}

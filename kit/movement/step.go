@@ -50,8 +50,8 @@ func (m *Mover) Step(s foretick.Step, st *State, in *Input, c Conditions) Outcom
 		}
 		return Outcome{}
 	}
-	config := m.config.motor(w.Dt())
-	body, yaw := r.carry(w, &config, st)
+	config := m.measures(w)
+	body, yaw := r.carry(w, config, st)
 
 	intent, spent := motor.Intent{Crouch: st.Crouched}, 0.0
 	if c.IgnoreInput {
@@ -65,11 +65,12 @@ func (m *Mover) Step(s foretick.Step, st *State, in *Input, c Conditions) Outcom
 	intent.Hover, intent.JumpBonus, intent.GravityBonus = c.Hover, c.JumpScale-1, c.GravityScale-1
 
 	travel := float64((body.Velocity.Len() + m.config.MaxSpeed) * w.Dt())
-	body, moved := motor.Step(&config, m.surroundings(w, body.Position, travel), body, intent)
+	world := m.surroundings(w, body.Position, travel)
+	body, moved := motor.Step(config, world, body, intent)
 	if st.Grounded && !body.Grounded {
 		body.Velocity = body.Velocity.Add(r.velocityAt(st.Position, w.Dt()))
 	}
-	st.store(w, body, yaw)
+	st.store(w, board(world, body), yaw)
 
 	out := Outcome{StaminaSpent: spent, Jumped: moved.Jumped, Respawned: body.Position.Y < levelOf(w).RespawnBelow}
 	if out.Jumped {
