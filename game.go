@@ -2,6 +2,7 @@ package foretick
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -36,8 +37,11 @@ type Game struct {
 	// Scenery returns the geometry that stops shots. See [Rewound].
 	Scenery func(w *World) *collide.Mesh
 	// CanSee, if set, decides whether a player is sent an entity that is in range.
-	// It is not asked about the player's own, and must not change anything.
+	// It is not asked about the player's own, and is bound by the same rules as
+	// the functions of [Interest].
 	CanSee func(w *World, viewer PlayerID, entity EntityID) bool
+	// Interest limits what each player is sent of a crowd.
+	Interest Interest
 	// PrivateRoster keeps clients from being told of the other players, which
 	// saves traffic in a very large world.
 	PrivateRoster bool
@@ -71,7 +75,7 @@ type Rules sim.Rules
 func (g *Game) Check() (*Rules, error) {
 	g.once.Do(func() {
 		d := g.define()
-		if err := d.Compile(); err != nil {
+		if err := errors.Join(d.Compile(), d.CheckInterest()); err != nil {
 			g.err = fmt.Errorf("game %q: %w", g.Name, err)
 			return
 		}
@@ -91,6 +95,7 @@ func (g *Game) define() *sim.Definition {
 		Name:          g.Name,
 		Rate:          cmp.Or(sim.Rate(g.TickRate), sim.DefaultRate),
 		PrivateRoster: g.PrivateRoster,
+		Interest:      g.Interest.define(),
 		Start:         worldHook(g.Start),
 		Update:        worldHook(g.Update),
 		Physics:       worldHook(g.Physics),
@@ -101,7 +106,9 @@ func (g *Game) define() *sim.Definition {
 		d.Scenery = func(w *sim.World) *collide.Mesh { return g.Scenery((*World)(w)) }
 	}
 	if g.CanSee != nil {
-		d.CanSee = func(w *sim.World, viewer PlayerID, entity EntityID) bool { return g.CanSee((*World)(w), viewer, entity) }
+		d.CanSee = func(w *sim.World, viewer PlayerID, entity EntityID) bool {
+			return g.CanSee((*World)(w), viewer, entity)
+		}
 	}
 	Group(g.Declares).declare(d)
 	return d

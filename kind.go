@@ -41,6 +41,11 @@ type Kind[S wire.Coded[S], I wire.Coded[I]] struct {
 	// Hysteresis is the share of Range by which an entity must leave it to be
 	// hidden again, such as 0.1.
 	Hysteresis float64
+	// Ranked entities, typically characters, compete for each viewer's budget in a
+	// game with [Streaming].
+	Ranked bool
+	// Tie says which ranked entity this one belongs to.
+	Tie func(state *S) Tie
 
 	// Smoothing is the time in which the drawn error of a correction halves. The
 	// default is 60 ms.
@@ -115,6 +120,7 @@ func (k Kind[S, I]) declare(d *sim.Definition) {
 		Persistent:   k.Persistent,
 		Range:        k.Range,
 		Hysteresis:   k.Hysteresis,
+		Ranked:       k.Ranked,
 		Smoothing:    cmp.Or(k.Smoothing, 60*time.Millisecond),
 		SnapDistance: cmp.Or(k.SnapDistance, 5),
 		Sanitize:     inputHook(k.Sanitize),
@@ -133,6 +139,9 @@ func (k Kind[S, I]) declare(d *sim.Definition) {
 	}
 	if k.Hitboxes != nil {
 		kind.Hitboxes = func(dst []collide.Shape, v sim.Value) []collide.Shape { return k.Hitboxes(dst, sim.As[S](v)) }
+	}
+	if k.Tie != nil {
+		kind.Tie = func(v sim.Value) sim.Tie { return sim.Tie(k.Tie(sim.As[S](v))) }
 	}
 	if k.Mismatch != nil {
 		kind.Mismatch = func(a, b sim.Value) bool { return k.Mismatch(sim.As[S](a), sim.As[S](b)) }

@@ -20,6 +20,7 @@ type Definition struct {
 
 	// PrivateRoster keeps each client from learning of the other players.
 	PrivateRoster bool
+	Interest      Interest
 
 	Start, Update, Physics func(*World)
 	Join, Leave            func(*World, Player)
@@ -30,7 +31,6 @@ type Definition struct {
 	// AssetHash the assets' data. The latter is zero while any is missing.
 	Hash, AssetHash uint64
 	Warnings        []string
-
 }
 
 // Rules wraps a Definition so that the root package can hand it out opaquely.
@@ -55,6 +55,7 @@ type Kind struct {
 	Policy       Policy
 	Forward      bool
 	Persistent   bool
+	Ranked       bool
 
 	Range, Hysteresis float64
 	SnapDistance      float64
@@ -62,6 +63,7 @@ type Kind struct {
 
 	Pose     func(state Value, at Time) Pose
 	Hitboxes func(dst []collide.Shape, state Value) []collide.Shape
+	Tie      func(state Value) Tie
 
 	Sanitize, Repeat, Neutral func(input Value)
 	Extrapolate               func(input Value, age Ticks)
