@@ -24,20 +24,31 @@ func (m *Meter) addRTT(rtt time.Duration) {
 const (
 	lossWindow = 256
 	lossUnit   = 1 << 24
+	maxCover   = 5
 )
 
-// Loss estimates the share of datagrams lost, over about the last 256.
+// Loss estimates the share of datagrams lost, over about the last 256. It leaves
+// out runs too long to cover, so that an outage or a stall costs no lead afterwards.
 type Loss struct {
+	run     int   // lost since the last that arrived
 	share   int64 // in lossUnits
 	samples int64
 	cover   int
 }
 
 func (l *Loss) add(lost bool) {
-	sample := int64(0)
 	if lost {
-		sample = lossUnit
+		l.run++
+		return
 	}
+	for i := 0; i < l.run && l.run <= maxCover; i++ {
+		l.sample(lossUnit)
+	}
+	l.run = 0
+	l.sample(0)
+}
+
+func (l *Loss) sample(sample int64) {
 	l.samples = min(l.samples+1, lossWindow)
 	l.share += (sample - l.share) / max(l.samples, 32)
 	// Cover rises at once, and falls only when the loss is well under the bar.
@@ -52,9 +63,9 @@ func (l *Loss) Share() float64 { return float64(l.share) / lossUnit }
 func (l *Loss) Cover() int { return l.cover }
 
 func cover(share int64) int {
-	const tolerated, most = lossUnit * 3 / 1000, 5
+	const tolerated = lossUnit * 3 / 1000
 	n := 0
-	for run := share; run > tolerated && n < most; run = run * share / lossUnit {
+	for run := share; run > tolerated && n < maxCover; run = run * share / lossUnit {
 		n++
 	}
 	return n
