@@ -1,0 +1,95 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"time"
+
+	"github.com/foretick/foretick/server"
+	"github.com/foretick/foretick/token"
+)
+
+type admissionFlags struct {
+	Guests      bool   `help:"Admit anyone without a token. Otherwise guests come only from this machine, and only if there is no token key."`
+	TokenKey    string `xor:"token" placeholder:"FILE" help:"Check join tokens with this Ed25519 key."`
+	TokenSecret string `xor:"token" placeholder:"FILE" help:"Check join tokens with this shared secret."`
+	ServerName  string `placeholder:"NAME" help:"The name that join tokens must be addressed to. Give each process its own."`
+}
+
+// gate decides who may join. All the worlds share one, so that a token is good once.
+type gate struct {
+	verifier *token.Verifier // nil without a key
+	anyone   bool
+	// relayed means that outsiders may seem to come from loopback.
+	relayed bool
+	// custom is the game's own rule, which replaces the others.
+	custom func(server.Request) (server.Identity, error)
+}
+
+func newGate(flags *admissionFlags, addresses *listenFlags, app App) (*gate, error) {
+	g := &gate{anyone: flags.Guests, custom: app.Server.Admit}
+	for _, public := range []string{addresses.UDPPublic, addresses.WTPublic} {
+		if host, _, err := net.SplitHostPort(public); err == nil && !isLoopback(host) {
+			g.relayed = true
+		}
+	}
+	keyed := flags.TokenKey != "" || flags.TokenSecret != ""
+	switch {
+	case g.custom != nil && (keyed || flags.Guests):
+		return nil, errors.New("--guests, --token-key and --token-secret do not apply: this game admits players by its own rule")
+	case !keyed:
+		return g, nil
+	case flags.ServerName == "":
+		return nil, errors.New("--server-name is needed to check tokens")
+	}
+	key, err := loadTokenKey(flags.TokenKey, flags.TokenSecret)
+	if err != nil {
+		return nil, err
+	}
+	g.verifier, err = token.NewVerifier(token.VerifierConfig{Key: key, Server: flags.ServerName, Started: time.Now()})
+	return g, err
+}
+
+// loadTokenKey reads whichever of the two files is named.
+func loadTokenKey(keyFile, secretFile string) (token.Key, error) {
+	flag, load := "--token-key", token.LoadKey
+	if keyFile == "" {
+		flag, load = "--token-secret", token.LoadSecret
+	}
+	key, err := load(cmp.Or(keyFile, secretFile))
+	if err != nil {
+		return key, fmt.Errorf("%s: %w", flag, err)
+	}
+	return key, nil
+}
+
+func (g *gate) admit(request server.Request) (server.Identity, error) {
+	var from netip.Addr
+	if l, ok := request.Link.(link); ok {
+		from = l.RemoteAddr().Addr()
+	}
+	switch {
+	case g.custom != nil:
+		return g.custom(request)
+	case request.Token != "" && g.verifier != nil:
+		player, err := g.verifier.Verify(request.Token, time.Now())
+		return server.Identity{Name: player.Name, Account: player.ID}, err
+	case request.Token != "":
+		return server.Identity{}, errors.New("this server has no key to check a token with")
+	case g.invites(from):
+		return server.Identity{Name: request.Name}, nil
+	case g.verifier != nil:
+		return server.Identity{}, errors.New("this server needs a join token")
+	}
+	return server.Identity{}, errors.New("this server admits guests from other machines only when started with --guests")
+}
+
+// invites reports whether a guest at an address may ask to join.
+func (g *gate) invites(from netip.Addr) bool {
+	return g.anyone || g.custom != nil || g.localOnly() && !g.relayed && from.IsLoopback()
+}
+
+func (g *gate) localOnly() bool { return !g.anyone && g.custom == nil && g.verifier == nil }

@@ -1,0 +1,33 @@
+// Package join defines what a server answers to GET /join: how to reach a world.
+package join
+
+// Version is that of the answer's format.
+const Version = 1
+
+// Offer lists the ways into one world. Bytes are in standard base64.
+type Offer struct {
+	Version int    `json:"version"`
+	Game    string `json:"game"`
+	World   string `json:"world"`
+	// Guests says whether the asker may join without a token.
+	Guests bool `json:"guests"`
+
+	UDP *UDP `json:"udp,omitempty"`
+	// WebSocket and Playback are resolved against the URL of /join.
+	WebSocket    string        `json:"websocket"`
+	WebTransport *WebTransport `json:"webtransport,omitempty"`
+	// Playback is where a recording that is being watched is controlled.
+	Playback string `json:"playback,omitempty"`
+}
+
+// UDP is the way in for native clients.
+type UDP struct {
+	Address string `json:"address"`
+	Key     []byte `json:"key"`
+}
+
+// WebTransport has hashes if the certificate is self-signed.
+type WebTransport struct {
+	URL    string   `json:"url"`
+	Hashes [][]byte `json:"hashes,omitempty"`
+}

@@ -1,0 +1,141 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/pprof"
+	"net/netip"
+	"strconv"
+
+	"github.com/foretick/foretick/host/internal/join"
+)
+
+// route sets up all that players reach, but for the page. Its ctx ends when the
+// server starts to stop.
+func (s *site) route(ctx context.Context) {
+	s.routes.HandleFunc("GET /join", s.serveJoin)
+	s.routes.HandleFunc("GET /ws/", s.serveWebSocket)
+	s.routeHealth(ctx, s.routes)
+
+	admin := s.adminRoutes(ctx)
+	local := func(w http.ResponseWriter, r *http.Request) {
+		if s.front.admin != nil || s.front.public() || !s.asker(r).IsLoopback() {
+			http.Error(w, "metrics and profiles are served on the --admin address", http.StatusNotFound)
+			return
+		}
+		admin.ServeHTTP(w, r)
+	}
+	s.routes.HandleFunc("/metrics", local)
+	s.routes.HandleFunc("/debug/pprof/", local)
+}
+
+func (s *site) adminRoutes(ctx context.Context) http.Handler {
+	routes := http.NewServeMux()
+	s.routeHealth(ctx, routes)
+	routes.Handle("GET /metrics", s.metrics.handler())
+	routes.HandleFunc("GET /debug/pprof/", pprof.Index)
+	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	routes.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+	return routes
+}
+
+func (s *site) routeHealth(ctx context.Context, routes *http.ServeMux) {
+	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
+		for _, world := range s.worlds {
+			if world.status().stuck() {
+				http.Error(w, "world "+world.name+" is stuck in a tick", http.StatusServiceUnavailable)
+				return
+			}
+		}
+		fmt.Fprintln(w, "ok")
+	})
+	routes.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
+		name := r.URL.Query().Get("world")
+		for _, world := range s.worlds {
+			status := world.status()
+			if ctx.Err() == nil && !status.stopped && !status.stuck() && (name == "" || name == world.name) {
+				fmt.Fprintln(w, "ok")
+				return
+			}
+		}
+		http.Error(w, "not taking players", http.StatusServiceUnavailable)
+	})
+}
+
+func (s *site) asker(r *http.Request) netip.Addr { return asker(r, s.front.flags.Proxies) }
+
+func (s *site) serveWebSocket(w http.ResponseWriter, r *http.Request) {
+	if remote, err := netip.ParseAddrPort(r.RemoteAddr); err == nil {
+		r = r.Clone(r.Context())
+		r.RemoteAddr = netip.AddrPortFrom(s.asker(r), remote.Port()).String()
+	}
+	s.front.websocket.ServeHTTP(w, r)
+}
+
+func (s *site) serveJoin(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Vary", "Origin")
+	if origin := r.Header.Get("Origin"); origin != "" {
+		if err := s.front.hub.CheckOrigin(origin, r.Host); err != nil {
+			http.Error(w, "pages from this origin may not connect: see --origins", http.StatusForbidden)
+			return
+		}
+		w.Header().Set("Access-Control-Allow-Origin", origin)
+	}
+	world := s.find(r.URL.Query().Get("world"))
+	if world == nil {
+		http.Error(w, "the server has no world of that name", http.StatusNotFound)
+		return
+	}
+	if world.status().stopped {
+		http.Error(w, "that world has stopped", http.StatusServiceUnavailable)
+		return
+	}
+	offer, err := s.offer(world, r)
+	if err != nil {
+		s.front.log.Error("cannot make a certificate", "error", err)
+		http.Error(w, "the server cannot make a certificate", http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(offer) // it fails only if the asker has gone
+}
+
+// find returns the world with a name, the first for no name, or nil.
+func (s *site) find(name string) *world {
+	for _, w := range s.worlds {
+		if name == "" || name == w.name {
+			return w
+		}
+	}
+	return nil
+}
+
+func (s *site) offer(w *world, r *http.Request) (join.Offer, error) {
+	f := s.front
+	offer := join.Offer{Version: join.Version, Game: w.game, World: w.name, Guests: s.invites(s.asker(r)), WebSocket: "/ws/" + w.name}
+	if f.udp != nil {
+		key := f.udp.PublicKey()
+		offer.UDP = &join.UDP{Address: cmp.Or(f.flags.UDPPublic, reachable(f.udp.Addr(), hostOf(r))), Key: key[:]}
+	}
+	if f.webtransport == nil {
+		return offer, nil
+	}
+	address := reachable(f.webtransport.Addr(), hostOf(r))
+	if f.tls != nil { // a certificate is for a name
+		address = net.JoinHostPort(hostOf(r), strconv.Itoa(int(f.webtransport.Addr().Port())))
+	}
+	offer.WebTransport = &join.WebTransport{URL: "https://" + cmp.Or(f.flags.WTPublic, address) + "/" + w.name}
+	if f.tls != nil {
+		return offer, nil
+	}
+	hashes, err := f.selfSigned.Hashes()
+	for _, hash := range hashes {
+		offer.WebTransport.Hashes = append(offer.WebTransport.Hashes, hash[:])
+	}
+	return offer, err
+}

@@ -1,0 +1,131 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/foretick/foretick/server"
+)
+
+type serveCommand struct {
+	Worlds  []string `default:"main" placeholder:"NAME" help:"The worlds to run. Clients join the first unless they name another."`
+	NPCs    int      `name:"npcs" default:"${npcs}" help:"How many characters the server itself runs in each world."`
+	Players int      `placeholder:"N" help:"How many players the game should size itself for."`
+	Script  string   `placeholder:"NAME" help:"Set the game up for bots that will play this script."`
+	Seed    uint64   `placeholder:"N" help:"Decides the world's random numbers. The default differs on each run."`
+	Record  string   `placeholder:"FILE" help:"Record the game, for the replay command."`
+
+	Listen     listenFlags     `embed:"" group:"Addresses"`
+	Admission  admissionFlags  `embed:"" group:"Admission"`
+	Simulation simulationFlags `embed:"" group:"Simulation"`
+	Limits     limitFlags      `embed:"" group:"Limits"`
+	Log        logFlags        `embed:"" group:"Logs"`
+}
+
+type logFlags struct {
+	LogLevel  slog.Level `placeholder:"info" help:"The least that is logged: debug, info, warn or error."`
+	LogFormat string     `default:"text" enum:"text,json" help:"The form of the log on standard error: text or json."`
+}
+
+func (f *logFlags) logger(out io.Writer) *slog.Logger {
+	options := &slog.HandlerOptions{Level: f.LogLevel}
+	if f.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(out, options))
+	}
+	return slog.New(slog.NewTextHandler(out, options))
+}
+
+func (c *serveCommand) Run(ctx context.Context, p *program) error {
+	if err := c.check(p); err != nil {
+		return err
+	}
+	logs := newLogQueue(p.stderr)
+	defer logs.close()
+	log := c.Log.logger(logs)
+
+	gate, err := newGate(&c.Admission, &c.Listen, p.app)
+	if err != nil {
+		return err
+	}
+	front, err := listen(&c.Listen, c.Limits.transport(), log)
+	if err != nil {
+		return err
+	}
+	defer front.close()
+
+	site := newSite(front, gate.invites)
+	site.metrics.watchLog(logs)
+	for _, name := range c.Worlds {
+		config := c.Limits.apply(c.Simulation.apply(p.app.Server))
+		config.Seed = cmp.Or(c.Seed, config.Seed, rand.Uint64())
+		config.Logger, config.Admit = log.With("world", name), gate.admit
+		w, err := c.open(p, front, name, config)
+		if err != nil {
+			return errors.Join(err, site.abandon())
+		}
+		site.add(w)
+	}
+	if front.public() && gate.localOnly() {
+		log.Warn("only this machine can join: pass --token-key, or --guests to admit anyone")
+	}
+	return site.serve(ctx, p)
+}
+
+func (c *serveCommand) check(p *program) error {
+	if len(c.Worlds) == 0 {
+		return errors.New("--worlds needs at least one name")
+	}
+	_, err := p.script(c.Script)
+	return cmp.Or(
+		err,
+		within("--npcs", c.NPCs, 0, maxCharacters),
+		within("--players", c.Players, 0, maxCharacters),
+		c.Simulation.check(),
+		c.Limits.check(),
+	)
+}
+
+// open makes one world, ready to run.
+func (c *serveCommand) open(p *program, f *front, name string, config server.Config) (*world, error) {
+	endpoint, err := f.hub.Open(name)
+	if err != nil {
+		return nil, fmt.Errorf("--worlds: %w", err)
+	}
+	options := Options{Command: "serve", World: name, Script: c.Script, Players: c.Players, NPCs: c.NPCs}
+	game, err := p.game(options)
+	if err != nil {
+		return nil, err
+	}
+	s, err := server.New(game, config, 0)
+	if err != nil {
+		return nil, err
+	}
+	w := newWorld(name, s, endpoint, config.Logger)
+	if w.stopRecording, err = p.record(c.recordingOf(name), s, options); err != nil {
+		return nil, err
+	}
+	if err := p.setUp(name, s); err != nil {
+		return nil, errors.Join(err, w.close())
+	}
+	return w, nil
+}
+
+// recordingOf gives each of several worlds a file of its own.
+func (c *serveCommand) recordingOf(world string) string {
+	if c.Record == "" || len(c.Worlds) == 1 {
+		return c.Record
+	}
+	extension := filepath.Ext(c.Record)
+	return strings.TrimSuffix(c.Record, extension) + "." + world + extension
+}
+
+// stopPatience is how long a stopping server waits for requests and for its log.
+const stopPatience = 2 * time.Second

@@ -1,0 +1,141 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"sync"
+	"time"
+)
+
+// site is a running server: its worlds, and the HTTP that leads to them.
+type site struct {
+	front   *front
+	worlds  []*world
+	metrics *metrics
+	// invites reports whether a guest at an address may join.
+	invites func(netip.Addr) bool
+	routes  *http.ServeMux
+}
+
+func newSite(f *front, invites func(netip.Addr) bool) *site {
+	return &site{front: f, invites: invites, metrics: newMetrics(f.hub), routes: http.NewServeMux()}
+}
+
+func (s *site) add(w *world) { s.worlds = append(s.worlds, w) }
+
+// abandon closes worlds that will never run.
+func (s *site) abandon() (err error) {
+	for _, w := range s.worlds {
+		err = errors.Join(err, w.close())
+	}
+	return err
+}
+
+// serve runs until ctx ends or no world is left, and returns the worlds' faults.
+func (s *site) serve(ctx context.Context, p *program) error {
+	ctx, stop := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer stop()
+
+	s.metrics.watchWorlds(s.worlds)
+	s.route(ctx)
+	page := p.openPage(ctx, s.front, &background)
+	s.routes.Handle("/", page)
+
+	var failures [2]error // of the two HTTP servers
+	var servers []*http.Server
+	start := func(server *http.Server, listener net.Listener, failure *error) {
+		servers = append(servers, server)
+		background.Go(func() {
+			*failure = serveHTTP(server, listener)
+			stop()
+		})
+	}
+	players := s.httpServer(s.routes)
+	players.TLSConfig = s.front.tls
+	start(players, s.front.http, &failures[0])
+	if s.front.admin != nil {
+		start(s.httpServer(s.adminRoutes(ctx)), s.front.admin, &failures[1])
+	}
+	s.announce(p)
+
+	faults := s.runWorlds(ctx)
+	stop()
+	for _, server := range servers {
+		shutDown(server)
+	}
+	background.Wait()
+	s.front.log.Info("stopped")
+	return errors.Join(faults, failures[0], failures[1])
+}
+
+func (s *site) runWorlds(ctx context.Context) error {
+	faults := make([]error, len(s.worlds))
+	var running sync.WaitGroup
+	for i, w := range s.worlds {
+		running.Go(func() {
+			if err := w.run(ctx); err != nil {
+				faults[i] = fmt.Errorf("world %s: %w", w.name, err)
+			}
+		})
+	}
+	running.Wait()
+	return errors.Join(faults...)
+}
+
+func (s *site) announce(p *program) {
+	f := s.front
+	addresses := []any{"version", p.version(), "http", f.address()}
+	if f.udp != nil {
+		addresses = append(addresses, "udp", f.udp.Addr())
+	}
+	if f.webtransport != nil {
+		addresses = append(addresses, "webtransport", f.webtransport.Addr())
+	}
+	if f.admin != nil {
+		addresses = append(addresses, "admin", f.admin.Addr().String())
+	}
+	f.log.Info("listening", addresses...)
+	fmt.Fprintf(p.stdout, "%s is running at %s\n", p.app.Name, f.url())
+}
+
+// httpServer bounds everything that waits. A WebSocket sheds these deadlines for
+// the hub's own.
+func (s *site) httpServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: s.front.hub.Limits().HandshakeTimeout,
+		ReadTimeout:       30 * time.Second,
+		WriteTimeout:      2 * time.Minute, // the browser client is megabytes
+		IdleTimeout:       30 * time.Second,
+		MaxHeaderBytes:    16 << 10,
+		// Strangers cause most of these errors, and could fill the log with them.
+		ErrorLog: slog.NewLogLogger(s.front.log.Handler(), slog.LevelDebug),
+	}
+}
+
+func serveHTTP(server *http.Server, listener net.Listener) (err error) {
+	if server.TLSConfig != nil {
+		err = server.ServeTLS(listener, "", "")
+	} else {
+		err = server.Serve(listener)
+	}
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return err
+}
+
+func shutDown(server *http.Server) {
+	ctx, cancel := context.WithTimeout(context.Background(), stopPatience)
+	defer cancel()
+	if server.Shutdown(ctx) != nil {
+		_ = server.Close() // it cuts off the requests that outlasted our patience
+	}
+}

@@ -1,0 +1,248 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/host/native"
+	"github.com/foretick/foretick/lab"
+)
+
+const (
+	// beat is how often a swarm wakes to run the bots that are due, however many.
+	beat = 4 * time.Millisecond
+	// joining is how many bots may be between dialling and playing. One starts on
+	// each beat, which stays well under a server's rate of handshakes.
+	joining = 64
+)
+
+// swarm plays many bots on one goroutine, so that their script needs no locks.
+type swarm struct {
+	size     int
+	dial     func(ctx context.Context, index int) (*bot, error)
+	script   lab.Script
+	period   time.Duration // between a bot's frames, or zero for one each tick
+	progress io.Writer
+
+	epoch time.Time
+	bots  []*bot
+	// dialled counts the bots that have been started, and joined those that have played.
+	dialled, joined int
+	arrivals        chan arrival
+	dialling        sync.WaitGroup
+
+	tally    swarmTally
+	lost     int
+	lastLoss error
+}
+
+type arrival struct {
+	bot *bot
+	err error
+}
+
+// bot is a real client that a script plays.
+type bot struct {
+	lab.Bot
+	conn *native.Conn
+	play func()
+	due  time.Time
+
+	joined, resuming, gone bool
+	base                   client.Stats // at the start of the measurement
+}
+
+// run has every bot join, warms up, and measures for a time, or with none until ctx
+// ends. A bot that cannot join is an error. One that drops later is counted.
+func (s *swarm) run(ctx context.Context, warmUp, length time.Duration) (botsReport, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer s.close()
+	defer cancel()
+	s.epoch, s.arrivals = time.Now(), make(chan arrival, joining)
+
+	err := s.playUntil(ctx, func() bool { return s.joined == s.size })
+	if ctx.Err() != nil {
+		err = fmt.Errorf("interrupted when %d of %d bots had joined", s.joined, s.size)
+	}
+	if err != nil {
+		return botsReport{}, err
+	}
+	fmt.Fprintf(s.progress, "all %d bots have joined\n", s.size)
+
+	s.measure()
+	if err := s.playUntil(ctx, func() bool { return time.Since(s.tally.since) >= warmUp }); err != nil {
+		return botsReport{}, err
+	}
+	if ctx.Err() == nil && s.lost < s.size {
+		s.measure()
+	}
+	err = s.playUntil(ctx, func() bool { return length > 0 && time.Since(s.tally.since) >= length })
+	return s.report(), err
+}
+
+// playUntil also stops when ctx ends or no bot is left.
+func (s *swarm) playUntil(ctx context.Context, done func() bool) error {
+	ticker, shown := time.NewTicker(beat), time.Now()
+	defer ticker.Stop()
+	for !done() && ctx.Err() == nil && s.lost < s.size {
+		<-ticker.C
+		if err := s.admit(ctx); err != nil {
+			return err
+		}
+		now := time.Now()
+		for _, b := range s.bots {
+			if b.gone || now.Before(b.due) {
+				continue
+			}
+			if err := s.frame(b, now); err != nil {
+				return fmt.Errorf("bot %d: %w", b.Index+1, err)
+			}
+		}
+		if now.Sub(shown) >= progressInterval {
+			fmt.Fprintf(s.progress, "%.0f s: %d of %d bots are playing\n", now.Sub(s.epoch).Seconds(), s.joined-s.lost, s.size)
+			shown = now
+		}
+	}
+	return nil
+}
+
+// admit starts to dial the next bot, and takes in those that have connected.
+func (s *swarm) admit(ctx context.Context) error {
+	if index := s.dialled; index < s.size && index-s.joined < joining {
+		s.dialled++
+		s.dialling.Go(func() {
+			b, err := s.dial(ctx, index)
+			s.arrivals <- arrival{b, err}
+		})
+	}
+	for len(s.arrivals) > 0 {
+		a := <-s.arrivals
+		if a.err != nil {
+			return a.err
+		}
+		a.bot.due = time.Now()
+		if s.script != nil {
+			a.bot.play = s.script(&a.bot.Bot)
+		}
+		s.bots = append(s.bots, a.bot)
+	}
+	return nil
+}
+
+func (s *swarm) frame(b *bot, now time.Time) error {
+	b.Now = now.Sub(s.epoch)
+	if b.Client.Status() == client.Synchronised {
+		if !b.joined {
+			b.joined = true
+			s.joined++
+		}
+		if b.play != nil {
+			b.play()
+		}
+		s.tally.sample(b.Client.Stats())
+	}
+	err := b.conn.Update()
+	if _, disconnected := errors.AsType[*client.Disconnect](err); err != nil && (!disconnected || !b.joined) {
+		return err
+	}
+	resuming := b.conn.Resuming() != nil
+	if (resuming || err != nil) && !b.resuming {
+		s.tally.disconnects++
+	}
+	if b.resuming, b.gone = resuming, err != nil; b.gone {
+		s.lost, s.lastLoss = s.lost+1, err
+	}
+	if s.period == 0 {
+		b.due = b.conn.Next()
+	} else {
+		b.due = b.due.Add(now.Sub(b.due).Truncate(s.period) + s.period)
+	}
+	return nil
+}
+
+// failure says why bots were lost for good, if any were.
+func (s *swarm) failure() error {
+	if s.lost == 0 {
+		return nil
+	}
+	return fmt.Errorf("%d of %d bots were disconnected: %w", s.lost, s.size, s.lastLoss)
+}
+
+func (s *swarm) close() {
+	s.dialling.Wait()
+	close(s.arrivals)
+	for a := range s.arrivals {
+		if a.err == nil {
+			s.bots = append(s.bots, a.bot)
+		}
+	}
+	var closing sync.WaitGroup
+	for _, b := range s.bots {
+		closing.Go(func() { _ = b.conn.Close() }) // the server times out a goodbye that is lost
+	}
+	closing.Wait()
+}
+
+// botsReport has the fields of [lab.Report] that clients alone can know.
+type botsReport struct {
+	Players                  int     `json:"players"`
+	Seconds                  float64 `json:"seconds"`
+	ClientTicks              uint64  `json:"client_ticks"`
+	Corrections              uint64  `json:"corrections"`
+	Rollbacks                uint64  `json:"rollbacks"`
+	Resyncs                  uint64  `json:"resyncs"`
+	Disconnects              uint64  `json:"disconnects"`
+	DownBytesPerClientSecond float64 `json:"down_bytes_per_client_s"`
+	UpBytesPerClientSecond   float64 `json:"up_bytes_per_client_s"`
+	MeanVisible              float64 `json:"mean_visible"`
+	RoundTripMillis          float64 `json:"round_trip_ms"`
+}
+
+// swarmTally holds the counts of a measurement.
+type swarmTally struct {
+	since       time.Time
+	disconnects uint64
+
+	frames, visible int
+	roundTrip       time.Duration
+}
+
+func (t *swarmTally) sample(s client.Stats) {
+	t.frames++
+	t.visible += s.Visible
+	t.roundTrip += s.RTT
+}
+
+// measure starts the figures afresh, but for disconnects, which count from the join.
+func (s *swarm) measure() {
+	s.tally = swarmTally{since: time.Now(), disconnects: s.tally.disconnects}
+	for _, b := range s.bots {
+		b.base = b.Client.Stats()
+	}
+}
+
+func (s *swarm) report() botsReport {
+	t := &s.tally
+	r := botsReport{Players: s.size, Seconds: time.Since(t.since).Seconds(), Disconnects: t.disconnects}
+	if t.frames == 0 {
+		return r
+	}
+	r.MeanVisible = float64(t.visible) / float64(t.frames)
+	r.RoundTripMillis = 1000 * t.roundTrip.Seconds() / float64(t.frames)
+	clientSeconds := float64(s.size) * r.Seconds
+	for _, b := range s.bots {
+		stats := b.Client.Stats()
+		r.ClientTicks += stats.Ticks - b.base.Ticks
+		r.Corrections += stats.Corrections - b.base.Corrections
+		r.Rollbacks += stats.Rollbacks - b.base.Rollbacks
+		r.Resyncs += stats.Resyncs - b.base.Resyncs
+		r.DownBytesPerClientSecond += float64(stats.BytesIn-b.base.BytesIn) / clientSeconds
+		r.UpBytesPerClientSecond += float64(stats.BytesOut-b.base.BytesOut) / clientSeconds
+	}
+	return r
+}

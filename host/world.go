@@ -1,0 +1,138 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/server"
+	"github.com/foretick/foretick/transport"
+)
+
+// stuckAfter is how long a world may go without a tick and still count as healthy.
+const stuckAfter = 10 * time.Second
+
+// world drives one server with the real clock, on a goroutine of its own.
+type world struct {
+	name, game string
+	server     *server.Server
+	endpoint   *transport.Endpoint
+	log        *slog.Logger
+	period     time.Duration
+
+	// epoch is the server's time zero.
+	epoch         time.Time
+	conns         map[*transport.Conn]*server.Conn
+	meters        worldMeters
+	stopRecording func() error
+
+	mu        sync.Mutex
+	published worldStatus
+}
+
+// worldStatus is what other goroutines may know of a world.
+type worldStatus struct {
+	stats   server.Stats
+	ticked  time.Time
+	stopped bool
+}
+
+func (s worldStatus) stuck() bool { return !s.stopped && time.Since(s.ticked) > stuckAfter }
+
+// link is a transport's connection as a [server.Link].
+type link struct{ *transport.Conn }
+
+// Send has no error to pass on: a closed connection shows in the next drain.
+func (l link) Send(datagram []byte) { _ = l.Conn.Send(datagram) }
+
+// newWorld takes a server that was made at time zero.
+func newWorld(name string, s *server.Server, endpoint *transport.Endpoint, log *slog.Logger) *world {
+	setup := (*sim.World)(s.World()).Setup()
+	return &world{
+		name:          name,
+		game:          setup.Game.Name,
+		server:        s,
+		endpoint:      endpoint,
+		log:           log,
+		period:        setup.Rate.Period(),
+		conns:         map[*transport.Conn]*server.Conn{},
+		meters:        newWorldMeters(),
+		stopRecording: func() error { return nil },
+		published:     worldStatus{ticked: time.Now()},
+	}
+}
+
+// run ticks until ctx ends or the game panics, and then closes the world.
+func (w *world) run(ctx context.Context) (err error) {
+	defer func() {
+		// The server guards its ticks, but a game's Admit runs between them.
+		if recovered := recover(); recovered != nil {
+			err = fmt.Errorf("panic: %v", recovered)
+			w.log.Error("the world stopped", "error", err, "stack", string(debug.Stack()))
+		}
+		if closing := w.close(); err == nil {
+			err = closing
+		}
+	}()
+	w.epoch = time.Now()
+	timer := time.NewTimer(w.server.Next())
+	defer timer.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-timer.C:
+		}
+		if err := w.tick(time.Now()); err != nil {
+			return err
+		}
+		timer.Reset(w.server.Next() - time.Since(w.epoch))
+	}
+}
+
+// tick hands the server what has arrived, updates it, and sends what it has to say.
+func (w *world) tick(now time.Time) error {
+	for _, event := range w.endpoint.Drain() {
+		at := event.At.Sub(w.epoch)
+		switch event.Kind {
+		case transport.Opened:
+			w.conns[event.Conn] = w.server.Accept(at, link{event.Conn})
+		case transport.Received:
+			w.conns[event.Conn].Receive(at, event.Data)
+		case transport.Closed:
+			w.conns[event.Conn].Lost()
+			delete(w.conns, event.Conn)
+		}
+	}
+	err := w.server.Update(now.Sub(w.epoch))
+	w.endpoint.Flush()
+
+	w.meters.observe(w.server, time.Since(now), w.period)
+	w.publish(worldStatus{stats: w.server.Stats(), ticked: now})
+	return err
+}
+
+// close tells the clients, and has the game's Leave hook run for each player.
+func (w *world) close() error {
+	err := errors.Join(w.server.Close("the server is shutting down"), w.stopRecording())
+	w.endpoint.Close()
+	w.publish(worldStatus{stats: w.server.Stats(), stopped: true})
+	return err
+}
+
+func (w *world) publish(status worldStatus) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.published = status
+}
+
+func (w *world) status() worldStatus {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.published
+}
