@@ -29,14 +29,19 @@ func (s Step) IsOwner() bool { return !s.IsServer() && s.entity.Owner == s.engin
 // Verified reports whether the server has already run this tick, so that the
 // input is the real one. It is always true on the server. On a client, a Relay
 // entity runs every verified tick, and a Full one those that a rollback crosses.
-func (s Step) Verified() bool { return s.entity.Mode&sim.Verified != 0 }
+func (s Step) Verified() bool { return s.is(sim.Verified) }
 
 // FirstVerified reports whether the entity runs this tick as verified for the
 // first time.
-func (s Step) FirstVerified() bool { return s.entity.Mode&sim.FirstVerified != 0 }
+func (s Step) FirstVerified() bool { return s.is(sim.FirstVerified) }
 
 // CatchingUp reports whether a client runs this tick because its frame was lost.
-func (s Step) CatchingUp() bool { return s.entity.Mode&sim.CatchingUp != 0 }
+func (s Step) CatchingUp() bool { return s.is(sim.CatchingUp) }
+
+func (s Step) is(mode sim.Mode) bool {
+	s.engine().Look()
+	return s.entity.Mode&mode != 0
+}
 
 // Rand returns the entity's random generator, which rolls back with its state.
 // Each entity has its own, so that another's draws cannot spoil a prediction.

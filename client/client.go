@@ -45,6 +45,9 @@ type Config struct {
 
 	// BeforeRollback and AfterRollback surround each rollback to a tick.
 	BeforeRollback, AfterRollback func(to foretick.Tick)
+	// Explain, if set, is told during Update why each wrong prediction was wrong.
+	// That adds about 7 bytes to each state of a predicted entity.
+	Explain func(Explanation)
 	// OnAppear, OnVanish and OnOwner tell of changes in the view.
 	OnAppear, OnVanish func(e *Entity)
 	OnOwner            func(e *Entity, previous foretick.PlayerID)
@@ -96,6 +99,10 @@ type connection struct {
 	clock  clock
 	// tick is the newest that has been predicted.
 	tick sim.Tick
+
+	explainer explainer
+	// rehearsing means that ticks are being run only to see what they give.
+	rehearsing bool
 }
 
 // New checks a game and makes a client for it, not yet connected.
@@ -166,6 +173,7 @@ func (c *Client) Update(now time.Duration) (err error) {
 		c.end(&Disconnect{ReasonTimeout, fmt.Sprintf("the server sent nothing for %v", c.config.Timeout)})
 		return c.err
 	}
+	c.askForAccounts()
 	ran := 0
 	if c.frames.any {
 		ran = c.advance(elapsed)

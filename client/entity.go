@@ -56,6 +56,9 @@ type life struct {
 	// inputAcked is the newest of its inputs that the server is known to hold.
 	inputAcked    sim.Tick
 	hasInputAcked bool
+
+	// evidence is kept only while corrections are explained.
+	evidence *evidence
 }
 
 // shift is a difference between two states.
@@ -197,7 +200,7 @@ func (m *machine) Borrow(record *sim.Entity) {
 }
 
 func (m *machine) Emit(on *sim.Entity, event *sim.Event, v sim.Value) {
-	if on != nil && on.Owner == m.world.Setup().Self && on.Mode&(sim.Live|sim.Verified) == sim.Live {
+	if on != nil && !m.rehearsing && on.Owner == m.world.Setup().Self && on.Mode&(sim.Live|sim.Verified) == sim.Live {
 		m.events.predict(event, on.ID, m.world.Tick(), v)
 	}
 }

@@ -159,12 +159,14 @@ func (c *Client) readSpawn(r *wire.Reader, index int, tick sim.Tick) error {
 	}
 	if e == nil {
 		e = c.adopt(c.world.Add(spawn.Kind, spawn.ID, tick.Add(-spawn.Age)))
+		e.sketch.trail = trail{}
 	}
 	if !same {
 		*s = slot{entity: e, id: e.ID, form: spawn.Form, bound: tick, used: true}
 	}
 	if !overtaken {
 		s.changed, e.slot, e.form = tick, index, spawn.Form
+		e.sketch.trail.wanted = 0
 		if e.gone && !tick.Before(e.goneAt) {
 			e.gone, e.buried = false, false
 		}
@@ -212,6 +214,9 @@ func (c *Client) readUpdate(r *wire.Reader, rec protocol.Record, tick sim.Tick) 
 		e.Observed.Put(until, latest.Header, latest.State)
 		e.newest = until
 	}
+	if rec.Op == protocol.OpDelta && tick.After(e.newest) {
+		e.sketch.trail.wanted = time.Duration(rec.Basis.Trail) * c.clock.period
+	}
 	return c.store(r, e, state, s.form)
 }
 
@@ -240,6 +245,7 @@ func (c *Client) readTrailer(r *wire.Reader, e *entity, state *sim.Snapshot, for
 	}
 	var trailer protocol.Trailer
 	trailer.Read(r, e.Kind)
+	c.takeAccount(e, state.Tick, trailer.Account)
 	if trailer.Inputs > 0 && e.relayed == nil {
 		e.relayed = sim.NewInputLog(e.Kind.Input, c.depth())
 	}

@@ -37,6 +37,7 @@ func (c *Client) advance(elapsed time.Duration) (ran int) {
 			c.tick = c.tick.Add(1)
 			c.world.Begin(c.tick, false)
 			c.gather(c.tick == due)
+			c.offerRehearsals()
 			c.run(live)
 		}
 		c.stats.Ticks += uint64(ran)
@@ -78,7 +79,9 @@ func (c *Client) run(p pass) {
 			if p == live {
 				c.workOff(e)
 			}
-			w.SaveOutside(e.Entity, w.Save(e.Entity))
+			saved := w.Save(e.Entity)
+			w.SaveOutside(e.Entity, saved)
+			c.takeNote(e, saved)
 			if e.Mode&sim.Verified != 0 {
 				e.ran = sim.Later(e.ran, t)
 			}

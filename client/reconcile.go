@@ -46,6 +46,7 @@ func (c *Client) reconcile() {
 	if p.own {
 		c.stats.Corrections++
 	}
+	c.explain()
 
 	oldest := c.tick.Add(sim.Ticks(2 - c.depth()))
 	catchUp := sim.Later(p.behindAt, sim.Later(oldest, c.frames.newest.Add(-protocol.MaxForwarded)))
@@ -96,6 +97,7 @@ func (c *Client) compare(e *entity, p *plan) {
 	if dying {
 		if s := e.Simulated.At(e.goneAt); s == nil && e.Alive || s != nil && s.Alive {
 			p.rollBackTo(e.goneAt)
+			c.explainExistence(e, e.goneAt, false)
 			p.own = p.own || c.owns(&e.Header)
 		}
 	}
@@ -103,6 +105,7 @@ func (c *Client) compare(e *entity, p *plan) {
 		return
 	}
 	verified, predicted := e.latest(), e.Simulated.At(e.newest)
+	c.examine(e, predicted, verified)
 	if predicted == nil || !predicted.Alive {
 		c.seed(e, p)
 		p.own = p.own || predicted != nil && c.owns(&verified.Header)

@@ -30,6 +30,7 @@ type Conn struct {
 
 	opened, heard time.Duration
 	playing       bool // the client has loaded the game, and is sent frames
+	explains      bool // the client has asked for accounts
 	closed        bool
 	// welcomeEnd is the position in the stream at which the assets end.
 	welcomeEnd int
@@ -168,6 +169,8 @@ func (c *Conn) handle(message []byte) error {
 		s.play(c)
 	case subject == protocol.SubjectResync && c.playing:
 		c.view.forgetBaselines(s.world.Tick())
+	case subject == protocol.SubjectExplain && c.playing:
+		c.explains = r.Bool()
 	case subject == protocol.SubjectGame && c.playing:
 		m, v, err := protocol.ReadGameMessage(r, s.game)
 		if err != nil {

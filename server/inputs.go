@@ -17,9 +17,6 @@ type inbox struct {
 	last     sim.Value
 	lastTick sim.Tick
 	started  bool
-	// guessed is the newest tick that ran without its real input, if any did.
-	guessed    sim.Tick
-	hasGuessed bool
 }
 
 func (in *inbox) reset() {
@@ -127,9 +124,6 @@ func (s *Server) takeInput(t *track, box *inbox) {
 	} else if p := s.byID[t.Driver]; box.started && p != nil && p.conn != nil {
 		s.stats.LateInputs++
 		p.conn.stats.LateInputs++
-	}
-	if chosen != stamped || chosen == nil {
-		box.guessed, box.hasGuessed = now, true
 	}
 	if newest := box.log.Before(now.Add(1)); newest != nil && (!box.started || newest.Tick.After(box.lastTick)) {
 		box.last.Set(newest.Value)

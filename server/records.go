@@ -15,56 +15,72 @@ const sleepAfter = 3 * time.Second
 // update is a record that is ready to go into a frame.
 type update struct {
 	protocol.Record
-	body *wire.Writer
-	// urgent updates are sent whatever the budget.
-	urgent bool
+	body body
 }
 
-// prepare codes what there is to say about a slot on this tick, if anything.
-func (b *builder) prepare(c *Conn, index int) (update, bool) {
-	s, now := &c.view.slots[index], b.server.world.Tick()
-	u := update{Record: protocol.Record{Slot: index}}
+// prepare codes what there is to say about a slot on this tick, if anything, into u.
+func (b *builder) prepare(u *update, c *Conn, index int) bool {
+	s := &c.view.slots[index]
 	if s.bulk > 0 && s.bulk <= c.link.Delivered() {
 		s.bulk = 0
-		s.acknowledge(s.bulkTick)
+		s.acknowledge(s.sent)
 	}
+	u.Slot = index
 	switch {
 	case s.phase == free || s.bulk > 0:
-		return u, false
+		return false
 	case s.phase == leaving:
-		u.Op, u.body, u.urgent = protocol.OpRemove, b.arena.next(), true
-		u.body.Uint(uint64(now.Sub(s.left)))
-		return u, true
+		w := b.arena.next()
+		w.Uint(uint64(b.now.Sub(s.since)))
+		u.Op, u.body = protocol.OpRemove, bodyOf(w)
+		return true
 	case s.phase == spawning:
-		u.Op, u.body = protocol.OpSpawn, b.spawn(c, s)
-	case s.form == wire.Observers && b.sleeps(s, now):
-		return u, false
-	default:
-		var ok bool
-		if u.Basis, ok = s.basis(now, b.server.depth); ok && !s.waking {
-			u.Op, u.body = protocol.OpDelta, b.delta(c, s, u.Basis)
-		} else {
-			u.Op, u.body = protocol.OpWhole, b.whole(c, s)
+		if b.awaits(c, s) {
+			return false
 		}
+		u.Op, u.body = protocol.OpSpawn, bodyOf(b.spawn(c, s))
+		return true
+	case s.form == wire.Observers && (s.asleep || s.track.changed != b.now) && b.sleeps(s):
+		return false
+	case s.interval > 1 && s.rests(b.now, uint32(c.player.ID)+uint32(index)):
+		b.counts.slowed++
+		return false
 	}
-	u.urgent = s.form == wire.Owner && s.track.Driver == c.player.ID && !s.track.Kind.Input.Empty
-	return u, true
+	basis, ok := s.basis(b.now, b.server.depth)
+	if s.waking = s.waking && (s.stored == 0 || s.acked.Before(s.woke)); !ok || s.waking {
+		u.Op, u.body = protocol.OpWhole, bodyOf(b.whole(c, s))
+		return true
+	}
+	u.Op, u.Basis = protocol.OpDelta, basis
+	if table := b.shared.table(basis); s.form == wire.Observers && table != nil && table[s.track.index].run == b.shared.run {
+		u.body = table[s.track.index]
+	} else {
+		u.body = b.delta(c, s, basis)
+	}
+	return true
+}
+
+// awaits reports whether a spawn that was sent can wait for its acknowledgement. One that
+// never changes is repeated just enough to cover the link's loss, and when overdue.
+func (b *builder) awaits(c *Conn, s *slot) bool {
+	if s.form != wire.Observers || !s.track.fixed() || s.sent.Before(s.since) || s.sent.Sub(s.since) < sim.Ticks(c.link.Out.Cover()) {
+		return false
+	}
+	return b.now.Sub(s.sent) < b.server.rate.Ticks(c.link.RTT+2*c.link.Jitter)+3
 }
 
 // sleeps reports whether the client can be left to hold an entity still. For that
 // its two newest states must both show the rest, or it would extrapolate.
-func (b *builder) sleeps(s *slot, now sim.Tick) bool {
-	t := s.track
-	if t.changed == now {
-		if s.asleep {
-			s.asleep, s.waking, s.woke = false, true, now
-		}
-	} else if !s.asleep && (t.Mortal || now.Sub(t.changed) > b.server.rate.Ticks(sleepAfter)) {
+func (b *builder) sleeps(s *slot) bool {
+	switch t := s.track; {
+	case s.asleep && t.changed.After(s.sent):
+		s.asleep, s.waking, s.woke = false, true, t.changed
+	case s.asleep:
+	case t.fixed():
+		s.asleep = s.stored != 0
+	case t.mortal || b.now.Sub(t.changed) > b.sleepAfter:
 		older, ok := s.basis(s.acked.Add(1), b.server.depth)
 		s.asleep = ok && older.Span > 0 && !s.acked.Add(-sim.Ticks(older.Span)).Before(t.changed)
-	}
-	if s.waking && s.stored != 0 && !s.acked.Before(s.woke) {
-		s.waking = false
 	}
 	return s.asleep
 }
@@ -72,7 +88,7 @@ func (b *builder) sleeps(s *slot, now sim.Tick) bool {
 func (b *builder) spawn(c *Conn, s *slot) *wire.Writer {
 	t, block := s.track, &b.block
 	block.Reset()
-	spawn := protocol.Spawn{ID: t.ID, Kind: t.Kind, Form: s.form, Age: b.server.world.Tick().Sub(t.Born)}
+	spawn := protocol.Spawn{ID: t.ID, Kind: t.Kind, Form: s.form, Age: b.now.Sub(t.Born)}
 	spawn.Write(block)
 	b.state(block, c, s, protocol.Baselines{})
 
@@ -87,7 +103,7 @@ func (b *builder) spawn(c *Conn, s *slot) *wire.Writer {
 func (b *builder) whole(c *Conn, s *slot) *wire.Writer {
 	w, rested := b.arena.next(), sim.Ticks(0)
 	if s.waking {
-		rested = b.server.world.Tick().Sub(s.woke) + 1
+		rested = b.now.Sub(s.woke) + 1
 	}
 	w.Uint(uint64(rested))
 	b.state(w, c, s, protocol.Baselines{})
@@ -95,21 +111,20 @@ func (b *builder) whole(c *Conn, s *slot) *wire.Writer {
 }
 
 // delta codes a state against a basis. Observers that share a basis share the bits.
-func (b *builder) delta(c *Conn, s *slot, basis protocol.Basis) *wire.Writer {
-	var w *wire.Writer
-	now := b.server.world.Tick()
+func (b *builder) delta(c *Conn, s *slot, basis protocol.Basis) body {
+	base, _ := basis.Find(s.track.history(s.form), b.now)
 	if s.form == wire.Owner {
-		w = b.arena.next()
-	} else if w = b.shared.find(s.track.Index, basis, now); w.Len() > 0 {
-		return w
+		w := b.arena.next()
+		b.state(w, c, s, base)
+		return bodyOf(w)
 	}
-	base, _ := basis.Find(s.track.history(s.form), now)
+	w := b.shared.arena.next()
 	b.state(w, c, s, base)
-	return w
+	return b.shared.keep(w, basis, s.track.index, len(b.server.tracks))
 }
 
 func (b *builder) state(w *wire.Writer, c *Conn, s *slot, base protocol.Baselines) {
-	t, now := s.track, b.server.world.Tick()
+	t, now := s.track, b.now
 	snapshot := t.history(s.form).At(now)
 	protocol.WriteState(w, snapshot, base, s.form)
 	if s.form != wire.Owner {
@@ -124,9 +139,7 @@ func (b *builder) state(w *wire.Writer, c *Conn, s *slot, base protocol.Baseline
 	if base.Last != nil && (uint32(now.Sub(b.server.config.StartTick))+uint32(t.Index))%uint32(b.server.rate) == 0 {
 		trailer.HasChecksum, trailer.Checksum = true, uint32(sim.Checksum(&b.sum, snapshot, wire.Owner))
 	}
-	if age := now.Sub(t.inbox.guessed); t.inbox.hasGuessed && age >= 0 && age < unheard {
-		trailer.Guessed = age + 1
-	}
+	trailer.Account = c.accountOf(t.Entity)
 	for t.Driver != c.player.ID || t.Policy == sim.Relay {
 		if trailer.Inputs == int(unheard) || t.ran.At(now.Add(-sim.Ticks(trailer.Inputs))) == nil {
 			break
@@ -141,55 +154,4 @@ func (b *builder) state(w *wire.Writer, c *Conn, s *slot, base protocol.Baseline
 		input.Encode(w, last, wire.Owner)
 		last = sim.Baseline{Last: input, Age: 1}
 	}
-}
-
-// arena hands out writers that last until it is reset.
-type arena struct {
-	writers []*wire.Writer
-	used    int
-}
-
-func (a *arena) next() *wire.Writer {
-	if a.used == len(a.writers) {
-		a.writers = append(a.writers, new(wire.Writer))
-	}
-	w := a.writers[a.used]
-	a.used++
-	w.Reset()
-	return w
-}
-
-// sharedDeltas remembers the deltas coded for observers on this tick.
-type sharedDeltas struct {
-	tick  sim.Tick
-	arena arena
-	// newest holds, for each entity, one more than the place of its last entry.
-	newest  []int32
-	entries []sharedDelta
-}
-
-type sharedDelta struct {
-	age, span uint16
-	previous  int32
-	body      *wire.Writer
-}
-
-// find returns the writer of an entity's delta, which is empty the first time.
-func (d *sharedDeltas) find(entity int, basis protocol.Basis, now sim.Tick) *wire.Writer {
-	if d.tick != now {
-		d.tick, d.arena.used, d.entries = now, 0, d.entries[:0]
-		clear(d.newest)
-	}
-	for len(d.newest) <= entity {
-		d.newest = append(d.newest, 0)
-	}
-	for at := d.newest[entity]; at > 0; at = d.entries[at-1].previous {
-		if e := &d.entries[at-1]; e.age == basis.Age && e.span == basis.Span {
-			return e.body
-		}
-	}
-	body := d.arena.next()
-	d.entries = append(d.entries, sharedDelta{basis.Age, basis.Span, d.newest[entity], body})
-	d.newest[entity] = int32(len(d.entries))
-	return body
 }

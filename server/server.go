@@ -51,6 +51,8 @@ type Server struct {
 	hitboxes hitboxIndex
 	events   eventQueue
 	frames   frames
+	load     load
+	accounts accounts
 
 	inputs  [][]sim.Input // room to decode into, by kind
 	reader  wire.Reader
@@ -116,6 +118,7 @@ func (s *Server) Next() time.Duration { return s.due }
 // and from then on returns the [foretick.Fault].
 func (s *Server) Update(now time.Duration) error {
 	s.now = now
+	s.watchLoad(now - s.due)
 	if behind := now - s.due; behind > maxCatchUp && s.err == nil {
 		s.slip(behind)
 	}
@@ -152,9 +155,11 @@ func (s *Server) tick() {
 		s.prepareInput(s.tracks[e.Index])
 	}
 
+	s.watch()
 	w.Simulate()
 
 	s.save()
+	s.accounts.settle(w)
 	if s.tap.Saved != nil {
 		s.tap.Saved()
 	}

@@ -17,6 +17,7 @@ const (
 	SubjectWelcome                // down: the answer to a Hello
 	SubjectReady                  // up: the client has loaded the game
 	SubjectResync                 // up: forget the baselines
+	SubjectExplain                // up: a bit for whether trailers should hold an Account
 )
 
 // MaxDownload is the size of the largest message that a client takes. It bounds

@@ -148,9 +148,8 @@ type Trailer struct {
 	// Checksum covers the whole state. It comes about once a second.
 	HasChecksum bool
 	Checksum    uint32
-	// Guessed, if not zero, says that the server ran the entity without its real
-	// input on the tick Guessed-1 before this one.
-	Guessed sim.Ticks
+	// Account is absent unless the client has asked for it.
+	Account Account
 	// Inputs counts the inputs that follow: those of the ticks up to this one,
 	// oldest first, each coded against the one before. Only forwarded kinds have it.
 	Inputs int
@@ -160,7 +159,7 @@ func (t *Trailer) Write(w *wire.Writer, k *sim.Kind) {
 	if changed(w, t.HasChecksum) {
 		w.Bits(uint64(t.Checksum), 32)
 	}
-	w.Uint(uint64(t.Guessed))
+	t.Account.Write(w)
 	if k.Forward && !k.Input.Empty {
 		w.Uint(uint64(t.Inputs))
 	}
@@ -170,7 +169,7 @@ func (t *Trailer) Read(r *wire.Reader, k *sim.Kind) {
 	if *t = (Trailer{HasChecksum: r.Bool()}); t.HasChecksum {
 		t.Checksum = uint32(r.Bits(32))
 	}
-	t.Guessed = sim.Ticks(ReadUpTo(r, 1<<16))
+	t.Account.Read(r)
 	if k.Forward && !k.Input.Empty {
 		t.Inputs = ReadUpTo(r, MaxForwarded)
 	}

@@ -64,6 +64,8 @@ type Entity struct {
 	// Simulated holds the states that this machine computed, and Observed those
 	// that a client draws on its view clock.
 	Simulated, Observed *History
+	// Watch is set while its corrections are being explained.
+	Watch *Watch
 
 	used      bool   // the record has held an entity before
 	children  int    // how many it spawned...

@@ -17,8 +17,12 @@ func Checksum(scratch *wire.Writer, s *Snapshot, form wire.Audience) uint64 {
 		scratch.Bits(uint64(word), 32)
 	}
 	s.State.Encode(scratch, Baseline{}, form)
+	return hashBytes(scratch.Bytes())
+}
+
+func hashBytes(data []byte) uint64 {
 	sum := uint64(fnvOffset)
-	for _, b := range scratch.Bytes() {
+	for _, b := range data {
 		sum = (sum ^ uint64(b)) * fnvPrime
 	}
 	return sum

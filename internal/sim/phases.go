@@ -58,18 +58,21 @@ func (w *World) Extrapolate(e *Entity, age Ticks) {
 // Simulate runs the step, late and physics phases, and ends mortal entities.
 func (w *World) Simulate() {
 	for _, e := range w.order {
+		if e.Watch != nil {
+			e.Watch.begin(e, w.tick)
+		}
 		if e.steps(w.tick) && e.Born.Add(1) == w.tick {
-			w.call(e, "OnStart", e.Kind.OnStart)
+			w.step(e, "OnStart", e.Kind.OnStart)
 		}
 		for i := 0; i < len(e.Kind.Controllers) && e.steps(w.tick); i++ {
 			c := &e.Kind.Controllers[i]
-			w.call(e, c.Name, c.Step)
+			w.step(e, c.Name, c.Step)
 		}
 	}
 	for _, e := range w.order {
 		for i := 0; i < len(e.Kind.Controllers) && e.steps(w.tick); i++ {
 			c := &e.Kind.Controllers[i]
-			w.call(e, c.Name, c.Late)
+			w.step(e, c.Name, c.Late)
 		}
 	}
 	w.Call("Game.Physics", w.Game().Physics)
@@ -96,6 +99,9 @@ func (w *World) Save(e *Entity) *Snapshot {
 	var last Value
 	if s := e.Simulated.At(w.tick.Add(-1)); s != nil {
 		last = s.State
+	}
+	if e.Watch != nil {
+		e.Watch.check(e)
 	}
 	w.running = position{e, "state"}
 	Must(e.State.Quantize(last))
@@ -162,6 +168,12 @@ func (w *World) call(e *Entity, name string, hook Hook) {
 func (w *World) within(e *Entity, name string, f func()) {
 	outer := w.running
 	w.running = position{e, name}
-	f()
+	if t := w.tracer; t == nil {
+		f()
+	} else {
+		t.Enter(e, name)
+		f()
+		t.Leave()
+	}
 	w.running = outer
 }

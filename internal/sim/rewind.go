@@ -54,6 +54,7 @@ type queryScratch struct {
 // The asker is the entity whose step asks; it remembers the shooter's sight
 // for when the shooter is gone.
 func (w *World) Rewind(asker *Entity, shooter EntityID) Rewound {
+	w.Look()
 	r := Rewound{world: w, shooter: shooter}
 	if e := w.byID[shooter]; e != nil && e.Alive {
 		asker.Sight, r.player = e.Sight, e.Driver
@@ -64,6 +65,7 @@ func (w *World) Rewind(asker *Entity, shooter EntityID) Rewound {
 
 // RewindTo returns the view at a time of the caller's choosing.
 func (w *World) RewindTo(at Time) (Rewound, error) {
+	w.Look()
 	back := -at.Since(w.tick)
 	if limit := float64(2 * max(w.setup.MaxRewind, Ticks(w.setup.Rate))); math.Abs(back) > limit {
 		return Rewound{}, fmt.Errorf("cannot rewind %.1f ticks from tick %d: the history is far shorter", back, w.tick)

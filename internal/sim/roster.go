@@ -25,7 +25,10 @@ func (m *Member) Present(t Tick) bool {
 }
 
 // Roster returns the members by ascending id, those who lately left included.
-func (w *World) Roster() []Member { return w.roster }
+func (w *World) Roster() []Member {
+	w.Look()
+	return w.roster
+}
 
 // Enrol adds or replaces an entry, and drops those too old to be replayed.
 func (w *World) Enrol(m Member) {

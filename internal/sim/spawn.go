@@ -69,6 +69,9 @@ func Spawn[S any](w *World, s Spawning, state S) EntityID {
 		e.Sight = parent.Sight
 	}
 	w.machine.Spawned(e)
+	if w.tracer != nil {
+		w.tracer.Touch(e, true)
+	}
 	if previous != nil {
 		w.within(e, "OnReuse", func() { s.Kind.OnReuse(w, e, previous) })
 	}

@@ -62,9 +62,10 @@ type World struct {
 
 	run     uint64 // counts calls of Begin
 	running position
+	tracer  Tracer
 
 	previous, events, messages []Value // one scratch value for each declaration
-	queries          sync.Pool
+	queries                    sync.Pool
 }
 
 // NewWorld makes an empty world at its starting tick.
@@ -96,13 +97,19 @@ func (w *World) Setup() *Setup { return &w.setup }
 func (w *World) Game() *Definition { return w.setup.Game }
 
 // IsServer reports whether this is the authoritative world.
-func (w *World) IsServer() bool { return w.setup.Self == 0 }
+func (w *World) IsServer() bool {
+	w.Look()
+	return w.setup.Self == 0
+}
 
 // Tick returns the tick being run, or between ticks the last one run.
 func (w *World) Tick() Tick { return w.tick }
 
 // Replaying reports whether the tick has been predicted before.
-func (w *World) Replaying() bool { return w.replaying }
+func (w *World) Replaying() bool {
+	w.Look()
+	return w.replaying
+}
 
 // Begin starts tick t.
 func (w *World) Begin(t Tick, replaying bool) {
@@ -136,6 +143,12 @@ func (w *World) Use(e *Entity) bool {
 	if e.Mode&Live == 0 {
 		w.machine.Borrow(e)
 	}
+	if e != w.running.entity {
+		w.Look()
+	}
+	if w.tracer != nil {
+		w.tracer.Touch(e, false)
+	}
 	return e.Alive
 }
 
@@ -150,6 +163,7 @@ func (w *World) Add(k *Kind, id EntityID, born Tick) *Entity {
 		w.records++
 	}
 	e.ID, e.Born, e.Alive, e.Mode, e.Header, e.Sight = id, born, false, 0, Header{}, Present()
+	e.Watch = nil
 	e.Input.Zero()
 	w.byID[id] = e
 	w.pending = append(w.pending, e)
@@ -215,6 +229,7 @@ func Fill[T any](v Value, value T) Value {
 
 // Local returns the world's own T, which starts as the zero value.
 func Local[T any](w *World) *T {
+	w.Look()
 	for _, local := range w.locals {
 		if t, ok := local.(*T); ok {
 			return t

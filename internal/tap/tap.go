@@ -20,6 +20,9 @@ type Client struct {
 
 	// Decoded is called with each state that the client stores.
 	Decoded func(e *sim.Entity, s *sim.Snapshot, owner bool)
+	// Predicting is called before each tick is first predicted. Each call of
+	// rehearse runs that tick and undoes it.
+	Predicting func(t sim.Tick, rehearse func())
 	// Noticed is called with each notice of an event, and Received with each message.
 	Noticed  func(n *Notice)
 	Received func(m *sim.Message, v sim.Value)
