@@ -1,0 +1,151 @@
+package kit
+
+import (
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/keyed"
+	"github.com/foretick/foretick/kit/content"
+	"github.com/foretick/foretick/kit/internal/ability"
+	"github.com/foretick/foretick/kit/movement"
+)
+
+// flight is one tick of an object, or the whole of an instant shot, which is an
+// object that never enters the world.
+type flight struct {
+	*Object
+	spell *ability.Spell
+	// quiet shots raise no Shot.
+	quiet bool
+	// turned means that it has started a new leg, and ending that its destroy
+	// actions are running.
+	turned, ending bool
+}
+
+// strikes reports whether the flight hits a body, or passes through it.
+func (s *scene) strikes(id foretick.EntityID) bool {
+	if _, again := keyed.Get(s.flight.struck, id); again {
+		return false
+	}
+	c, ok := Find(s.step.World, id)
+	return !ok || s.caster.side.affects(s.flight.spell.Definition.Affects, c.side())
+}
+
+// fly sweeps an object over the stretch of this tick, and leaves s.point where it
+// ended if it did. Scenery spends a hit, and what has more goes on through it.
+func (s *scene) fly() {
+	f, view := s.flight, s.step.Rewind(s.viewer)
+	from := f.Position(foretick.Time{Tick: s.step.Tick().Add(-1)})
+	s.heading = f.Heading.Direction()
+	shape, path := f.spell.Shape(from, f.Heading), s.heading.Scale(f.Stride)
+	query := foretick.Query{Accept: func(id foretick.EntityID) bool { return s.strikes(id) }}
+	var room [8]foretick.Hit
+	var hits []foretick.Hit
+	if f.Stride == 0 {
+		hits = view.Overlap(room[:0], shape, query)
+	} else {
+		hits = view.Sweep(room[:0], shape, path, query)
+	}
+	s.collide(from, hits)
+	if walled := len(hits) > 0 && hits[len(hits)-1].Entity == 0; walled && f.hits > 0 && !f.turned {
+		query.ThroughScenery = true
+		s.collide(from, view.Sweep(room[:0], shape, path, query))
+	}
+}
+
+func (s *scene) collide(from dmath.Vec3, hits []foretick.Hit) {
+	f := s.flight
+	for _, hit := range hits {
+		if f.hits == 0 || f.turned {
+			return
+		}
+		s.point = from.Add(s.heading.Scale(min(hit.Distance, f.Stride)))
+		f.struck = enrol(f.struck, hit.Entity)
+		s.strike(hit.Entity)
+		foretick.Emit(s.step.World, s.herald(), Impact{Ability: f.Ability, Target: hit.Entity, Point: hit.Point, Last: f.hits == 0})
+	}
+}
+
+// shoot runs an instant shot. Only its centre line is stopped by scenery, so that
+// a wide swing works beside a wall, but it strikes nobody whom a wall hides.
+func (s *scene) shoot() {
+	f, w := s.flight, s.step.World
+	s.heading = f.Heading.Direction()
+	reach, mesh := f.spell.Definition.Reach, movement.Scenery(w)
+	wall, walled := mesh.Ray(f.Origin, s.heading.Scale(reach))
+	if walled {
+		reach = wall.Distance
+	}
+	var room [8]foretick.Hit
+	hits := s.step.Rewind(s.viewer).Sweep(room[:0], f.spell.Shape(f.Origin, f.Heading), s.heading.Scale(reach),
+		foretick.Query{ThroughScenery: true, Accept: func(id foretick.EntityID) bool { return s.strikes(id) }})
+	for _, hit := range hits {
+		if _, hidden := mesh.Ray(f.Origin, hit.Point.Sub(f.Origin)); hidden || f.hits == 0 {
+			continue
+		}
+		s.point = hit.Point
+		s.trace(hit.Entity)
+		s.strike(hit.Entity)
+	}
+	if f.hits > 0 {
+		if s.point = f.Origin.Add(s.heading.Scale(reach)); !f.scored {
+			s.trace(0)
+		}
+		if walled {
+			s.strike(0)
+		}
+	}
+	s.end()
+}
+
+func (s *scene) trace(target foretick.EntityID) {
+	if f := s.flight; !f.quiet {
+		foretick.Emit(s.step.World, f.Caster, Shot{Ability: f.Ability, Target: target, From: f.Origin, Path: s.point.Sub(f.Origin)})
+	}
+}
+
+// strike runs the hit actions before it spends the hit, so that they can add more.
+func (s scene) strike(target foretick.EntityID) {
+	f := s.flight
+	if s.target = target; target != 0 {
+		f.scored = true
+		s.judge(target, target)
+	}
+	s.trigger(f.spell, func(on *content.Triggers) []content.Action { return on.Hit })
+	f.hits--
+}
+
+func (s scene) end() {
+	f := s.flight
+	if !f.scored {
+		s.judge(0, s.selected)
+	}
+	f.ending, s.target = true, 0
+	s.trigger(f.spell, func(on *content.Triggers) []content.Action { return on.Destroy })
+}
+
+func (s scene) judge(target, seen foretick.EntityID) {
+	if !s.rules.config.Verdicts {
+		return
+	}
+	view := s.step.Rewind(s.viewer)
+	verdict := Verdict{Ability: s.flight.Ability, Serial: s.flight.Serial, Target: target, Time: view.Time()}
+	// A client could select anyone, so it is told only of those in sight.
+	if pose, ok := view.PoseOf(seen); ok && (seen == target || s.inSight(pose.Position)) {
+		verdict.Seen, verdict.Position = seen, pose.Position
+	}
+	foretick.Emit(s.step.World, s.herald(), verdict)
+}
+
+func (s scene) inSight(feet dmath.Vec3) bool {
+	const monsterRange = 50
+	return feet.Dist(s.flight.Origin) <= monsterRange
+}
+
+// herald returns the entity that a flight's events are raised on. The caster's id
+// is shorter than the object's, and does not depend on the tick of the cast.
+func (s scene) herald() foretick.EntityID {
+	if s.step.Exists(s.flight.Caster) {
+		return s.flight.Caster
+	}
+	return s.step.Entity()
+}

@@ -1,0 +1,141 @@
+package kit
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/collide/level"
+	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/kit/content"
+	"github.com/foretick/foretick/kit/internal/attribute"
+	"github.com/foretick/foretick/kit/internal/resource"
+	"github.com/foretick/foretick/kit/movement"
+	"github.com/foretick/foretick/kit/region"
+)
+
+// ErrInCombat is returned for a teleport during combat.
+var ErrInCombat = errors.New("the character is in combat")
+
+func (t turn) move() {
+	r, stamina := t.rules, &t.Resources[resource.Stamina]
+	percent := func(i content.Index) float64 { return float64(t.value(i)) / 100 }
+	conditions := movement.Conditions{
+		RunScale: percent(r.runSpeed), SprintScale: percent(r.sprintSpeed),
+		JumpScale: percent(r.jumpSpeed), GravityScale: percent(r.gravity),
+		Stamina: stamina.Current, IgnoreInput: !t.CanAct(), RefuseJump: t.Busy(),
+	}
+	if t.Casting.Ability != 0 {
+		spell, ok := t.spell(t.Casting.Ability)
+		conditions.Hover = ok && spell.Aerial()
+	}
+	if spent := r.mover.Step(t.step, &t.Motion, &t.in.Input, conditions).StaminaSpent; spent > 0 {
+		stamina.Add(t.w, -spent)
+	}
+	t.crossRegions()
+}
+
+// Teleport moves a character at once, unless it is in combat.
+func (c Character) Teleport(to Place) error {
+	switch {
+	case c.InCombat:
+		return ErrInCombat
+	case !to.Feet.IsFinite() || !finite(to.Yaw):
+		return fmt.Errorf("teleport: the place %v is not finite", to)
+	}
+	c.rules.mover.Teleport(c.w, c.ID, &c.Motion, to.Feet, to.Yaw)
+	return nil
+}
+
+// Respawn moves a character to one of the level's spawn points, out of combat,
+// alive and with full resources.
+func (c Character) Respawn() {
+	if !c.simulated() {
+		return
+	}
+	c.rules.mover.Respawn(c.w, c.ID, &c.Motion)
+	c.leaveCombat()
+	c.Revive(0, content.MaxNumber)
+	c.fill()
+}
+
+// middle returns the centre of the character's body.
+func (c Character) middle() dmath.Vec3 {
+	feet, _ := c.Motion.Feet(c.w)
+	return feet.Add(dmath.Vec3{Y: c.rules.mover.Height(&c.Motion) / 2})
+}
+
+func (t turn) crossRegions() {
+	l := foretick.Loaded[*level.Level](t.w)
+	if len(l.Regions) == 0 {
+		return
+	}
+	feet, ok := t.Motion.Feet(t.w)
+	if !ok {
+		return
+	}
+	due := region.Track(t.step, &t.Region, feet, t.Has(content.Teleporting))
+	if left := due.Exited.In(l); left != nil {
+		t.runRegion(due.Exited, left.Exit, 0, false)
+		t.Ledger = attribute.Erase(t.Ledger, regionSource(due.Exited))
+		t.settle()
+	}
+	if entered := due.Entered.In(l); entered != nil {
+		t.runRegion(due.Entered, entered.Enter, 0, false)
+	}
+	if inside := due.Stayed.In(l); inside != nil {
+		t.runRegion(due.Stayed, inside.Stay, len(inside.Enter), true)
+	}
+}
+
+func regionSource(id region.ID) attribute.Source {
+	return attribute.Source{Kind: attribute.Region, ID: uint32(id)}
+}
+
+// runRegion carries out a region's actions. Their bonuses take the ledger's lines
+// from firstLine on, so a repeat replaces itself.
+func (t turn) runRegion(id region.ID, actions []level.Action, firstLine int, staying bool) {
+	for i, a := range actions {
+		switch a.Kind {
+		case level.ApplyBuff:
+			t.apply(t.rules.Buffs.Index(a.Name), 0)
+		case level.ChangeResource:
+			b := blow{amount: a.Amount, periodic: staying}
+			if staying {
+				b.amount *= t.w.Dt()
+			}
+			t.change(t.rules.pool(a.Name), b)
+		case level.HoldBonus:
+			amount := int64(dmath.Clamp(a.Amount, -content.MaxNumber, content.MaxNumber))
+			t.Ledger = attribute.Write(t.Ledger, regionSource(id), firstLine+i, t.rules.Attributes.Index(a.Name), amount)
+			t.settle()
+		}
+	}
+}
+
+// checkRegions reports the actions of a level that name what the content lacks.
+func checkRegions(l *level.Level, c *content.Content) error {
+	var faults []error
+	for _, r := range l.Regions {
+		for _, actions := range [][]level.Action{r.Enter, r.Stay, r.Exit} {
+			for _, a := range actions {
+				if err := checkRegionAction(a, c); err != nil {
+					faults = append(faults, fmt.Errorf("region %q: %w", r.Name, err))
+				}
+			}
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func checkRegionAction(a level.Action, c *content.Content) error {
+	if a.Kind == level.ApplyBuff {
+		_, err := lookUp(&c.Buffs, "buff", a.Name)
+		return err
+	}
+	i, err := lookUp(&c.Attributes, "attribute", a.Name)
+	if err == nil && a.Kind == level.ChangeResource && !c.Attributes.At(i).Resource {
+		return fmt.Errorf("attribute %q is not a resource", a.Name)
+	}
+	return err
+}

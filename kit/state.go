@@ -1,0 +1,142 @@
+package kit
+
+import (
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/kit/content"
+	"github.com/foretick/foretick/kit/internal/ability"
+	"github.com/foretick/foretick/kit/internal/attribute"
+	"github.com/foretick/foretick/kit/internal/buff"
+	"github.com/foretick/foretick/kit/internal/cooldown"
+	"github.com/foretick/foretick/kit/internal/item"
+	"github.com/foretick/foretick/kit/internal/resource"
+	"github.com/foretick/foretick/kit/movement"
+	"github.com/foretick/foretick/kit/region"
+)
+
+// State is a character. Use it as it is, or embed it in a struct of your own. A
+// game may change Motion and Team, and changes the rest through a [Character].
+//
+//foretick:gen
+type State struct {
+	Motion   movement.State
+	Creature content.Index
+	// Team makes allies of those who share it. Zero is no team.
+	Team uint8
+	// Master is the character whose pet this is.
+	Master foretick.EntityID
+	// Dead is the server's mark. Rules ask [Character.Alive], which is predicted.
+	Dead     bool
+	InCombat bool
+	// Mount is the ability that the character rides by, or zero.
+	Mount      content.Index
+	Casting    Casting
+	Attributes []Attribute
+	Buffs      []Buff
+	Items      Belongings
+	// Lacks has a bit for each resource that the character does not have.
+	Lacks uint8
+
+	// Gauges stands in for Resources on other players' machines.
+	Gauges    [content.MaxResources]Gauge `foretick:"observers"`
+	Resources [content.MaxResources]Pool  `foretick:"owner"`
+
+	Ledger        []LedgerEntry     `foretick:"owner"`
+	Abilities     []Known           `foretick:"owner"`
+	Cooldowns     []Cooldown        `foretick:"owner"`
+	ItemCooldowns []Cooldown        `foretick:"owner"`
+	CombatEnds    foretick.Tick     `foretick:"owner"`
+	Pet           foretick.EntityID `foretick:"owner"`
+	Region        region.State      `foretick:"owner"`
+
+	backstage backstage `foretick:"server"`
+}
+
+// backstage is what only the server knows of a character.
+type backstage struct {
+	// gaugeWait is the number of ticks until Gauges may change again.
+	gaugeWait foretick.Ticks
+	// attackers and healers have had a hand in the present combat.
+	attackers, healers []member
+	mind               mind
+}
+
+// member is an entry of a set of entities.
+type member struct{ ID foretick.EntityID }
+
+// Key orders a list.
+func (m member) Key() foretick.EntityID { return m.ID }
+
+// Casting is the ability or consumable that a character is busy with. While both
+// are zero the other fields mean nothing.
+type Casting struct {
+	Ability, Item content.Index
+	Start         foretick.Tick
+	Length        foretick.Ticks
+	// Stack is the id of the consumable, which is locked meanwhile.
+	Stack uint32 `foretick:"owner"`
+}
+
+// Input is what a character asks to do in one tick. Use it as it is, or embed it.
+//
+//foretick:gen
+type Input struct {
+	movement.Input
+	// Ability is the one to start, and Consume the sort of item to start using.
+	Ability content.Index `foretick:"once"`
+	Consume content.Index `foretick:"once"`
+	// Held keeps a charge or a channel going.
+	Held      bool
+	Interrupt bool `foretick:"once"`
+	Dismount  bool `foretick:"once"`
+	// Target is the selected one.
+	Target foretick.EntityID
+	// Equip and Unequip are ids of items.
+	Equip   uint32 `foretick:"once"`
+	Unequip uint32 `foretick:"once"`
+}
+
+// StateHolder is a pointer to a [State], or to a struct that embeds one.
+type StateHolder interface{ KitState() *State }
+
+// KitState returns s.
+func (s *State) KitState() *State { return s }
+
+// InputHolder is a pointer to an [Input], or to a struct that embeds one.
+type InputHolder interface{ KitInput() *Input }
+
+// KitInput returns in.
+func (in *Input) KitInput() *Input { return in }
+
+// Attribute is the index of an Attribute with its final Value and, for the owner,
+// its Base.
+type Attribute = attribute.Attribute
+
+// LedgerEntry is one bonus: its Source, which is a Kind and an ID, its Line
+// within that source, the index of its Attribute, and its Amount.
+type LedgerEntry = attribute.Entry
+
+// Pool is a resource as its owner knows it: the Current value, the Max, and the
+// tick on which regeneration is Due. Health, mana and stamina come first, and
+// then the game's own by ascending index.
+type Pool = resource.Pool
+
+// Gauge is a resource as others see it: Current and Max, in whole units.
+type Gauge = resource.Gauge
+
+// Buff is the index of a Buff with its Stacks and the tick on which one Expires.
+// The owner also knows its Shield, Ramp and Caster, and when its pulse is Due.
+type Buff = buff.Buff
+
+// Cooldown is the index that it is Of, with its Start and Length.
+type Cooldown = cooldown.Cooldown
+
+// Belongings holds the Equipment, by the number of its slot, and for the owner the
+// Inventory, by place, and its Capacity.
+type Belongings = item.Belongings
+
+// Item is the index of an Item with its Place and Seed and, for the owner, its ID
+// and Count. Its method Roll(*content.Item, line int) gives the amount of a line.
+type Item = item.Item
+
+// Known is the index of an Ability with those of its Modules.
+type Known = ability.Known
