@@ -5,6 +5,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/protocol"
 	"github.com/foretick/foretick/internal/sim"
 )
 
@@ -27,6 +28,10 @@ type Entity struct {
 	Owner, Driver foretick.PlayerID
 	// Policy is Full, Relay, Soft or Interpolated, whichever applies on this client.
 	Policy foretick.Policy
+
+	// Trail is how far behind [View.Time] it is drawn, because it is distant and sent
+	// seldom. Shots at an entity that trails may be judged otherwise than they look.
+	Trail time.Duration
 
 	// State points to the kind's state struct, blended and smoothed. Verified points
 	// to the newest that the server sent, or is nil for a spawn that is only predicted.
@@ -55,11 +60,21 @@ type sketch struct {
 	// that its policy has changed.
 	jumped, recast bool
 
+	trail trail
+
 	// The error left by corrections. Weight takes it from whole to nothing.
 	weight float64
 	offset dmath.Vec3
 	turn   dmath.Quat
 	error  shift
+}
+
+// trail is how far behind the view clock an entity is drawn because it is sent seldom.
+type trail struct{ present, wanted time.Duration }
+
+// ease slows the entity a little while its trail grows, and hurries it while that shrinks.
+func (t *trail) ease(elapsed time.Duration) {
+	t.present += min(max(t.wanted-t.present, -elapsed/2), elapsed/protocol.TrailEase)
 }
 
 // View blends the world for the time of the last Update. Shots are judged against
@@ -77,6 +92,7 @@ func (c *Client) View() *View {
 			c.absorbJump(e, before)
 		}
 		e.sketch.jumped, e.sketch.recast = false, false
+		e.sketch.trail.ease(elapsed)
 		if c.draw(e, now, elapsed) {
 			v.Entities = append(v.Entities, &e.sketch.Entity)
 		} else {
@@ -100,7 +116,7 @@ func (c *Client) shown() moment {
 
 // locate finds where in its history an entity is drawn, and its pose there.
 func (c *Client) locate(e *entity, m moment, depth int) (span sim.Span, pose sim.Pose, ok bool) {
-	at := m.view
+	at := sim.Shift(m.view, -int64(e.sketch.trail.present*sim.Subticks/c.clock.period))
 	if sim.Ahead(e.role) {
 		at = m.predicted
 		if span, ok = e.Simulated.Around(at, 0); !ok {
@@ -182,7 +198,7 @@ func (c *Client) draw(e *entity, m moment, elapsed time.Duration) bool {
 	s.visible, s.teleports = true, header.Teleports
 	s.Entity = Entity{
 		ID: e.ID, Kind: e.Kind.Name, Owner: header.Owner, Driver: header.Driver, Policy: e.role,
-		State: s.state.Pointer(), Pose: pose,
+		State: s.state.Pointer(), Pose: pose, Trail: s.trail.present,
 	}
 	if latest := e.latest(); latest != nil {
 		s.Verified = latest.State.Pointer()

@@ -43,8 +43,13 @@ type Config struct {
 	// A negative one is none.
 	Grace time.Duration
 
-	// BytesPerSecond is each client's budget for entities [128 KB]. What does not
-	// fit waits by priority. Those that the client drives are always sent.
+	// Workers is the most goroutines that build a tick's frames [1]. The frames are
+	// the same for any number. See [foretick.Interest] for what it asks of a game.
+	Workers int
+
+	// BytesPerSecond is each client's budget for entities [128 KB], which is lowered
+	// while its link is congested. What does not fit waits by priority. Those that
+	// the client drives are always sent.
 	BytesPerSecond int
 	// MaxMessage is the size of the largest message from a client [64 KB].
 	MaxMessage int
@@ -79,6 +84,7 @@ func (c Config) withDefaults(game *sim.Definition) (Config, error) {
 	c.Timeout = cmp.Or(c.Timeout, 10*time.Second)
 	c.JoinTimeout = cmp.Or(c.JoinTimeout, 5*time.Minute)
 	c.Grace = cmp.Or(c.Grace, 30*time.Second)
+	c.Workers = cmp.Or(c.Workers, 1)
 	c.BytesPerSecond = cmp.Or(c.BytesPerSecond, 128<<10)
 	c.MaxMessage = cmp.Or(c.MaxMessage, 64<<10)
 	c.MaxQueued = cmp.Or(c.MaxQueued, 4<<20)
@@ -90,7 +96,7 @@ func (c Config) withDefaults(game *sim.Definition) (Config, error) {
 
 	rate := sim.Rate(c.TickRate)
 	switch {
-	case min(c.History, c.Timeout, c.JoinTimeout) < 0 || min(c.MaxPlayers, c.BytesPerSecond, c.MaxMessage, c.MaxQueued) < 0:
+	case min(c.History, c.Timeout, c.JoinTimeout) < 0 || min(c.MaxPlayers, c.Workers, c.BytesPerSecond, c.MaxMessage, c.MaxQueued) < 0:
 		return c, errors.New("the history, time-outs and limits must not be negative")
 	case c.MaxRewind < c.History:
 		return c, fmt.Errorf("MaxRewind (%v) is shorter than History (%v): raise the one or lower the other", c.MaxRewind, c.History)

@@ -93,7 +93,7 @@ func (b *builder) queueEvents(c *Conn) {
 	for i := range s.events.raised {
 		r := &s.events.raised[i]
 		owned := r.on != nil && r.on.Owner == c.player.ID
-		if !owned && r.on != nil && (r.event.Private || !b.witnesses(c.player, r.on)) {
+		if !owned && r.on != nil && (r.event.Private || !b.witnesses(c, r.on)) {
 			continue
 		}
 		if !some {

@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -26,32 +27,37 @@ const (
 	absoluteAfter = 1 << (protocol.TickBits - 3)
 )
 
-// frames is the server's means of making frames.
-type frames struct{ builder builder }
-
-// sendFrames is the network phase of a tick.
-func (s *Server) sendFrames() {
-	s.interest.index(s)
-	s.events.encode()
-	s.frames.builder.server = s
-	for _, c := range s.conns {
-		s.frames.builder.serve(c)
-	}
-}
-
 // builder makes frames, one client at a time.
 type builder struct {
-	server *Server
+	server     *Server
+	conns      []*Conn
+	now        sim.Tick
+	sleepAfter sim.Ticks
 
-	marks   marks
-	updates []update
-	arena   arena
-	shared  sharedDeltas
+	// work is serveAside, bound once so that starting it allocates nothing.
+	work     func()
+	panicked error
+	counts   frameCounts
+	outbox
 
-	datagram, block, sum wire.Writer
+	marks      marks
+	newcomers  []*track
+	contenders []contender
+	updates    []update
+	arena      arena
+	shared     sharedDeltas
+
+	block, bulk, sum wire.Writer
 }
 
-// serve sends a client what it is due on this tick.
+// begin readies a builder to serve some clients on this tick.
+func (b *builder) begin(conns []*Conn) {
+	s := b.server
+	b.conns, b.now, b.sleepAfter, b.counts = conns, s.world.Tick(), s.rate.Ticks(sleepAfter), frameCounts{}
+	b.shared.begin(s.depth, len(s.tracks))
+}
+
+// serve makes what a client is due on this tick.
 func (b *builder) serve(c *Conn) {
 	if c.closed || c.link == nil {
 		return
@@ -60,8 +66,12 @@ func (b *builder) serve(c *Conn) {
 	if c.playing {
 		b.refresh(c)
 		b.queueEvents(c)
-		complete := b.choose(c)
-		b.writeFrame(c, complete)
+		budget := b.budget(c)
+		if b.server.skipsFrame(c) {
+			b.counts.skipped++
+			return
+		}
+		b.writeFrame(c, b.choose(c, budget))
 	} else {
 		b.writeStream(c) // keeps the acknowledgements flowing
 		burst++
@@ -73,83 +83,95 @@ func (b *builder) serve(c *Conn) {
 
 // choose fills b.updates with the records of a frame. It reports whether they
 // include every spawn that the client may have predicted.
-func (b *builder) choose(c *Conn) (complete bool) {
-	b.updates, b.arena.used = b.updates[:0], 0
-	total := 0
-	for i := range c.view.slots {
-		u, ok := b.prepare(c, i)
-		switch {
-		case !ok:
-		case u.body.Len() > maxBodyBits:
+func (b *builder) choose(c *Conn, budget int) (complete bool) {
+	slots := c.view.slots
+	updates, n, total := slices.Grow(b.updates[:0], len(slots))[:len(slots)], 0, 0
+	b.arena.used, complete = 0, true
+	for i := range slots {
+		switch u := &updates[n]; {
+		case !b.prepare(u, c, i):
+		case u.body.length > maxBodyBits:
 			b.sendBulk(c, i)
 		default:
-			b.updates = append(b.updates, u)
+			n++
 			total += u.cost()
 		}
-	}
-	// Half of the parts leaves room for those that a large record leaves part empty.
-	budget := min(b.server.config.BytesPerSecond*8/int(b.server.rate), protocol.MaxParts/2*maxBodyBits)
-	complete = total <= budget || b.ration(c, budget)
-	for i := range c.view.slots {
-		if s := &c.view.slots[i]; s.bulk > 0 && s.phase == spawning {
+		if slots[i].bulk > 0 && slots[i].phase == spawning {
 			complete = false
 		}
 	}
-	return complete
+	b.updates = updates[:n]
+	// Half of the parts leaves room for those that a large record leaves part empty.
+	budget = min(budget, protocol.MaxParts/2*maxBodyBits)
+	c.view.flow.bits += min(total, budget)
+	return (total <= budget || b.ration(c, budget)) && complete
 }
 
 // cost estimates the bits of an update, with its record.
-func (u *update) cost() int { return u.body.Len() + 4 }
+func (u *update) cost() int { return int(u.body.length) + 4 }
+
+// urgent is the priority of what is sent whatever the budget.
+const urgent = math.MaxInt32
 
 // ration keeps the updates that have waited longest and fit the budget. Waiting
 // adds to an update's priority, so none starves.
 func (b *builder) ration(c *Conn, budget int) (complete bool) {
 	slots := c.view.slots
-	for _, u := range b.updates {
-		s := &slots[u.Slot]
-		if s.waited++; s.form == wire.Owner {
-			s.waited += 3
-		}
+	for i := range b.updates {
+		s := &slots[b.updates[i].Slot]
+		s.waited = int32(min(int64(s.waited)+int64(c.weight(s)), urgent))
 	}
 	slices.SortFunc(b.updates, func(x, y update) int {
-		if x.urgent != y.urgent {
-			if x.urgent {
-				return -1
-			}
-			return 1
-		}
 		return cmp.Or(cmp.Compare(slots[y.Slot].waited, slots[x.Slot].waited), cmp.Compare(x.Slot, y.Slot))
 	})
 	kept := 0
-	for ; kept < len(b.updates) && (b.updates[kept].urgent || budget > 0); kept++ {
+	for ; kept < len(b.updates) && slots[b.updates[kept].Slot].waited == urgent; kept++ {
+		budget -= b.updates[kept].cost()
+	}
+	// One more goes even if the urgent ones have spent the budget.
+	for first := kept; kept < len(b.updates) && (kept == first || budget > 0); kept++ {
 		budget -= b.updates[kept].cost()
 	}
 	complete = !slices.ContainsFunc(b.updates[kept:], func(u update) bool {
 		return u.Op == protocol.OpSpawn && slots[u.Slot].form == wire.Owner
 	})
-	b.server.stats.Deferred += uint64(len(b.updates) - kept)
+	b.counts.deferred += uint64(len(b.updates) - kept)
 	b.updates = b.updates[:kept]
 	slices.SortFunc(b.updates, func(x, y update) int { return cmp.Compare(x.Slot, y.Slot) })
 	return complete
 }
 
+// weight returns the priority that a slot's update gains with each tick of waiting.
+func (c *Conn) weight(s *slot) int32 {
+	switch t := s.track; {
+	case s.phase == leaving || t.driver == c.player.ID && !t.Kind.Input.Empty:
+		return urgent
+	case s.form == wire.Owner:
+		return 4
+	case !s.outranked && c.player.distanceSq(t) <= c.view.reach[t.kind].enter/4:
+		return 2 // within half of its range
+	}
+	return 1
+}
+
 // sendBulk sends an entity that no datagram can hold through the reliable stream.
 // It goes as a spawn, which needs nothing else to have arrived first.
 func (b *builder) sendBulk(c *Conn, index int) {
-	s, now := &c.view.slots[index], b.server.world.Tick()
-	body, w := b.spawn(c, s), &b.datagram
+	s, now := &c.view.slots[index], b.now
+	body, w := b.spawn(c, s), &b.bulk
 	protocol.StartMessage(w, protocol.SubjectBulk)
 	protocol.WriteTick(w, now, 32)
 	new(protocol.Records).Write(w, protocol.Record{Op: protocol.OpSpawn, Slot: index})
 	w.Append(body)
-	s.bulk, s.bulkTick = c.link.Write(w.Bytes()), now
+	s.bulk, s.sent = c.link.Write(w.Bytes()), now
 }
 
 // writeFrame sends b.updates, in as many datagrams as they need.
 func (b *builder) writeFrame(c *Conn, complete bool) {
-	s, w, updates := b.server, &b.datagram, b.updates
+	s, slots, updates := b.server, c.view.slots, b.updates
 	frame := c.frameHeader()
 	for room := streamShare; ; room = 0 {
+		w := b.draft(c)
 		protocol.Start(w, protocol.TypeData)
 		receipt := c.link.Begin(w, s.now, room)
 		receipt.tick, receipt.isFrame, receipt.slots = frame.Tick, true, receipt.slots[:0]
@@ -159,17 +181,16 @@ func (b *builder) writeFrame(c *Conn, complete bool) {
 		var records protocol.Records
 		for ; len(updates) > 0; updates = updates[1:] {
 			u := &updates[0]
-			if w.Len()+protocol.MaxRecordBits+u.body.Len()+endBits > protocol.MaxBits {
+			if w.Len()+protocol.MaxRecordBits+int(u.body.length)+endBits > protocol.MaxBits {
 				break
 			}
 			records.Write(w, u.Record)
-			w.Append(u.body)
+			u.body.appendTo(w)
 			receipt.slots = append(receipt.slots, uint16(u.Slot))
-			c.view.slots[u.Slot].waited = 0
+			slots[u.Slot].sent, slots[u.Slot].waited = frame.Tick, 0
 		}
 		records.Write(w, protocol.Record{Op: protocol.OpEnd})
 		w.Bool(complete && len(updates) == 0)
-		c.send(w)
 
 		if frame.Part++; len(updates) == 0 || frame.Part == protocol.MaxParts {
 			return
@@ -195,9 +216,8 @@ func (c *Conn) frameHeader() protocol.Frame {
 
 // writeStream sends a datagram that holds only the reliable stream.
 func (b *builder) writeStream(c *Conn) {
-	w := &b.datagram
+	w := b.draft(c)
 	protocol.Start(w, protocol.TypeData)
 	c.link.Begin(w, b.server.now, link.MaxSegment+8).isFrame = false
 	w.Bool(false)
-	c.send(w)
 }

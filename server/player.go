@@ -29,7 +29,8 @@ type player struct {
 
 	// own holds the entities that it owns or drives.
 	own []*track
-	// eye is where it sees from, if placed.
+	// viewer is the entity that it sees from, if any, and eye where that last was, if placed.
+	viewer *track
 	eye    dmath.Vec3
 	placed bool
 }

@@ -36,12 +36,34 @@ type Stats struct {
 	LateInputs uint64
 	// Deferred counts updates that had to wait for room in a client's budget.
 	Deferred uint64
+	// Backoffs counts the times that a budget was cut because of a congested link.
+	Backoffs uint64
+	// Slowed counts updates left out because of their entity's distance or rank.
+	Slowed uint64
+
+	// Shedding is 0 while the server keeps up. At 1 to 3 it slows more and more of the
+	// distant entities, and at 3 it also sends only every second frame.
+	Shedding int
+	// SheddingTicks counts the ticks run at any of those levels, and SkippedFrames the
+	// frames not sent.
+	SheddingTicks, SkippedFrames uint64
+}
+
+// frameCounts is one builder's share of a tick's Stats.
+type frameCounts struct{ deferred, backoffs, slowed, skipped uint64 }
+
+func (s *Stats) add(c frameCounts) {
+	s.Deferred += c.deferred
+	s.Backoffs += c.backoffs
+	s.Slowed += c.slowed
+	s.SkippedFrames += c.skipped
 }
 
 // Stats returns the counts so far.
 func (s *Server) Stats() Stats {
 	stats := s.stats
 	stats.Players, stats.Connections, stats.Entities = len(s.players), len(s.conns), len(s.world.Entities())
+	stats.Shedding = s.load.level
 	return stats
 }
 
@@ -57,6 +79,8 @@ type ConnStats struct {
 	LateInputs        uint64
 	// Visible counts the entities in the client's view, other than its own.
 	Visible int
+	// Budget is the bytes a second that its entities may take at present.
+	Budget int
 }
 
 // ConnStats describes a player's connection, if it has one.
@@ -67,6 +91,7 @@ func (s *Server) ConnStats(id foretick.PlayerID) (ConnStats, bool) {
 	}
 	stats, meter := p.conn.stats, &p.conn.link.Meter
 	stats.RTT, stats.Jitter = meter.RTT, meter.Jitter
+	stats.Budget = p.conn.view.flow.budget
 	stats.LossUp, stats.CoverUp = meter.In.Share(), foretick.Ticks(meter.In.Cover())
 	stats.LossDown, stats.CoverDown = meter.Out.Share(), foretick.Ticks(meter.Out.Cover())
 	return stats, true

@@ -11,13 +11,15 @@ import (
 // track is what the server keeps beside an entity. Its histories are shared by
 // all viewers: they are the baselines of deltas, and the poses that shots rewind to.
 type track struct {
+	outline
 	*sim.Entity
-	// position is where the entity is on this tick, if placed.
-	position dmath.Vec3
-	placed   bool
-	// changed is the last tick on which observers' state or header changed, and
-	// reheaded the last on which the header did.
-	changed, reheaded sim.Tick
+	// reheaded is the last tick on which the observers' header changed. Constant means
+	// that nothing that they see ever has.
+	reheaded sim.Tick
+	constant bool
+	// moving means that its position changed on this tick.
+	moving bool
+	tie    sim.Tie
 
 	inbox inbox
 	// ran holds the inputs that a forwarded entity ran with.
@@ -25,6 +27,37 @@ type track struct {
 	// swept bounds the hitboxes over this period of the history, and the one before.
 	swept [2]collide.Bounds
 }
+
+// outline is what is read of an entity for each viewer on each tick. It repeats a little
+// of the entity, so that all of it lies in one line of the processor's cache.
+type outline struct {
+	// position is where the entity is on this tick, if placed.
+	position dmath.Vec3
+	// anchor is the ranked entity that it is tied to, or nil.
+	anchor        *track
+	owner, driver sim.PlayerID
+	index, kind   int32
+	// changed is the last tick on which observers' state or header changed, and abrupt
+	// the last on which it stopped, set off or had its header changed.
+	changed, abrupt sim.Tick
+
+	placed, alive, mortal, ranked, forwarded bool
+}
+
+// outline brings the copies in an entity's outline up to date.
+func (s *Server) outline(t *track) {
+	t.owner, t.driver, t.alive, t.mortal, t.anchor = t.Owner, t.Driver, t.Alive, t.Mortal, nil
+	if t.Kind.Tie != nil && s.game.Interest.Streaming != nil {
+		t.tie = t.Kind.Tie(t.State)
+		if anchor := s.placed(t.tie.To); anchor != nil && anchor.ranked {
+			t.anchor = anchor
+		}
+	}
+}
+
+// fixed reports whether an entity's spawn is all that observers need to hear, as it is
+// for a projectile whose place is worked out.
+func (t *track) fixed() bool { return t.mortal && t.constant }
 
 // history returns the snapshots that are sent in a form.
 func (t *track) history(form wire.Audience) *sim.History {
@@ -38,6 +71,7 @@ func (t *track) history(form wire.Audience) *sim.History {
 func (s *Server) startTrack(e *sim.Entity) {
 	if e.Index == len(s.tracks) {
 		t := &track{Entity: e}
+		t.index, t.kind, t.ranked, t.forwarded = int32(e.Index), int32(e.Kind.Index), e.Kind.Ranked, e.Kind.Forward
 		e.Simulated = sim.NewHistory(e.Kind.State, s.depth)
 		if e.Observed = e.Simulated; !e.Kind.Forward {
 			e.Observed = sim.NewHistory(e.Kind.State, s.depth)
@@ -64,11 +98,18 @@ func (s *Server) save() {
 	}
 	for _, e := range s.world.Entities() {
 		if pose, ok := s.world.PoseOf(e); ok {
-			t := s.tracks[e.Index]
-			t.position, t.placed = pose.Position, true
+			s.tracks[e.Index].place(pose.Position, s.world.Tick())
 		}
 	}
 	s.hitboxes.index(s)
+}
+
+func (t *track) place(at dmath.Vec3, now sim.Tick) {
+	moving := t.placed && at != t.position
+	if moving != t.moving || t.reheaded == now {
+		t.abrupt = now
+	}
+	t.position, t.placed, t.moving = at, true, moving
 }
 
 // publish stores the observers' form of a snapshot.
@@ -80,7 +121,7 @@ func (t *track) publish(full *sim.Snapshot) {
 	last := t.Observed.At(before)
 	if last == nil {
 		t.Observed.Put(now, full.Public(), full.State).State.Publish(full.State, nil)
-		t.changed, t.reheaded = now, now
+		t.changed, t.reheaded, t.constant = now, now, true
 		return
 	}
 	public := t.Observed.Put(now, full.Public(), last.State)
@@ -89,6 +130,6 @@ func (t *track) publish(full *sim.Snapshot) {
 		t.reheaded = now
 	}
 	if !sim.Same(public, last, wire.Observers) {
-		t.changed = now
+		t.changed, t.constant = now, false
 	}
 }

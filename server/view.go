@@ -17,6 +17,17 @@ type view struct {
 	// acked is the newest tick of which the client has acknowledged anything.
 	acked    sim.Tick
 	hasAcked bool
+	flow     flow
+
+	reach []reach // by kind
+	// ranked counts the entities in view that compete for the budget.
+	ranked int
+	// viewer and engagement are as of the tick reviewed. Paced means that some entity
+	// was slowed then.
+	viewer     sim.EntityID
+	engagement float64
+	reviewed   sim.Tick
+	paced      bool
 }
 
 type phase uint8
@@ -36,8 +47,11 @@ type slot struct {
 	// asleep means that the client is known to hold the entity at rest. It is
 	// waking from the tick woke until a later state is acknowledged.
 	asleep, waking bool
-	// since is the first tick whose acknowledgement counts for this phase.
+	pace
+	// since is the tick on which this phase began. No earlier acknowledgement counts.
 	since sim.Tick
+	// sent is the tick of the last record, or else the one before since.
+	sent sim.Tick
 	// acked is the newest tick stored by the client. Bit i of stored stands for
 	// the tick i before it.
 	acked  sim.Tick
@@ -45,14 +59,13 @@ type slot struct {
 	// waited is the priority that has built up since the last record was sent.
 	waited int32
 
+	// entered is the tick on which the entity came into view.
+	entered, woke sim.Tick
+
 	id sim.EntityID
-	// entered is the tick on which the entity came into view, and left that on
-	// which it went.
-	entered, left, woke sim.Tick
-	// bulk is the position in the reliable stream at which a record of tick
-	// bulkTick ends, if that is on its way. No other is sent meanwhile.
-	bulk     int
-	bulkTick sim.Tick
+	// bulk is the position in the reliable stream at which the last record ends, if
+	// it is on its way there. No other is sent meanwhile.
+	bulk int
 }
 
 type departure struct {
@@ -103,7 +116,7 @@ func (s *slot) basis(now sim.Tick, depth int) (protocol.Basis, bool) {
 	if span >= 32 || age+span >= depth {
 		span = 0
 	}
-	return protocol.Basis{Age: uint16(age), Span: uint16(span)}, true
+	return protocol.Basis{Age: uint16(age), Span: uint16(span), Trail: s.trail}, true
 }
 
 // track returns the entity in a slot, or nil.
@@ -116,23 +129,29 @@ func (v *view) track(i int) *track {
 
 // enter gives an entity a slot: the one that it is still leaving, or else the
 // lowest free, which keeps the slots dense.
-func (v *view) enter(t *track, form wire.Audience, now sim.Tick) {
-	at := slices.IndexFunc(v.slots, func(s slot) bool { return s.phase == leaving && s.id == t.ID })
-	if at < 0 {
-		at = slices.IndexFunc(v.slots, func(s slot) bool { return s.phase == free })
+func (v *view) enter(t *track, form wire.Audience, now sim.Tick) *slot {
+	at := -1
+	for i := len(v.slots) - 1; i >= 0; i-- {
+		if s := &v.slots[i]; s.phase == free {
+			at = i
+		} else if s.phase == leaving && s.id == t.ID {
+			at = i
+			break
+		}
 	}
 	if at < 0 {
 		if at = len(v.slots); at == protocol.MaxSlots {
-			return
+			return nil
 		}
 		v.slots = append(v.slots, slot{})
 	}
-	v.slots[at] = slot{track: t, id: t.ID, phase: spawning, form: form, since: now, entered: now}
+	v.slots[at] = slot{track: t, id: t.ID, phase: spawning, form: form, since: now, sent: now.Add(-1), entered: now}
+	return &v.slots[at]
 }
 
 // reform starts sending an entity in another form.
 func (s *slot) reform(form wire.Audience, now sim.Tick) {
-	*s = slot{track: s.track, id: s.id, phase: spawning, form: form, since: now, entered: s.entered}
+	*s = slot{track: s.track, id: s.id, phase: spawning, form: form, since: now, sent: now.Add(-1), entered: s.entered}
 }
 
 // leave takes an entity out of the view. A client that knows when the entity
@@ -147,7 +166,7 @@ func (v *view) leave(s *slot, now sim.Tick, history sim.Ticks) {
 		*s = slot{}
 		return
 	}
-	*s = slot{id: s.id, phase: leaving, since: now, left: now}
+	*s = slot{id: s.id, phase: leaving, since: now}
 }
 
 // showed reports whether an entity was in the view on tick t.

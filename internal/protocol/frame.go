@@ -88,14 +88,17 @@ const (
 	OpDelta            // a state against a Basis
 )
 
-// Basis names the baselines of a delta, and how often the entity is sent.
+// Basis names the baselines of a delta, and when the entity is drawn.
 type Basis struct {
 	// Age counts back to the newer baseline, and Span from there to the older one.
 	// Span is zero if there is only one.
 	Age, Span uint16
-	// Skip is the number of ticks left out between updates.
-	Skip uint8
+	// Trail is how many ticks behind the view clock to draw an entity that is sent seldom.
+	Trail uint8
 }
+
+// TrailEase is the number of ticks that a client takes to add one to an entity's trail.
+const TrailEase = 4
 
 // Record heads what a frame says about one entity. An entity has a slot for as
 // long as it stays in a client's view, so only a spawn needs its id.
@@ -105,36 +108,47 @@ type Record struct {
 	Basis Basis
 }
 
-// Records codes the records of one datagram, each against the one before. The
-// usual case, a delta for the next slot on the same basis, takes one bit.
+// Records codes the records of one datagram, each against those before. A record
+// opens with:
+//
+//	1     a delta for the next slot, on the same basis as the last
+//	01    the same after a gap in the slots
+//	001   a delta on the basis before that one
+//	0001  a delta on a new basis
+//	0000  any other record
 type Records struct {
-	next  int
-	basis Basis
+	next         int
+	basis, other Basis
 }
 
 // MaxRecordBits bounds what Records.Write writes.
-const MaxRecordBits = 96
+const MaxRecordBits = 104
 
 func (c *Records) Write(w *wire.Writer, rec Record) {
-	gap, same := rec.Slot-c.next, rec.Op == OpDelta && rec.Basis == c.basis
+	gap := rec.Slot - c.next
 	c.next = rec.Slot + 1
-	if w.Bool(same && gap == 0); same && gap == 0 {
-		return
-	}
-	if w.Bool(same && gap > 0); same && gap > 0 {
+	switch delta := rec.Op == OpDelta; {
+	case delta && gap == 0 && rec.Basis == c.basis:
+		w.Bits(1, 1)
+	case delta && gap > 0 && rec.Basis == c.basis:
+		w.Bits(1<<1, 2)
 		w.Uint(uint64(gap - 1))
-		return
-	}
-	if w.Bool(rec.Op == OpDelta); rec.Op == OpDelta {
-		c.basis = rec.Basis
+	case delta && gap >= 0 && rec.Basis == c.other:
+		c.basis, c.other = c.other, c.basis
+		w.Bits(1<<2, 3)
+		w.Uint(uint64(gap))
+	case delta:
+		c.basis, c.other = rec.Basis, c.basis
+		w.Bits(1<<3, 4)
 		w.Uint(uint64(rec.Basis.Age - 1))
 		w.Uint(uint64(rec.Basis.Span))
-		w.Uint(uint64(rec.Basis.Skip))
-	} else {
-		w.Bits(uint64(rec.Op), 2)
-	}
-	if rec.Op != OpEnd {
+		w.Uint(uint64(rec.Basis.Trail))
 		w.Int(int64(gap))
+	default:
+		w.Bits(0, 4)
+		if w.Bits(uint64(rec.Op), 2); rec.Op != OpEnd {
+			w.Int(int64(gap))
+		}
 	}
 }
 
@@ -146,8 +160,12 @@ func (c *Records) Read(r *wire.Reader) Record {
 	case r.Bool():
 		gap = int64(ReadUpTo(r, MaxSlots)) + 1
 	case r.Bool():
+		c.basis, c.other = c.other, c.basis
+		gap = int64(ReadUpTo(r, MaxSlots))
+	case r.Bool():
 		const oldest = 1 << 12
-		c.basis = Basis{Age: uint16(ReadUpTo(r, oldest)) + 1, Span: uint16(ReadUpTo(r, oldest)), Skip: uint8(ReadUpTo(r, 255))}
+		c.other = c.basis
+		c.basis = Basis{Age: uint16(ReadUpTo(r, oldest)) + 1, Span: uint16(ReadUpTo(r, oldest)), Trail: uint8(ReadUpTo(r, 255))}
 		gap = r.Int()
 	default:
 		if rec.Op = Op(r.Bits(2)); rec.Op == OpEnd {

@@ -1,0 +1,92 @@
+package server
+
+import (
+	"github.com/foretick/foretick/internal/protocol"
+	"github.com/foretick/foretick/wire"
+)
+
+// arena hands out writers that last until it is reset.
+type arena struct {
+	writers []*wire.Writer
+	used    int
+}
+
+func (a *arena) next() *wire.Writer {
+	if a.used == len(a.writers) {
+		a.writers = append(a.writers, new(wire.Writer))
+	}
+	w := a.writers[a.used]
+	a.used++
+	w.Reset()
+	return w
+}
+
+// body is the coded part of a record. Most are short enough to hold in place.
+type body struct {
+	short  uint64
+	long   *wire.Writer // nil if short
+	length int32
+	// run is the builder's run that made it, if it is shared.
+	run uint32
+}
+
+func bodyOf(w *wire.Writer) body { return body{long: w, length: int32(w.Len())} }
+
+func (b *body) appendTo(w *wire.Writer) {
+	if b.long != nil {
+		w.Append(b.long)
+	} else {
+		w.Bits(b.short, int(b.length))
+	}
+}
+
+// sharedSpans bounds the spans of the deltas that are shared. Longer ones are rare.
+const sharedSpans = 5
+
+// sharedDeltas remembers the deltas coded for observers on this tick. It has a table
+// for each basis, since most of a client's records have the same one.
+type sharedDeltas struct {
+	run    uint32
+	tables [][]body // by basis, then by entity
+	arena  arena
+	reader wire.Reader
+}
+
+// begin forgets the last tick's deltas.
+func (d *sharedDeltas) begin(depth, entities int) {
+	if d.run++; d.run <= 1 {
+		d.run, d.tables = 1, make([][]body, depth*sharedSpans)
+	}
+	d.arena.used = 0
+	for i, table := range d.tables {
+		if len(table) < entities {
+			d.tables[i] = nil
+		}
+	}
+}
+
+// table returns the deltas on a basis, or nil if there is no table for it yet.
+func (d *sharedDeltas) table(basis protocol.Basis) []body {
+	if basis.Span >= sharedSpans {
+		return nil
+	}
+	return d.tables[int(basis.Age)*sharedSpans+int(basis.Span)]
+}
+
+// keep takes the writer last had from the arena, and remembers it as an entity's delta.
+func (d *sharedDeltas) keep(w *wire.Writer, basis protocol.Basis, entity int32, entities int) body {
+	kept := bodyOf(w)
+	if kept.run = d.run; w.Len() <= 64 {
+		d.reader.Reset(w.Bytes())
+		kept.short, kept.long = d.reader.Bits(w.Len()), nil
+		d.arena.used--
+	}
+	if basis.Span < sharedSpans {
+		table := &d.tables[int(basis.Age)*sharedSpans+int(basis.Span)]
+		if *table == nil {
+			*table = make([]body, entities+entities/4)
+		}
+		(*table)[entity] = kept
+	}
+	return kept
+}
