@@ -19,6 +19,7 @@ type audit struct {
 	// own history.
 	pages   [auditTicks]page
 	wrong   uint64
+	census  census
 	scratch wire.Writer
 	// spent is the time taken here during the server's update.
 	spent time.Duration

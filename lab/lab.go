@@ -185,6 +185,7 @@ func (l *Lab) tick() error {
 func (l *Lab) saved() {
 	start := time.Now()
 	l.audit.record()
+	l.expectUpdates()
 	for _, p := range l.players {
 		if stats, ok := l.Server.ConnStats(p.Client.Player()); ok {
 			l.tally.connTicks++

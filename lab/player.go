@@ -60,7 +60,8 @@ type Player struct {
 	frozenUntil time.Duration
 	waiting     []parcel // datagrams that came while it was frozen
 
-	base client.Stats // at the start of the measurement
+	debts debts
+	base  client.Stats // at the start of the measurement
 }
 
 // socketBuffer is how many datagrams wait for a frozen client.
@@ -91,7 +92,7 @@ func (l *Lab) Join(config PlayerConfig) (*Player, error) {
 		return nil, err
 	}
 	p.epoch, p.traceOffset = p.between(0, time.Hour), p.between(0, time.Hour)
-	c.Tap().Decoded = l.audit.check
+	c.Tap().Decoded = p.decoded
 	if config.Script != nil {
 		p.script = config.Script(&p.Bot)
 	}

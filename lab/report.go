@@ -5,6 +5,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/server"
 )
@@ -32,8 +33,12 @@ type Report struct {
 	// WrongStates counts decoded states that differ from what the server published,
 	// since the lab started. It is always 0.
 	WrongStates uint64 `json:"wrong_states"`
-	Resyncs     uint64 `json:"resyncs"`
-	Disconnects uint64 `json:"disconnects"`
+	// MissedUpdates counts the ticks on which a client got no state for some changed
+	// entity in its range, whether through loss, a budget or a lower rate. A tick is
+	// judged a second and a round trip later.
+	MissedUpdates uint64 `json:"missed_updates"`
+	Resyncs       uint64 `json:"resyncs"`
+	Disconnects   uint64 `json:"disconnects"`
 
 	// The bytes are all of Foretick's, before encryption.
 	DownBytesPerClientSecond float64 `json:"down_bytes_per_client_s"`
@@ -55,11 +60,12 @@ type Report struct {
 // tally holds the counts of a measurement.
 type tally struct {
 	since  time.Duration
-	server server.Stats // at the start
+	tick   foretick.Tick // the last before the start
+	server server.Stats  // at the start
 
-	serverTime         time.Duration
-	connTicks, visible uint64
-	disconnects        uint64
+	serverTime          time.Duration
+	connTicks, visible  uint64
+	disconnects, missed uint64
 
 	frames      uint64
 	delay, lead float64
@@ -79,7 +85,7 @@ func (l *Lab) Measure() {
 	for name := range l.tally.extra {
 		extra[name] = 0
 	}
-	l.tally = tally{since: l.now, server: l.Server.Stats(), extra: extra}
+	l.tally = tally{since: l.now, tick: l.audit.world.Tick(), server: l.Server.Stats(), extra: extra}
 	for _, p := range l.players {
 		p.base = p.Client.Stats()
 	}
@@ -105,6 +111,7 @@ func (l *Lab) Report() Report {
 		InterpolationDelayTicks:   ratio(t.delay, float64(t.frames)),
 		LeadTicks:                 ratio(t.lead, float64(t.frames)),
 		WrongStates:               l.audit.wrong,
+		MissedUpdates:             t.missed,
 		Disconnects:               t.disconnects,
 		DownBytesPerClientSecond:  ratio(down, clientSeconds),
 		MeanVisible:               ratio(float64(t.visible), float64(t.connTicks)),
