@@ -1,0 +1,178 @@
+// Package bridge turns a client of any game into runs of numbers, and back. It is
+// all of package web that does not need a browser.
+package bridge
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/internal/sim"
+)
+
+// Version changes with the layouts here, which src/report.ts reads.
+const Version = 1
+
+// Extras is the game's own Go code.
+type Extras struct {
+	Configure []func(*client.Config)
+	Setup     []func(*client.Client) error
+	Funcs     []Func
+}
+
+// Bridge is one client as its page sees it. Start comes before all else.
+type Bridge struct {
+	game   *foretick.Game
+	extras Extras
+
+	rules  *sim.Definition
+	client *client.Client
+	kinds  map[string]*sim.Kind
+	inputs []input
+
+	// explain is the game's own listener, if it has one.
+	explain func(client.Explanation)
+	// news holds the records that the next report will carry.
+	news, report numbers
+	roster       []foretick.Player
+	// result keeps what a Func returned alive while the page copies it.
+	result []byte
+}
+
+// input is the last that the page set, for one entity or with a zero id for all.
+type input struct {
+	kind  *sim.Kind
+	id    foretick.EntityID
+	value sim.Value
+}
+
+// New returns a bridge that has not started.
+func New(game *foretick.Game, extras Extras) *Bridge {
+	return &Bridge{game: game, extras: extras, kinds: map[string]*sim.Kind{}}
+}
+
+// Start makes the client, and returns the names that reports refer to by index.
+func (b *Bridge) Start(name string) ([]float64, error) {
+	rules, err := b.game.Check()
+	if err != nil {
+		return nil, err
+	}
+	b.rules = (*sim.Rules)(rules).Definition()
+	for _, k := range b.rules.Kinds {
+		b.kinds[k.Name] = k
+	}
+
+	config := client.Config{Name: name}
+	for _, configure := range b.extras.Configure {
+		configure(&config)
+	}
+	if b.client, err = client.New(b.game, config); err != nil {
+		return nil, err
+	}
+	b.explain = config.Explain
+	b.client.Tap().Noticed, b.client.Tap().Received = b.noteEvent, b.noteMessage
+	for _, setup := range b.extras.Setup {
+		if err := setup(b.client); err != nil {
+			return nil, err
+		}
+	}
+	return b.names(), nil
+}
+
+// Client returns the client, or nil before Start.
+func (b *Bridge) Client() *client.Client { return b.client }
+
+// Connect joins or resumes over a new connection.
+func (b *Bridge) Connect(now time.Duration, token string, send func([]byte)) error {
+	if token != "" {
+		if err := b.client.SetToken(token); err != nil {
+			return err
+		}
+	}
+	b.client.Connect(now, send)
+	return nil
+}
+
+// Lost tells the client why its transport failed.
+func (b *Bridge) Lost(cause string) { b.client.Lost(errors.New(cause)) }
+
+// SetExplaining says whether reports explain corrections.
+func (b *Bridge) SetExplaining(on bool) {
+	if on {
+		b.client.SetExplain(b.noteExplanation)
+	} else {
+		b.client.SetExplain(b.explain)
+	}
+}
+
+// SetInput sets a kind's input, for one entity or with a zero id for all.
+func (b *Bridge) SetInput(kind int, id foretick.EntityID, flat []float64) error {
+	if kind < 0 || kind >= len(b.rules.Kinds) {
+		return fmt.Errorf("the game has no kind %d", kind)
+	}
+	in := b.inputFor(b.rules.Kinds[kind], id)
+	if err := unflatten(in.kind.Input, in.value, flat); err != nil {
+		return err
+	}
+	b.client.Tap().SetInput(id, in.kind.Input, in.value)
+	return nil
+}
+
+func (b *Bridge) inputFor(kind *sim.Kind, id foretick.EntityID) input {
+	for _, in := range b.inputs {
+		if in.id == id && in.kind.Input.Name == kind.Input.Name {
+			return in
+		}
+	}
+	b.forgetInputs()
+	in := input{kind, id, kind.Input.New()}
+	b.inputs = append(b.inputs, in)
+	return in
+}
+
+// forgetInputs drops those of entities that are gone.
+func (b *Bridge) forgetInputs() {
+	if w := b.client.World(); w != nil {
+		b.inputs = slices.DeleteFunc(b.inputs, func(in input) bool { return in.id != 0 && !w.Exists(in.id) })
+	}
+}
+
+// Rest makes each input neutral, as the server does for a silent client.
+func (b *Bridge) Rest() {
+	for _, in := range b.inputs {
+		in.value.Strip()
+		if in.kind.Neutral != nil {
+			in.kind.Neutral(in.value)
+		} else {
+			in.value.Zero()
+		}
+		b.client.Tap().SetInput(in.id, in.kind.Input, in.value)
+	}
+}
+
+// Send sends the server a message.
+func (b *Bridge) Send(message int, flat []float64) error {
+	if message < 0 || message >= len(b.rules.Messages) {
+		return fmt.Errorf("the game has no message %d", message)
+	}
+	m := b.rules.Messages[message]
+	value := m.Type.New()
+	if err := unflatten(m.Type, value, flat); err != nil {
+		return err
+	}
+	return b.client.Tap().Send(m, value)
+}
+
+func unflatten(t *sim.Type, dst sim.Value, flat []float64) error {
+	rest, err := dst.Unflatten(flat)
+	if err == nil && len(rest) > 0 {
+		err = errors.New("too many numbers")
+	}
+	if err != nil {
+		return fmt.Errorf("the page's value is not a %s (%w): check its layout, or run go generate", t.Name, err)
+	}
+	return nil
+}

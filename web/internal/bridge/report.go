@@ -1,0 +1,187 @@
+package bridge
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/tap"
+)
+
+// A report is the status, the player and the figures, and then records. Each
+// record is a tag and a block, so that a reader can skip it.
+const (
+	tagEnded = iota
+	tagRoster
+	tagEvent
+	tagMessage
+	tagExplanation
+	tagEntity
+)
+
+// Update runs the client, and reports what happened since the last call and, if
+// asked to draw, the view. The result is good until the next call.
+func (b *Bridge) Update(now time.Duration, draw bool) []float64 {
+	err := b.client.Update(now)
+	r := &b.report
+	*r = (*r)[:0]
+	r.add(float64(b.client.Status()), float64(b.client.Player()))
+	for _, f := range b.figures() {
+		r.add(f.value)
+	}
+	b.reportRoster()
+	r.add(b.news...)
+	b.news = b.news[:0]
+	if err != nil {
+		b.reportEnd(err)
+	}
+	if draw {
+		for _, e := range b.client.View().Entities {
+			b.reportEntity(e)
+		}
+	}
+	return *r
+}
+
+func (b *Bridge) names() []float64 {
+	var n numbers
+	list(&n, b.rules.Kinds, func(k *sim.Kind) string { return k.Name })
+	list(&n, b.rules.Events, func(e *sim.Event) string { return e.Name })
+	list(&n, b.rules.Messages, func(m *sim.Message) string { return m.Name })
+	figures := b.figures()
+	list(&n, figures[:], func(f figure) string { return f.name })
+	b.report = n
+	return n
+}
+
+func list[T any](n *numbers, items []T, name func(T) string) {
+	n.add(float64(len(items)))
+	for _, item := range items {
+		n.text(name(item))
+	}
+}
+
+type figure struct {
+	name  string
+	value float64
+}
+
+// figures fills the page's Stats, by its names.
+func (b *Bridge) figures() [23]figure {
+	s, rate := b.client.Stats(), float64(b.rules.Rate)
+	if w := b.client.World(); w != nil {
+		rate = float64((*sim.World)(w).Setup().Rate)
+	}
+	return [...]figure{
+		{"tickRate", rate},
+		{"predictedTick", float64(s.Predicted)},
+		{"verifiedTick", float64(s.Verified)},
+		{"lead", float64(s.Lead)},
+		{"interpolationDelay", s.InterpolationDelay},
+		{"rtt", s.RTT.Seconds() * 1000},
+		{"jitter", s.Jitter.Seconds() * 1000},
+		{"lossUp", s.LossUp},
+		{"lossDown", s.LossDown},
+		{"ticks", float64(s.Ticks)},
+		{"replayedTicks", float64(s.ReplayedTicks)},
+		{"corrections", float64(s.Corrections)},
+		{"rollbacks", float64(s.Rollbacks)},
+		{"softCorrections", float64(s.SoftCorrections)},
+		{"resyncs", float64(s.Resyncs)},
+		{"doubleTicks", float64(s.DoubleTicks)},
+		{"pauses", float64(s.Pauses)},
+		{"bytesIn", float64(s.BytesIn)},
+		{"bytesOut", float64(s.BytesOut)},
+		{"badDatagrams", float64(s.BadDatagrams)},
+		{"missingBaselines", float64(s.MissingBaselines)},
+		{"visible", float64(s.Visible)},
+		{"viewTime", float64(s.View.Tick) + s.View.Since(s.View.Tick)},
+	}
+}
+
+func (b *Bridge) reportEnd(err error) {
+	end, ok := errors.AsType[*client.Disconnect](err)
+	if !ok {
+		end = &client.Disconnect{Reason: "fault", Message: err.Error()}
+	}
+	r := &b.report
+	defer r.end(r.record(tagEnded))
+	r.text(string(end.Reason))
+	r.text(end.Message)
+	r.flag(end.Resumable())
+}
+
+// reportRoster lists the players if they have changed.
+func (b *Bridge) reportRoster() {
+	w := b.client.World()
+	if w == nil || b.rosterIs(w) {
+		return
+	}
+	b.roster = slices.AppendSeq(b.roster[:0], w.Players())
+	r := &b.report
+	defer r.end(r.record(tagRoster))
+	r.add(float64(len(b.roster)))
+	for _, p := range b.roster {
+		r.add(float64(p.ID))
+		r.text(p.Name)
+	}
+}
+
+func (b *Bridge) rosterIs(w *foretick.World) bool {
+	count := 0
+	for p := range w.Players() {
+		if count == len(b.roster) || b.roster[count] != p {
+			return false
+		}
+		count++
+	}
+	return count == len(b.roster)
+}
+
+func (b *Bridge) reportEntity(e *client.Entity) {
+	r, kind := &b.report, b.kinds[e.Kind]
+	defer r.end(r.record(tagEntity))
+	r.add(float64(kind.Index), float64(e.ID), float64(e.Owner), float64(e.Driver), float64(e.Policy))
+	r.pose(e.Pose)
+	r.pose(e.VerifiedPose)
+	state := r.block()
+	*r = kind.Flatten(*r, e.State)
+	r.end(state)
+	if r.flag(e.Verified != nil); e.Verified != nil {
+		*r = kind.Flatten(*r, e.Verified)
+	}
+}
+
+func (b *Bridge) noteEvent(e *tap.Notice) {
+	n := &b.news
+	defer n.end(n.record(tagEvent))
+	n.add(float64(e.Event.Index), float64(e.Stage), float64(e.Entity), float64(e.Tick), float64(e.Serial))
+	*n = e.Value.Flatten(*n)
+}
+
+func (b *Bridge) noteMessage(m *sim.Message, v sim.Value) {
+	n := &b.news
+	defer n.end(n.record(tagMessage))
+	n.add(float64(m.Index))
+	*n = v.Flatten(*n)
+}
+
+func (b *Bridge) noteExplanation(e client.Explanation) {
+	if b.explain != nil {
+		b.explain(e)
+	}
+	n := &b.news
+	defer n.end(n.record(tagExplanation))
+	n.add(float64(e.Tick), float64(e.Entity))
+	n.text(e.Kind)
+	n.text(string(e.Cause))
+	n.add(float64(len(e.Fields)))
+	for _, f := range e.Fields {
+		n.text(f.Field)
+		n.text(f.A)
+		n.text(f.B)
+	}
+}

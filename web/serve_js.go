@@ -1,0 +1,117 @@
+package web
+
+import (
+	"fmt"
+	"os"
+	"syscall/js"
+	"time"
+	"unsafe"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/web/internal/bridge"
+)
+
+// serve is the Go end of src/wasm.ts.
+//
+// Bulk data passes through this program's memory, by address. An array passed as a
+// js.Value would live until Go next collects garbage, which in a steady game is rare.
+func serve(b *bridge.Bridge) {
+	page := js.Global().Get(os.Getenv("FORETICK_PAGE"))
+	if page.IsUndefined() {
+		panic(`web.Run needs a page that loads the program with connect, from the package "foretick"`)
+	}
+	s := &shared{page: page}
+	exports := map[string]any{"version": bridge.Version}
+	for name, m := range s.methods(b) {
+		exports[name] = js.FuncOf(func(_ js.Value, args []js.Value) any { return s.invoke(m, args) })
+	}
+	page.Call("ready", exports)
+	select {}
+}
+
+// shared is the memory that the page writes to and reads from.
+type shared struct {
+	page js.Value
+	// inbox holds the bulk argument of the next call, which has size bytes.
+	inbox []float64
+	size  int
+}
+
+// A method may leave a result with shared.reply.
+type method func(args []js.Value) error
+
+func (s *shared) methods(b *bridge.Bridge) map[string]method {
+	return map[string]method{
+		"reserve": func(a []js.Value) error { return s.reserve(a[0].Int()) },
+		"start":   func(a []js.Value) error { return s.replyNumbers(b.Start(a[0].String())) },
+		"connect": func(a []js.Value) error { return b.Connect(millis(a[0]), a[1].String(), s.send) },
+		"update":  func(a []js.Value) error { return s.replyNumbers(b.Update(millis(a[0]), a[1].Bool()), nil) },
+		"send":    func(a []js.Value) error { return b.Send(a[0].Int(), s.numbers()) },
+		"call": func(a []js.Value) error {
+			return s.reply(b.Call(a[0].String(), bridge.Form(a[1].String()), bridge.Form(a[2].String()), s.bytes()))
+		},
+		"setInput": func(a []js.Value) error { return b.SetInput(a[0].Int(), entityID(a[1]), s.numbers()) },
+		"setPolicy": func(a []js.Value) error {
+			return b.Client().SetPolicy(entityID(a[0]), foretick.Policy(a[1].Int()))
+		},
+		"receive":       sure(func(a []js.Value) { b.Client().Receive(millis(a[0]), s.bytes()) }),
+		"lost":          sure(func(a []js.Value) { b.Lost(a[0].String()) }),
+		"close":         sure(func([]js.Value) { b.Client().Close() }),
+		"rest":          sure(func([]js.Value) { b.Rest() }),
+		"setPredicting": sure(func(a []js.Value) { b.Client().SetPredicting(a[0].Bool()) }),
+		"setExplaining": sure(func(a []js.Value) { b.SetExplaining(a[0].Bool()) }),
+	}
+}
+
+// sure makes a method of what cannot fail.
+func sure(f func(args []js.Value)) method {
+	return func(args []js.Value) error {
+		f(args)
+		return nil
+	}
+}
+
+// invoke returns a method's failure as text, and otherwise nothing.
+func (s *shared) invoke(m method, args []js.Value) (failure any) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			failure = fmt.Sprint("panic: ", cause)
+		}
+	}()
+	if err := m(args); err != nil {
+		return err.Error()
+	}
+	return nil
+}
+
+func (s *shared) reserve(size int) error {
+	if words := size/8 + 1; words > len(s.inbox) {
+		s.inbox = make([]float64, 2*words)
+	}
+	s.size = size
+	s.page.Call("inbox", address(s.bytes()))
+	return nil
+}
+
+func (s *shared) bytes() []byte      { return bridge.Bytes(s.inbox)[:s.size] }
+func (s *shared) numbers() []float64 { return s.inbox[:s.size/8] }
+
+// reply has the page copy a result, unless there is an error.
+func (s *shared) reply(result []byte, err error) error {
+	if err == nil {
+		s.page.Call("reply", address(result), len(result))
+	}
+	return err
+}
+
+func (s *shared) replyNumbers(result []float64, err error) error {
+	return s.reply(bridge.Bytes(result), err)
+}
+
+func (s *shared) send(datagram []byte) { s.page.Call("send", address(datagram), len(datagram)) }
+
+// address is good while its owner keeps data, since Go never moves the heap.
+func address(data []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(data))) }
+
+func millis(v js.Value) time.Duration       { return time.Duration(v.Float() * float64(time.Millisecond)) }
+func entityID(v js.Value) foretick.EntityID { return foretick.EntityID(v.Float()) }

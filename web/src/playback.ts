@@ -1,0 +1,71 @@
+import { messageOf } from "./dialler.js";
+import { element, setText } from "./dom.js";
+
+interface Position {
+  tick: number;
+  first: number;
+  last: number;
+  rate: number;
+  paused: boolean;
+}
+
+type Command = { paused: boolean } | { step: number } | { seek: number };
+
+/** Playback controls a server that plays a recording. */
+export class Playback {
+  readonly #toggle = element("button", { onclick: () => this.#ask({ paused: !this.#position?.paused }) }, "Pause");
+  readonly #step = element("button", { onclick: () => this.#ask({ step: 1 }) }, "Step");
+  readonly #seek = element("input", { type: "range", ariaLabel: "Tick" });
+  readonly #time = element("output");
+  readonly root = element("div", { className: "playback card" }, this.#toggle, this.#step, this.#seek, this.#time);
+
+  readonly #url: URL;
+  #position: Position | undefined;
+  #dragging = false;
+  #waiting = 0;
+  #asked = 0;
+
+  constructor(url: URL) {
+    this.#url = url;
+    this.#seek.oninput = () => {
+      this.#dragging = true;
+    };
+    this.#seek.onchange = () => {
+      this.#dragging = false;
+      void this.#ask({ seek: this.#seek.valueAsNumber });
+    };
+  }
+
+  refresh(): void {
+    if (this.#waiting === 0) void this.#ask();
+  }
+
+  async #ask(command?: Command): Promise<void> {
+    const request = command && {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(command),
+    };
+    const turn = ++this.#asked;
+    this.#waiting++;
+    try {
+      const response = await fetch(this.#url, { ...request, signal: AbortSignal.timeout(30_000) });
+      if (!response.ok) throw new Error((await response.text()).slice(0, 80));
+      const position: Position = await response.json();
+      if (turn === this.#asked) this.#show(position);
+    } catch (error) {
+      setText(this.#time, messageOf(error));
+    } finally {
+      this.#waiting--;
+    }
+  }
+
+  #show(position: Position): void {
+    const { tick, first, last, rate, paused } = position;
+    const clock = (t: number) => new Date((1000 * (t - first)) / rate).toISOString().slice(11, 19).replace(/^00:/, "");
+    this.#position = position;
+    setText(this.#toggle, paused ? "Play" : "Pause");
+    setText(this.#time, `${clock(tick)} / ${clock(last)} · tick ${tick}`);
+    if (!this.#dragging) Object.assign(this.#seek, { min: first, max: last, value: tick });
+  }
+}

@@ -1,0 +1,175 @@
+import { Cursor } from "./cursor.js";
+import type { Disconnect, Entity, Explanation, GameEvent, Layout, Player, Policy, Schema, Stats } from "./types.js";
+
+// These follow the constants of the Go side, in order.
+export const policies: readonly Policy[] = ["IfDriven", "Full", "Relay", "Soft", "IfOwned", "Interpolated"];
+const tags = ["ended", "roster", "event", "message", "explanation", "entity"] as const;
+const stages = ["verified", "predicted", "confirmed", "cancelled"] as const;
+const synchronised = 3;
+
+/** Ending is a disconnect, and whether connecting again may get the player back. */
+export interface Ending extends Disconnect {
+  resumable: boolean;
+}
+
+/** Report is what one update of the Go client has to tell. */
+export interface Report {
+  playing: boolean;
+  player: number;
+  stats: Stats;
+  /** Present when it has changed. */
+  roster?: Player[];
+  ending?: Ending;
+  /** What listeners are to hear, in order. */
+  news: { topic: string; detail: unknown }[];
+  entities: Entity[];
+}
+
+/** Names holds what the Go client refers to by index, and reads its reports. */
+export class Names {
+  readonly #schema: Schema;
+  readonly #names: Record<keyof Schema, string[]>;
+  readonly #figures: string[];
+
+  constructor(schema: Schema, description: ArrayBuffer) {
+    const c = new Cursor(new Float64Array(description));
+    const texts = () => c.list(() => c.text());
+    this.#schema = schema;
+    this.#names = { kinds: texts(), events: texts(), messages: texts() };
+    this.#figures = texts();
+    for (const group of ["kinds", "events", "messages"] as const) {
+      for (const name of Object.keys(schema[group] ?? {})) this.index(group, name);
+    }
+  }
+
+  index(group: keyof Schema, name: string): number {
+    const index = this.#names[group].indexOf(name);
+    if (index < 0) throw new Error(`"${name}" is not among the game's ${group}: ${this.#names[group].join(", ")}.`);
+    return index;
+  }
+
+  read(buffer: ArrayBuffer): Report {
+    const c = new Cursor(new Float64Array(buffer));
+    const report: Report = {
+      playing: c.number() >= synchronised,
+      player: c.number(),
+      stats: Object.assign(noStats(), Object.fromEntries(this.#figures.map((name) => [name, c.number()]))),
+      news: [],
+      entities: [],
+    };
+    while (!c.done) this.#record(report, tags[c.number()], c.block());
+    return report;
+  }
+
+  #record(report: Report, tag: (typeof tags)[number] | undefined, c: Cursor): void {
+    switch (tag) {
+      case "ended":
+        report.ending = { reason: c.text(), message: c.text(), resumable: c.flag() };
+        break;
+      case "roster":
+        report.roster = c.list(() => ({ id: c.number(), name: c.text() }));
+        break;
+      case "event":
+        this.#event(report, c);
+        break;
+      case "message":
+        this.#message(report, c);
+        break;
+      case "explanation":
+        report.news.push({ topic: "explanation", detail: readExplanation(c) });
+        break;
+      case "entity":
+        this.#entity(report, c);
+        break;
+    }
+  }
+
+  #event(report: Report, c: Cursor): void {
+    const name = this.#names.events[c.number()] ?? "";
+    const layout = this.#schema.events?.[name];
+    if (!layout) return;
+    const stage = stages[c.number()];
+    const detail: GameEvent<unknown> = {
+      entity: c.number(),
+      tick: c.number(),
+      serial: c.number(),
+      value: c.rest(layout, name),
+      predicted: stage === "predicted",
+    };
+    report.news.push({ topic: `${stage === "confirmed" || stage === "cancelled" ? stage : "event"} ${name}`, detail });
+  }
+
+  #message(report: Report, c: Cursor): void {
+    const name = this.#names.messages[c.number()] ?? "";
+    const layout = this.#schema.messages?.[name];
+    if (layout) report.news.push({ topic: `message ${name}`, detail: c.rest(layout, name) });
+  }
+
+  #entity(report: Report, c: Cursor): void {
+    const kind = this.#names.kinds[c.number()] ?? "";
+    const layout = this.#schema.kinds[kind]?.state;
+    if (layout) report.entities.push(readEntity(c, kind, layout));
+  }
+}
+
+function readEntity(c: Cursor, kind: string, layout: Layout<unknown>): Entity {
+  const [id, owner, driver, policy] = [c.number(), c.number(), c.number(), policies[c.number()] ?? "Interpolated"];
+  const [pose, verifiedPose] = [c.pose(), c.pose()];
+  const state = c.block().rest(layout, kind);
+  const isVerified = c.flag();
+  let verified: unknown;
+  return {
+    id,
+    kind,
+    owner,
+    driver,
+    policy,
+    state,
+    pose,
+    verifiedPose: isVerified ? verifiedPose : undefined,
+    // Few pages draw it, so it is read on demand.
+    get verified() {
+      if (isVerified) verified ??= c.rest(layout, kind);
+      return verified;
+    },
+  };
+}
+
+function readExplanation(c: Cursor): Explanation {
+  return {
+    tick: c.number(),
+    entity: c.number(),
+    kind: c.text(),
+    cause: c.text(),
+    fields: c.list(() => ({ field: c.text(), predicted: c.text(), verified: c.text() })),
+  };
+}
+
+export function noStats(): Stats {
+  return {
+    tickRate: 30,
+    predictedTick: 0,
+    verifiedTick: 0,
+    viewTime: 0,
+    lead: 0,
+    interpolationDelay: 0,
+    rtt: 0,
+    jitter: 0,
+    lossUp: 0,
+    lossDown: 0,
+    ticks: 0,
+    replayedTicks: 0,
+    corrections: 0,
+    rollbacks: 0,
+    softCorrections: 0,
+    resyncs: 0,
+    doubleTicks: 0,
+    pauses: 0,
+    bytesIn: 0,
+    bytesOut: 0,
+    badDatagrams: 0,
+    missingBaselines: 0,
+    visible: 0,
+    memory: 0,
+  };
+}

@@ -1,0 +1,158 @@
+/** Layout is what `foretick gen --ts` writes for each struct. */
+export interface Layout<T> {
+  read(cursor: { data: Float64Array; at: number }): T;
+  write(out: number[], value: T): void;
+  zero(): T;
+}
+
+/** ValueOf is the struct that a layout reads. */
+export type ValueOf<L> = L extends Layout<infer T> ? T : never;
+
+/** Schema pairs the names in the Go game with their layouts. What it leaves out is not passed to the page. */
+export interface Schema {
+  kinds: Record<string, { state: Layout<unknown>; input?: Layout<unknown> }>;
+  events?: Record<string, Layout<unknown>>;
+  messages?: Record<string, Layout<unknown>>;
+}
+
+export type KindName<S extends Schema> = keyof S["kinds"] & string;
+export type EventName<S extends Schema> = keyof S["events"] & string;
+export type MessageName<S extends Schema> = keyof S["messages"] & string;
+
+/** Options say where and how to join. Those left out come from the page's address where noted. */
+export interface Options {
+  /** The server's HTTP address. The default is the page's own folder. */
+  server?: string | URL;
+  /** The default is `?world=`, or else the server's first. */
+  world?: string;
+  /** What a guest asks to be called. The default is `?name=`. */
+  name?: string;
+  /** A join token, or a function that gets a new one for each connection. The default is `#token=`. */
+  token?: string | (() => string | Promise<string>);
+  /** Uses only this transport. The default is `?transport=`, or else the best that works. */
+  transport?: Transport;
+  /** The milliseconds that WebTransport gets before WebSocket is used. The default is 1500. */
+  fallbackAfter?: number;
+  /** The game's WebAssembly and Go's loader. The defaults are `game.wasm` and `wasm_exec.js` on the server. */
+  wasm?: string | URL;
+  loader?: string | URL;
+}
+
+export type Transport = "webtransport" | "websocket";
+
+/** Status is how far a client has got. It never leaves "ended". */
+export type Status = "loading" | "connecting" | "playing" | "reconnecting" | "ended";
+
+/** Disconnect says why a connection ended. */
+export interface Disconnect {
+  /** One of Go's `client.Reason`, "unreachable", "fault" if the rules panicked, or "setup". */
+  reason: string;
+  /** For the player. It may come from the server, so show it only as text. */
+  message: string;
+}
+
+export type Policy = "IfDriven" | "Full" | "Relay" | "Soft" | "IfOwned" | "Interpolated";
+
+export interface Pose {
+  position: { x: number; y: number; z: number };
+  rotation: { x: number; y: number; z: number; w: number };
+}
+
+/** Entity is one entity as it should be drawn. */
+export interface Entity<Kind extends string = string, State = unknown> {
+  readonly id: number;
+  readonly kind: Kind;
+  /** Players, or 0 for the server. */
+  readonly owner: number;
+  readonly driver: number;
+  /** Full, Relay, Soft or Interpolated, whichever applies on this client. */
+  readonly policy: Policy;
+  /** Blended and smoothed. */
+  readonly state: State;
+  readonly pose: Pose;
+  /** The newest that the server sent, or undefined for a spawn that is only predicted. */
+  readonly verified: State | undefined;
+  readonly verifiedPose: Pose | undefined;
+}
+
+/** EntityOf is an entity of some of a game's kinds. Testing its `kind` narrows its `state`. */
+export type EntityOf<S extends Schema, K extends KindName<S> = KindName<S>> = {
+  [Name in K]: Entity<Name, ValueOf<S["kinds"][Name]["state"]>>;
+}[K];
+
+/** View is what to draw. It is the page's to keep. */
+export interface View<S extends Schema> {
+  /** The time of interpolated entities, in ticks with a fraction. */
+  readonly time: number;
+  readonly entities: readonly EntityOf<S>[];
+  all<K extends KindName<S>>(kind: K): EntityOf<S, K>[];
+  /** The first entity of a kind that this player owns. */
+  own<K extends KindName<S>>(kind: K): EntityOf<S, K> | undefined;
+  find(id: number): EntityOf<S> | undefined;
+}
+
+/** GameEvent is something that the rules announced. */
+export interface GameEvent<T> {
+  value: T;
+  /** The entity that it was raised on, or 0. */
+  entity: number;
+  tick: number;
+  /** The server has yet to agree. The event is later confirmed or cancelled, with the same serial. */
+  predicted: boolean;
+  serial: number;
+}
+
+export interface Player {
+  id: number;
+  /** Chosen by the player, so show it only as text. */
+  name: string;
+}
+
+/** Explanation says why a prediction was corrected. */
+export interface Explanation {
+  tick: number;
+  entity: number;
+  kind: string;
+  /** "input", "world" or "rules". */
+  cause: string;
+  fields: { field: string; predicted: string; verified: string }[];
+}
+
+/** Stats holds the figures of Go's `client.Stats`. Counts cover all of a client's connections. */
+export interface Stats {
+  tickRate: number;
+  predictedTick: number;
+  verifiedTick: number;
+  /** In ticks. */
+  viewTime: number;
+  lead: number;
+  interpolationDelay: number;
+  /** In milliseconds. */
+  rtt: number;
+  jitter: number;
+  /** From 0 to 1. */
+  lossUp: number;
+  lossDown: number;
+  ticks: number;
+  replayedTicks: number;
+  corrections: number;
+  rollbacks: number;
+  softCorrections: number;
+  resyncs: number;
+  doubleTicks: number;
+  pauses: number;
+  bytesIn: number;
+  bytesOut: number;
+  badDatagrams: number;
+  missingBaselines: number;
+  visible: number;
+  /** The bytes of memory that the WebAssembly holds. */
+  memory: number;
+}
+
+/** Results are the forms in which a game's own Go function can answer. */
+export interface Results {
+  numbers: Float64Array;
+  bytes: Uint8Array;
+  text: string;
+}
