@@ -92,6 +92,7 @@ func (s *Server) prepareInput(t *track) {
 	case !t.Alive || t.Born == s.world.Tick():
 		return
 	case t.Driver == 0:
+		t.inbox.driver = 0 // voids what a former driver sent ahead
 		if t.Input.Zero(); !t.Kind.Input.Empty {
 			t.Sight = sim.Present()
 		}
