@@ -180,6 +180,7 @@ func (c *Client) rollBack(to sim.Tick) {
 
 // rerun restores tick from, and runs those after it through tick to.
 func (c *Client) rerun(from, to sim.Tick, p pass) {
+	from = to.Add(-min(max(to.Sub(from), 0), sim.Ticks(c.depth()))) // whatever ticks a server names
 	c.restore(from, p)
 	for t := from.Add(1); !t.After(to); t = t.Add(1) {
 		c.world.Begin(t, true)

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"iter"
 	"time"
 
 	"github.com/foretick/foretick/internal/sim"
@@ -18,12 +19,21 @@ func (c *Client) amend(e *entity, change func(state sim.Value)) {
 		change(state)
 		sim.Must(state.Quantize(nil))
 	}
-	for t := e.newest.Add(1); !t.After(c.tick); t = t.Add(1) {
-		if s := e.Simulated.At(t); s != nil {
-			apply(s.State)
-		}
+	for s := range c.unverified(e) {
+		apply(s.State)
 	}
 	apply(e.State)
+}
+
+// unverified returns an entity's predictions after its newest verified tick.
+func (c *Client) unverified(e *entity) iter.Seq[*sim.Snapshot] {
+	return func(yield func(*sim.Snapshot) bool) {
+		for age := range min(c.tick.Sub(e.newest), sim.Ticks(c.depth())) {
+			if s := e.Simulated.At(c.tick.Add(-age)); s != nil && !yield(s) {
+				return
+			}
+		}
+	}
 }
 
 // nudge mends a difference within tolerance by adding it on, with no replay.
@@ -58,8 +68,8 @@ func (c *Client) absorb(e *entity, predicted, verified *sim.Snapshot, same bool)
 			state.Set(eased)
 		})
 	}
-	for t := e.newest; predicted.Header != verified.Header && !t.After(c.tick); t = t.Add(1) {
-		if s := e.Simulated.At(t.Add(1)); s != nil {
+	if predicted.Header != verified.Header {
+		for s := range c.unverified(e) {
 			s.Header = verified.Header
 		}
 		e.Header = verified.Header
