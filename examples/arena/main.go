@@ -1,0 +1,99 @@
+//go:build !js
+
+// Arena is a small action game that shows the whole character kit. Run it, and
+// open the URL that it prints.
+//
+// Package rules is the game, level and content are its data, and scripts is what
+// its bots do. Package scene describes each frame to the page, which draws it.
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/collide/level/levelfile"
+	arenacontent "github.com/foretick/foretick/examples/arena/content"
+	arenalevel "github.com/foretick/foretick/examples/arena/level"
+	"github.com/foretick/foretick/examples/arena/rules"
+	"github.com/foretick/foretick/examples/arena/scripts"
+	"github.com/foretick/foretick/host"
+	"github.com/foretick/foretick/kit/content/contentfile"
+)
+
+func main() { host.Main(app()) }
+
+func app() host.App {
+	files := new(files)
+	app := host.App{
+		Name:    "arena",
+		Summary: "A small action game that shows Foretick's character kit.",
+		Flags:   files,
+		Game:    files.game,
+		Check:   files.check,
+		NPCs:    6,
+	}
+	for _, s := range scripts.All() {
+		app.Scripts = append(app.Scripts, host.Script{Name: s.Name, Summary: s.Summary, Play: s.Play, Measure: s.Measure})
+	}
+	return app
+}
+
+// files holds the flags that replace the arena's own level and content.
+type files struct {
+	Level   string `placeholder:"FILE" help:"Play on the level in this .obj, .gltf or .glb file."`
+	Content string `placeholder:"DIR" help:"Take attributes, buffs, items, abilities and creatures from this folder."`
+}
+
+// load reports the faults of the level and of the content together.
+func (f *files) load() (config rules.Config, summary levelfile.Summary, err error) {
+	var levelErr, contentErr error
+	if f.Level == "" {
+		config.Level, summary, levelErr = arenalevel.Load()
+	} else {
+		config.Level, summary, levelErr = levelfile.Load(f.Level)
+	}
+	if f.Content == "" {
+		config.Content, contentErr = arenacontent.Load()
+	} else {
+		config.Content, contentErr = contentfile.Load(f.Content)
+	}
+	return config, summary, errors.Join(levelErr, contentErr)
+}
+
+func (f *files) game(options host.Options) (*foretick.Game, error) {
+	config, _, err := f.load()
+	if err != nil {
+		return nil, err
+	}
+	config.Monsters = options.NPCs
+	if script, ok := scripts.Named(options.Script); ok {
+		if err := script.Stage(&config, options.Players); err != nil {
+			return nil, err
+		}
+	}
+	return rules.New(config)
+}
+
+func (f *files) check(*foretick.Game) (map[string]any, error) {
+	config, level, err := f.load()
+	if err != nil {
+		return nil, err
+	}
+	figures := map[string]any{
+		"triangles":            level.Triangles,
+		"degenerate_triangles": level.Degenerate,
+		"spawns":               level.Spawns,
+		"platforms":            level.Platforms,
+		"regions":              level.Regions,
+		"attributes":           config.Content.Attributes.Len(),
+		"buffs":                config.Content.Buffs.Len(),
+		"items":                config.Content.Items.Len(),
+		"abilities":            config.Content.Abilities.Len(),
+		"creatures":            config.Content.Creatures.Len(),
+	}
+	if len(level.Warnings) > 0 {
+		figures["level_warnings"] = strings.Join(level.Warnings, "; ")
+	}
+	return figures, nil
+}

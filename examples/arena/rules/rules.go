@@ -1,0 +1,120 @@
+// Package rules is the arena's game: the kit's characters, who fight each other
+// and some monsters, die, come back and keep score.
+//
+// The server and the browser both run it, so it reads no files. The server passes
+// in a level and content, and each client is sent them.
+package rules
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/collide/level"
+	"github.com/foretick/foretick/kit"
+	"github.com/foretick/foretick/kit/content"
+	"github.com/foretick/foretick/kit/movement"
+)
+
+//go:generate go run github.com/foretick/foretick/cmd/foretick gen
+
+// playerCreature names the creature that players start as.
+const playerCreature = "player"
+
+// Config is the server's choice of what to play. A client passes the zero value.
+type Config struct {
+	Level   *level.Level
+	Content *content.Content
+	// Monsters is how many there are. They take turns to be each creature of the
+	// content that has a team.
+	Monsters int
+	// Welcome, if set, adjusts each player's new character.
+	Welcome func(c kit.Character) error
+}
+
+// New returns the game, or what the level and content lack for it.
+func New(config Config) (*foretick.Game, error) {
+	// Verdicts let the page draw, and the lab measure, how each shot was judged.
+	k, err := kit.New(kit.Config{Level: config.Level, Content: config.Content, Verdicts: true})
+	if err = errors.Join(err, config.check()); err != nil {
+		return nil, err
+	}
+	return &foretick.Game{
+		Name: "arena",
+		Declares: []foretick.Declaration{
+			k.Declarations(),
+			kit.Kinds(k, foretick.Controller[Fighter, kit.Input]{Name: "respawn", Order: kit.AbilitiesOrder + 1, Step: respawn}),
+			foretick.Kind[Board, foretick.NoInput]{
+				Name:        "board",
+				Controllers: []foretick.Controller[Board, foretick.NoInput]{{Name: "rank", Step: rank}},
+			},
+		},
+		Scenery: movement.Scenery,
+		Start:   config.start,
+		Join:    config.join,
+	}, nil
+}
+
+func (c Config) check() error {
+	switch {
+	case c.Content == nil:
+		return nil
+	case c.Content.Creatures.Named(playerCreature) == nil:
+		return fmt.Errorf("the content needs a creature named %q", playerCreature)
+	case c.Monsters > 0 && len(breeds(c.Content)) == 0:
+		return errors.New("the content has no monsters: give a creature a team, or ask for none")
+	}
+	return nil
+}
+
+// breeds returns the names of the creatures that can be monsters.
+func breeds(c *content.Content) []string {
+	var names []string
+	for _, creature := range c.Creatures.All() {
+		if creature.Team != 0 && creature.Name != playerCreature {
+			names = append(names, creature.Name)
+		}
+	}
+	return names
+}
+
+func (c Config) start(w *foretick.World) {
+	movement.SpawnPlatforms(w)
+	foretick.Spawn(w, Board{}, foretick.SpawnOptions{})
+	kit.Listen(w, kit.Listener{Killed: score})
+
+	// Monsters take spawn points from the last, and players from the first.
+	names := breeds(c.Content)
+	for i := range c.Monsters {
+		lair := c.spawnPoint(-1 - i)
+		_, err := kit.Spawn(w, Fighter{lair: lair.Feet}, kit.SpawnOptions{Creature: names[i%len(names)], At: &lair})
+		must(err)
+	}
+}
+
+func (c Config) join(w *foretick.World, p foretick.Player) {
+	at := c.spawnPoint(int(p.ID) - 1)
+	character, err := kit.Spawn(w, Fighter{}, kit.SpawnOptions{Creature: playerCreature, Owner: p.ID, At: &at})
+	must(err)
+	if c.Welcome != nil {
+		must(c.Welcome(character))
+	}
+}
+
+// spawnPoint counts round and round the level's spawn points, in either direction.
+func (c Config) spawnPoint(i int) kit.Place {
+	n := len(c.Level.Spawns)
+	if n == 0 {
+		return kit.Place{}
+	}
+	spawn := c.Level.Spawns[(i%n+n)%n]
+	return kit.Place{Feet: spawn.Position, Yaw: spawn.Yaw}
+}
+
+// must stops the world, with a [foretick.Fault] that names the cause, on an error
+// that checked content cannot give.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
