@@ -1,0 +1,61 @@
+// Package enginetest tests server and client together, through the lab. This file
+// holds the structs that its games need beyond those of package testgame.
+package enginetest
+
+import "github.com/foretick/foretick/dmath"
+
+//go:generate go run github.com/foretick/foretick/cmd/foretick gen
+
+// Ball rolls at a steady velocity.
+//
+//foretick:gen
+type Ball struct {
+	Position dmath.Vec3 `foretick:"step=0.001"`
+	Velocity dmath.Vec3 `foretick:"step=0.001"`
+	// Serial is the number of the tap that fired it.
+	Serial uint32
+}
+
+// Impact is raised when a fired ball ends.
+//
+//foretick:gen
+type Impact struct{ Serial uint32 }
+
+// Drifter has a field that is not rounded, and may be a little wrong.
+//
+//foretick:gen
+type Drifter struct {
+	X float64 `foretick:"tolerance=1e-5"`
+}
+
+// Hidden has a position that observers are not sent.
+//
+//foretick:gen
+type Hidden struct {
+	Position dmath.Vec3 `foretick:"owner"`
+	Health   uint8
+}
+
+// Bag can grow past the size of a datagram.
+//
+//foretick:gen
+type Bag struct {
+	Items []Item `foretick:"cap=4096"`
+}
+
+// Item is an entry of a Bag.
+type Item struct {
+	ID    uint16
+	Worth uint64
+}
+
+// Key orders a bag.
+func (i Item) Key() uint16 { return i.ID }
+
+// Note is a reliable message.
+//
+//foretick:gen
+type Note struct {
+	Number uint32
+	Body   []byte `foretick:"cap=4096"`
+}
