@@ -74,6 +74,9 @@ func (c *Client) readFrame(r *wire.Reader, header link.Header, at time.Duration)
 	var records protocol.Records
 	var skipped error
 	for rec := records.Read(r); rec.Op != protocol.OpEnd; rec = records.Read(r) {
+		if c.tap.Skim && rec.Slot > 0 {
+			return nil
+		}
 		var err error
 		switch rec.Op {
 		case protocol.OpSpawn:

@@ -24,6 +24,7 @@ type simulationFlags struct {
 	History        time.Duration `placeholder:"500ms" help:"How far back shots are rewound."`
 	NoRewind       bool          `help:"Judge shots against the newest tick, whatever the shooter saw."`
 	BytesPerSecond int           `placeholder:"131072" help:"Each client's budget for entities."`
+	Workers        int           `placeholder:"1" help:"How many cores may build each world's frames."`
 }
 
 func (f *simulationFlags) check() error {
@@ -31,6 +32,7 @@ func (f *simulationFlags) check() error {
 		within("--tick-rate", cmp.Or(f.TickRate, 30), 10, 128),
 		within("--history", f.History, 0, time.Minute),
 		atLeast("--bytes-per-second", f.BytesPerSecond, 0),
+		atLeast("--workers", f.Workers, 0),
 	)
 }
 
@@ -40,6 +42,7 @@ func (f *simulationFlags) apply(config server.Config) server.Config {
 	config.History = cmp.Or(f.History, config.History)
 	config.NoRewind = config.NoRewind || f.NoRewind
 	config.BytesPerSecond = cmp.Or(f.BytesPerSecond, config.BytesPerSecond)
+	config.Workers = cmp.Or(f.Workers, config.Workers)
 	return config
 }
 

@@ -6,6 +6,9 @@ import "github.com/foretick/foretick/internal/sim"
 
 // Server is the inside of a server. A tool sets the hooks that it needs.
 type Server struct {
+	// Simulating is called when a tick has let in players and messages, before
+	// Game.Update.
+	Simulating func()
 	// Saved is called when a tick's states have been saved, before any is sent.
 	Saved func()
 }
@@ -17,6 +20,10 @@ type Client struct {
 	SetInput func(id sim.EntityID, t *sim.Type, v sim.Value)
 	// Send is client.Send for a value of a message's type.
 	Send func(m *sim.Message, v sim.Value) error
+
+	// Skim has the client acknowledge frames having read only the first slot, which is
+	// its own entity's. It makes a cheap bot for load tests.
+	Skim bool
 
 	// Decoded is called with each state that the client stores.
 	Decoded func(e *sim.Entity, s *sim.Snapshot, owner bool)
