@@ -39,7 +39,7 @@ function bytesPerSecond(rate: number): string {
 }
 
 const causes: Record<string, string> = {
-  input: "An input was late or lost",
+  input: "An input was late, lost or guessed wrongly",
   world: "The server or another entity changed it",
   rules: "The rules gave two results from one state and input",
 };
@@ -64,7 +64,7 @@ export class Explanations {
   }
 }
 
-function describe({ tick, entity, kind, cause, fields }: Explanation): HTMLElement {
+function describe({ tick, entity, own, kind, cause, fields }: Explanation): HTMLElement {
   const lines = fields.map((f) => `${f.field} ${shorten(f.predicted)} → ${shorten(f.verified)}`);
   const badge = element("b", { className: "cause" }, cause);
   badge.dataset.cause = cause;
@@ -72,7 +72,7 @@ function describe({ tick, entity, kind, cause, fields }: Explanation): HTMLEleme
   return element(
     "li",
     { title: [`${causes[cause] ?? cause} (entity ${entity})`, ...lines].join("\n") },
-    element("div", {}, badge, `${kind} · tick ${tick}${more}`),
+    element("div", {}, badge, `${own ? "your " : ""}${kind} · tick ${tick}${more}`),
     element("code", {}, lines[0] ?? ""),
   );
 }

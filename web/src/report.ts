@@ -139,6 +139,8 @@ function readExplanation(c: Cursor): Explanation {
   return {
     tick: c.number(),
     entity: c.number(),
+    distance: c.number(),
+    own: c.flag(),
     kind: c.text(),
     cause: c.text(),
     fields: c.list(() => ({ field: c.text(), predicted: c.text(), verified: c.text() })),

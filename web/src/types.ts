@@ -112,6 +112,10 @@ export interface Player {
 export interface Explanation {
   tick: number;
   entity: number;
+  /** How far the predicted pose was from the verified one. */
+  distance: number;
+  /** The player owns or drives the entity. */
+  own: boolean;
   kind: string;
   /** "input", "world" or "rules". */
   cause: string;

@@ -175,7 +175,8 @@ func (b *Bridge) noteExplanation(e client.Explanation) {
 	}
 	n := &b.news
 	defer n.end(n.record(tagExplanation))
-	n.add(float64(e.Tick), float64(e.Entity))
+	n.add(float64(e.Tick), float64(e.Entity), e.Distance)
+	n.flag(e.Own)
 	n.text(e.Kind)
 	n.text(string(e.Cause))
 	n.add(float64(len(e.Fields)))
