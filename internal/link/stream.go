@@ -174,9 +174,6 @@ func appendBytes(dst []byte, r *wire.Reader, n int) []byte {
 	return dst
 }
 
-// Unread returns how many bytes have arrived and not been taken as messages.
-func (s *Stream) Unread() int { return len(s.in) - s.read }
-
 // NextMessage returns the next whole message, or nil. It is good until the next call.
 func (s *Stream) NextMessage() ([]byte, error) {
 	size, n := binary.Uvarint(s.in[s.read:])
