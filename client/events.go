@@ -70,6 +70,7 @@ type events struct {
 	// due holds the notices for the next Update, and waiting those that the view
 	// has yet to reach.
 	due, waiting []tap.Notice
+	told         []tap.Notice // the buffer that due had before
 }
 
 type knownEvent struct {
@@ -210,8 +211,10 @@ func (c *Client) announce() {
 			return !view.Before(n.Tick)
 		})
 	}
-	for i := 0; i < len(q.due); i++ { // a listener that reconnects adds more
-		n := &q.due[i]
+	due := q.due
+	q.due = q.told[:0] // a listener that reconnects adds more
+	for i := range due {
+		n := &due[i]
 		for _, listen := range q.listeners {
 			listen(n)
 		}
@@ -220,5 +223,5 @@ func (c *Client) announce() {
 		}
 		q.pool.Give(n.Event, n.Value)
 	}
-	q.due = q.due[:0]
+	q.told = due
 }

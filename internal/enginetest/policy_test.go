@@ -37,7 +37,7 @@ var keepDiary = ballController{
 			d.live = append(d.live, s.Tick())
 		}
 	},
-	Save: func(_ foretick.Step, b *Ball, dst []byte) []byte { return append(dst, 1) },
+	Save: func(_ foretick.Step, _ *Ball, dst []byte) []byte { return append(dst, 1) },
 	Restore: func(s foretick.Step, b *Ball, _ []byte) {
 		if d := diaryOf(s.World); len(d.live) > 0 && b.Position.X < s.Duration(foretick.Ticks(d.live[len(d.live)-1])).Seconds()*3-0.05 {
 			d.restoredToThePast++
@@ -53,6 +53,8 @@ func consecutive(ticks []foretick.Tick, last foretick.Tick) bool {
 	}
 	return len(ticks) >= 25
 }
+
+func manyOrNone(many bool, n, least int) bool { return many && n >= least || !many && n == 0 }
 
 func TestEachPolicyStepsRestoresAndDrawsOnItsOwnTicks(t *testing.T) {
 	for _, c := range []struct {
@@ -95,8 +97,8 @@ func TestEachPolicyStepsRestoresAndDrawsOnItsOwnTicks(t *testing.T) {
 			"be drawn on its clock":            math.Abs(e.Pose.Position.X-drawn.Since(0)/10) < 0.002 && view.Predicted.Since(view.Time.Tick) > 7,
 			"step each predicted tick once":    ahead == consecutive(d.live, stats.Predicted) && ahead == (len(d.live) > 0),
 			"step each verified tick once":     (c.role == foretick.Relay) == consecutive(d.verified, stats.Verified) && (c.role == foretick.Relay) == (len(d.verified) > 0),
-			"replay only if it is Full":        (c.role == foretick.Full) == (len(d.replayed) > 150) && (c.role == foretick.Full) == (len(d.replayed) > 0),
-			"be restored only if it is Full":   (c.role == foretick.Full) == (d.restoredToThePast >= 29) && (c.role == foretick.Full) == (d.restoredToThePast > 0),
+			"replay only if it is Full":        manyOrNone(c.role == foretick.Full, len(d.replayed), 150),
+			"be restored only if it is Full":   manyOrNone(c.role == foretick.Full, d.restoredToThePast, 29),
 			"never catch up on a perfect link": len(d.caughtUp) == 0,
 		} {
 			if !ok {
@@ -155,12 +157,12 @@ func TestASoftEntityWorksOffItsError(t *testing.T) {
 
 func TestLostFramesAreCaughtUpWithTheRealInputs(t *testing.T) {
 	for _, policy := range []foretick.Policy{foretick.IfOwned, foretick.Full} {
-		real, seen, caughtUp := map[foretick.Tick]input{}, map[foretick.Tick][]input{}, 0
+		ran, seen, caughtUp := map[foretick.Tick]input{}, map[foretick.Tick][]input{}, 0
 		kind := withStep(func(s foretick.Step, _ *walker, in *input) {
 			switch {
 			case s.Owner() != 1:
 			case s.IsServer():
-				real[s.Tick()] = *in
+				ran[s.Tick()] = *in
 			case !s.IsOwner() && s.FirstVerified():
 				seen[s.Tick()] = append(seen[s.Tick()], *in)
 				if s.CatchingUp() {
@@ -175,8 +177,8 @@ func TestLostFramesAreCaughtUpWithTheRealInputs(t *testing.T) {
 		r.joinWith(lab.PlayerConfig{Link: &lab.Link{RTT: 100 * ms, Loss: 0.25}})
 		r.run(15 * second)
 		for tick := foretick.Tick(150); tick < 450; tick++ {
-			if !slices.Equal(seen[tick], []input{real[tick]}) {
-				t.Fatalf("%v: tick %d was first verified with %v, and the server ran %v", policy, tick, seen[tick], real[tick])
+			if !slices.Equal(seen[tick], []input{ran[tick]}) {
+				t.Fatalf("%v: tick %d was first verified with %v, and the server ran %v", policy, tick, seen[tick], ran[tick])
 			}
 		}
 		if caughtUp < 50 {

@@ -121,3 +121,11 @@ func ReadUpTo(r *wire.Reader, limit int) int {
 	}
 	return int(v)
 }
+
+// zeros reads a prefix code: up to most zeros, ended early by a one.
+func zeros(r *wire.Reader, most int) (n int) {
+	for n < most && !r.Bool() {
+		n++
+	}
+	return n
+}

@@ -155,11 +155,11 @@ func (c *Records) Write(w *wire.Writer, rec Record) {
 // Read returns OpEnd once r has failed.
 func (c *Records) Read(r *wire.Reader) Record {
 	rec, gap := Record{Op: OpDelta}, int64(0)
-	switch {
-	case r.Bool():
-	case r.Bool():
+	switch zeros(r, 3) {
+	case 0:
+	case 1:
 		gap = int64(ReadUpTo(r, MaxSlots)) + 1
-	case r.Bool():
+	case 2:
 		c.basis, c.other = c.other, c.basis
 		gap = int64(ReadUpTo(r, MaxSlots))
 	case r.Bool():

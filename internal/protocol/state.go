@@ -80,12 +80,15 @@ func WriteState(w *wire.Writer, s *sim.Snapshot, base Baselines, form wire.Audie
 
 // ReadState fills in the header and state of s, whose Tick is set.
 func ReadState(r *wire.Reader, s *sim.Snapshot, base Baselines, form wire.Audience) {
-	switch {
-	case base.Last == nil:
+	if base.Last == nil {
 		s.Header = readHeader(r, s.Tick, sim.Header{}, form)
-	case r.Bool():
+		s.State.Decode(r, sim.Baseline{}, form)
+		return
+	}
+	switch zeros(r, 2) {
+	case 0:
 		s.Header = base.Last.Header
-	case r.Bool():
+	case 1:
 		s.Header = base.Last.Header
 		s.State.Set(base.Last.State)
 		return
