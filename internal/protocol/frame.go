@@ -155,14 +155,14 @@ func (c *Records) Write(w *wire.Writer, rec Record) {
 // Read returns OpEnd once r has failed.
 func (c *Records) Read(r *wire.Reader) Record {
 	rec, gap := Record{Op: OpDelta}, int64(0)
-	switch zeros(r, 3) {
+	switch zeros(r, 4) {
 	case 0:
 	case 1:
 		gap = int64(ReadUpTo(r, MaxSlots)) + 1
 	case 2:
 		c.basis, c.other = c.other, c.basis
 		gap = int64(ReadUpTo(r, MaxSlots))
-	case r.Bool():
+	case 3:
 		const oldest = 1 << 12
 		c.other = c.basis
 		c.basis = Basis{Age: uint16(ReadUpTo(r, oldest)) + 1, Span: uint16(ReadUpTo(r, oldest)), Trail: uint8(ReadUpTo(r, 255))}
