@@ -7,8 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/foretick/foretick/internal/rig"
 	"github.com/foretick/foretick/transport"
-	"github.com/foretick/foretick/transport/internal/rig"
 )
 
 // stalled is a transport that never sends. These tests open no socket.

@@ -11,8 +11,8 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/foretick/foretick/internal/rig"
 	"github.com/foretick/foretick/transport"
-	"github.com/foretick/foretick/transport/internal/rig"
 	"github.com/foretick/foretick/transport/udp"
 	"github.com/foretick/foretick/transport/websocket"
 	"github.com/foretick/foretick/transport/webtransport"

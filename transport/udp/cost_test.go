@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/foretick/foretick/internal/rig"
 	"github.com/foretick/foretick/transport"
-	"github.com/foretick/foretick/transport/internal/rig"
 	"github.com/foretick/foretick/transport/udp"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/flynn/noise"
 	"pgregory.net/rapid"
 
+	"github.com/foretick/foretick/internal/rig"
 	"github.com/foretick/foretick/transport"
 	"github.com/foretick/foretick/transport/internal/mailbox"
-	"github.com/foretick/foretick/transport/internal/rig"
 )
 
 // Batched tells the package's external tests which socket they run on.

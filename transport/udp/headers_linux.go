@@ -11,6 +11,21 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// A route is both ends of a path. A socket bound to every address must answer
+// from the one that the peer chose, or the peer ignores the answer.
+type route struct {
+	remote netip.AddrPort
+	local  netip.Addr // zero to let the system choose
+	scope  uint32     // the interface of a link-local remote
+}
+
+// A batch is the packets of one system call.
+type batch struct {
+	packets [batchSize]packet
+	length  int
+	headers headers
+}
+
 // maxAge bounds the damage when the wall clock, which stamps packets, is set.
 const maxAge = time.Second
 

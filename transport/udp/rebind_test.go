@@ -5,8 +5,8 @@ import (
 	"net"
 	"testing"
 
+	"github.com/foretick/foretick/internal/rig"
 	"github.com/foretick/foretick/transport"
-	"github.com/foretick/foretick/transport/internal/rig"
 )
 
 // A strandedConn is a socket whose local address the machine has lost.

@@ -1,22 +1,11 @@
 package udp
 
-import (
-	"net/netip"
-	"time"
-)
+import "time"
 
 const (
 	batchSize    = 64
 	socketBuffer = 4 << 20
 )
-
-// A route is both ends of a path. A socket bound to every address must answer
-// from the one that the peer chose, or the peer ignores the answer.
-type route struct {
-	remote netip.AddrPort
-	local  netip.Addr // zero to let the system choose
-	scope  uint32     // the interface of a link-local remote
-}
 
 // A packet is a slot in a batch.
 type packet struct {
@@ -24,13 +13,6 @@ type packet struct {
 	at    time.Time
 	data  []byte              // a prefix of buf
 	buf   [maxPacket + 1]byte // one spare, to notice a longer packet
-}
-
-// A batch is the packets of one system call.
-type batch struct {
-	packets [batchSize]packet
-	length  int
-	headers headers
 }
 
 func (b *batch) full() bool { return b.length == batchSize }

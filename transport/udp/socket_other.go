@@ -13,8 +13,16 @@ import (
 // therefore always be waiting.
 const gatherTime = 0
 
-// headers is empty where each packet has its own system call.
-type headers struct{}
+// A route is only the far end of a path here: the system chooses the near one.
+type route struct {
+	remote netip.AddrPort
+}
+
+// A batch is the packets of one read or write, each with its own system call.
+type batch struct {
+	packets [batchSize]packet
+	length  int
+}
 
 // A socket is the portable form of the one in socket_linux.go, which documents
 // the methods. The build tag "portable" selects it on Linux, to test it there.

@@ -15,8 +15,8 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/foretick/foretick/internal/rig"
 	"github.com/foretick/foretick/transport"
-	"github.com/foretick/foretick/transport/internal/rig"
 	"github.com/foretick/foretick/transport/udp"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/foretick/foretick/transport/internal/rig"
+	"github.com/foretick/foretick/internal/rig"
 	"github.com/foretick/foretick/transport/webtransport"
 )
 

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/foretick/foretick/internal/rig"
 	"github.com/foretick/foretick/transport"
-	"github.com/foretick/foretick/transport/internal/rig"
 )
 
 // page sends the largest datagram, and reports the size of all that it receives

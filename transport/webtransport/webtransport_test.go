@@ -12,8 +12,8 @@ import (
 	library "github.com/quic-go/webtransport-go"
 	"go.uber.org/goleak"
 
+	"github.com/foretick/foretick/internal/rig"
 	"github.com/foretick/foretick/transport"
-	"github.com/foretick/foretick/transport/internal/rig"
 	"github.com/foretick/foretick/transport/webtransport"
 )
 

@@ -1,4 +1,4 @@
-// Package rig is a world for the tests of transports.
+// Package rig holds a world and a relay for tests on real sockets.
 package rig
 
 import (
