@@ -1,0 +1,117 @@
+//go:build e2e
+
+package main
+
+import (
+	"fmt"
+	"math"
+	"net/url"
+	"testing"
+
+	"github.com/foretick/foretick/internal/browsertest"
+)
+
+// spy keeps the page's latest view, and counts goals and the notes of the horn.
+const spy = `
+	const frame = client.frame.bind(client);
+	client.frame = () => (globalThis.view = frame());
+	globalThis.goals = [];
+	client.on("goal", (goal) => goals.push(goal.tick));
+	globalThis.notes = 0;
+	const start = OscillatorNode.prototype.start;
+	OscillatorNode.prototype.start = function (at) {
+		if (this.type === "square") notes++;
+		start.call(this, at);
+	};`
+
+func join(b *browsertest.Browser, address string) *browsertest.Tab {
+	tab := b.Open(address)
+	tab.Wait(`client.status === "playing"`)
+	tab.Run(spy)
+	tab.Wait(`view.own("paddle")`)
+	return tab
+}
+
+// point moves the mouse to a place on the table, for the player of side -1.
+func point(tab *browsertest.Tab, x, y float64) {
+	box := browsertest.Eval[struct{ X, Y, Width, Height float64 }](tab, `document.querySelector("canvas").getBoundingClientRect().toJSON()`)
+	scale := box.Width / 2 / (halfLength + 0.13)
+	tab.Do(fmt.Sprintf("page.mouse.move(%f, %f)", box.X+box.Width/2+x*scale, box.Y+box.Height/2+y*scale))
+}
+
+func TestInChromiumItPlaysAt150MillisecondsAndAGoalSoundsOnce(t *testing.T) {
+	server := browsertest.Serve(t, browsertest.Build(t, "."))
+	tab := join(browsertest.Launch(t), server.URL+"?name=Ada")
+	tab.Do(`page.getByRole("slider", {name: "Latency"}).fill("150")`)
+	tab.Do(`page.locator("canvas").first().click({position: {x: 150, y: 280}})`)
+	tab.Wait(`client.stats.rtt > 145 && client.stats.lead >= 9`)
+
+	// The paddle answers the mouse on a frame on which the server's has yet to.
+	for attempt := 1; ; attempt++ {
+		y := 0.4 * math.Pow(-1, float64(attempt))
+		tab.Run(`
+			const from = view.own("paddle").state.position.y, frame = client.frame;
+			globalThis.first = undefined;
+			client.frame = () => {
+				const { state, verified } = frame().own("paddle");
+				if (Math.abs(state.position.y - from) > 0.05) first ??= { ahead: Math.abs(verified.position.y - from) < 0.01 };
+				return view;
+			};`)
+		point(tab, -0.8, y)
+		tab.Wait(fmt.Sprintf(`first && Math.abs(view.own("paddle").verified.position.y - %f) < 0.01`, y))
+		if browsertest.Eval[bool](tab, "first.ahead") {
+			break
+		}
+		if attempt == 5 { // a stalled frame can hide it once
+			t.Fatal("the paddle waited for the server")
+		}
+	}
+
+	// Play by the mouse until someone scores.
+	for hits := 0; !browsertest.Eval[bool](tab, "goals.length > 0"); hits++ {
+		if hits == 600 {
+			t.Fatal("nobody scored")
+		}
+		puck := browsertest.Eval[struct{ X, Y float64 }](tab, `view.all("puck")[0].state.position`)
+		point(tab, max(puck.X-0.25, -0.9), puck.Y+0.03)
+		tab.WaitTicks(6)
+		point(tab, puck.X, puck.Y)
+		if tab.WaitTicks(6); hits == 1 {
+			tab.Screenshot("play")
+		}
+	}
+	tab.Screenshot("goal")
+	point(tab, -0.9, 0.5)
+	tab.WaitTicks(60)
+	tab.Wait(`view.all("puck")[0].verified.score.reduce((a, b) => a + b) === goals.length`)
+	if heard := browsertest.Eval[struct{ Goals, Notes int }](tab, "({goals: goals.length, notes})"); heard.Notes != 3*heard.Goals {
+		t.Errorf("a horn has 3 notes, and the page had %+v", heard)
+	}
+
+	for _, policy := range []string{"Soft", "Relay", "Interpolated", "Full"} {
+		tab.Do(fmt.Sprintf(`page.getByRole("combobox").selectOption(%q)`, policy))
+		tab.Wait(fmt.Sprintf(`view.all("puck")[0].policy === %q`, policy))
+	}
+}
+
+func TestInChromiumASecondPlayerReplacesTheBotAndItsNameStaysText(t *testing.T) {
+	const name = `<img src=x onerror="window.ran=1"><b>Eve`
+	server := browsertest.Serve(t, browsertest.Build(t, "."))
+	browser := browsertest.Launch(t)
+	first := join(browser, server.URL)
+	first.Wait(`document.querySelector("#right").textContent === "Bot"`)
+	second := join(browser, server.URL+"?name="+url.QueryEscape(name))
+	first.Wait(`document.querySelector("#right").textContent === ` + browsertest.Quote(name))
+	for _, tab := range []*browsertest.Tab{first, second} {
+		if browsertest.Eval[bool](tab, `Boolean(window.ran || document.querySelector("header img, header b"))`) {
+			t.Error("a name became markup")
+		}
+	}
+
+	// Each sees its own end on the left, so the second's table is turned.
+	point(second, -0.5, 0.3)
+	first.Wait(`view.all("paddle").some(({state: {position: p}}) => Math.hypot(p.x - 0.5, p.y + 0.3) < 0.01)`)
+	first.Screenshot("two")
+	second.Do(`page.goto("about:blank")`)
+	first.Wait(`document.querySelector("#right").textContent === "Bot"`)
+}

@@ -1,0 +1,79 @@
+// Runs Playwright for package browsertest. Each line of input is a request, and each line of output its answer.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+const [executable, profile, patience] = process.argv.slice(2);
+
+// Playwright's own launch turns off the throttling and hiding of tabs, which tests need to be real.
+const flags = [
+  "--headless",
+  "--remote-debugging-port=0",
+  `--user-data-dir=${profile}`,
+  "--enable-unsafe-swiftshader",
+  "--disable-accelerated-2d-canvas",
+  "--mute-audio",
+  "--no-first-run",
+  "--no-proxy-server",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-dev-shm-usage",
+  "--disable-sync",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+];
+if (process.getuid?.() === 0) flags.push("--no-sandbox");
+const child = spawn(executable, flags, { stdio: ["ignore", "ignore", "pipe"] });
+const exited = once(child, "exit");
+process.on("exit", () => child.kill());
+
+const browser = await chromium.connectOverCDP(await endpoint(), { noDefaults: true, timeout: Number(patience) });
+const [context] = browser.contexts();
+const devtools = await browser.newBrowserCDPSession();
+context.setDefaultTimeout(Number(patience));
+const tabs = [];
+
+const requests = {
+  // Each tab has a window of its own, so that all are visible.
+  async open() {
+    const [page, { targetId }] = await Promise.all([
+      context.waitForEvent("page"),
+      devtools.send("Target.createTarget", { url: "about:blank", newWindow: true }),
+    ]);
+    await page.setViewportSize({ width: 1280, height: 720 });
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.stack || String(error)));
+    page.on("crash", () => errors.push("the page crashed"));
+    return tabs.push({ page, targetId, errors }) - 1;
+  },
+  do: (tab, code) => new Function("page", `return ${code}`)(tab.page),
+  errors: (tab) => tab.errors.splice(0),
+  async window({ targetId }, windowState) {
+    const { windowId } = await devtools.send("Browser.getWindowForTarget", { targetId });
+    await devtools.send("Browser.setWindowBounds", { windowId, bounds: { windowState } });
+  },
+};
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { Request: request, Tab: tab, Argument: argument } = JSON.parse(line);
+  try {
+    console.log(JSON.stringify({ Value: (await requests[request](tabs[tab], argument)) ?? null }));
+  } catch (error) {
+    console.log(JSON.stringify({ Error: String(error) }));
+  }
+}
+child.kill();
+await exited;
+process.exit();
+
+function endpoint() {
+  return new Promise((resolve, reject) => {
+    let said = "";
+    createInterface({ input: child.stderr }).on("line", (line) => {
+      said = `${said}${line}\n`.slice(-4000);
+      const url = line.match(/ws:\/\/\S+/);
+      if (url) resolve(url[0]);
+    });
+    exited.then(() => reject(new Error(`Chromium did not start:\n${said}`)), reject);
+  });
+}
