@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -31,10 +32,10 @@ func (m *metrics) handler() http.Handler {
 	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
 }
 
-func (m *metrics) watchLog(logs *logQueue) {
+func (m *metrics) count(name, help string, counter *atomic.Uint64) {
 	m.registry.MustRegister(prometheus.NewCounterFunc(
-		prometheus.CounterOpts{Name: "foretick_log_lines_dropped_total", Help: "Lines that standard error did not take in time."},
-		func() float64 { return float64(logs.dropped.Load()) },
+		prometheus.CounterOpts{Name: name, Help: help},
+		func() float64 { return float64(counter.Load()) },
 	))
 }
 

@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"io/fs"
 	"net/http"
 	"runtime/debug"
 	"sync"
@@ -39,12 +38,6 @@ func (p *program) pageSource() page.Source {
 	source := page.Source{Name: p.app.Name, Files: p.app.Page, Dir: p.source}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		source.Package = info.Path
-	}
-	if source.Files == nil {
-		return source
-	}
-	if _, err := fs.Stat(source.Files, "page/index.html"); err == nil {
-		source.Files, _ = fs.Sub(source.Files, "page") // it fails only for an invalid name
 	}
 	return source
 }

@@ -13,9 +13,7 @@ import (
 func asker(r *http.Request, proxies []netip.Prefix) netip.Addr {
 	remote, _ := netip.ParseAddrPort(r.RemoteAddr) // an invalid address is trusted with nothing
 	from := remote.Addr().Unmap()
-	trusted := func(a netip.Addr) bool {
-		return a.IsLoopback() || slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(a) })
-	}
+	trusted := func(a netip.Addr) bool { return a.IsLoopback() || among(proxies, a) }
 	if !trusted(from) || !forwarded(r) {
 		return from
 	}
@@ -31,6 +29,10 @@ func asker(r *http.Request, proxies []netip.Prefix) netip.Addr {
 		}
 	}
 	return netip.IPv4Unspecified()
+}
+
+func among(networks []netip.Prefix, address netip.Addr) bool {
+	return slices.ContainsFunc(networks, func(p netip.Prefix) bool { return p.Contains(address) })
 }
 
 // forwarded reports whether a request shows signs of a proxy. A foreign host name

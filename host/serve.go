@@ -62,7 +62,7 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	defer front.close()
 
 	site := newSite(front, gate.invites)
-	site.metrics.watchLog(logs)
+	site.metrics.count("foretick_log_lines_dropped_total", "Lines that standard error did not take in time.", &logs.dropped)
 	for _, name := range c.Worlds {
 		config := c.Limits.apply(c.Simulation.apply(p.app.Server))
 		config.Seed = cmp.Or(c.Seed, config.Seed, rand.Uint64())

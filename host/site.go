@@ -20,6 +20,8 @@ type site struct {
 	// invites reports whether a guest at an address may join.
 	invites func(netip.Addr) bool
 	routes  *http.ServeMux
+	// playback is the path that controls a recording, if one is being watched.
+	playback string
 }
 
 func newSite(f *front, invites func(netip.Addr) bool) *site {
@@ -58,7 +60,9 @@ func (s *site) serve(ctx context.Context, p *program) error {
 		})
 	}
 	players := s.httpServer(s.routes)
-	players.TLSConfig = s.front.tls
+	door := newDoor(s.front.hub.Limits(), s.front.flags.Proxies)
+	s.metrics.count("foretick_http_refused_total", "HTTP connections over a limit on connections.", &door.refused)
+	players.TLSConfig, players.ConnState = s.front.tls, door.track
 	start(players, s.front.http, &failures[0])
 	if s.front.admin != nil {
 		start(s.httpServer(s.adminRoutes(ctx)), s.front.admin, &failures[1])
