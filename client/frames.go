@@ -148,7 +148,7 @@ func (c *Client) readSpawn(r *wire.Reader, index int, tick sim.Tick) error {
 	spawn.Read(&block, c.game)
 	state := &c.scratch[spawn.Kind.Index]
 	state.Tick = tick
-	protocol.ReadState(&block, state, protocol.Baselines{}, spawn.Form)
+	c.readState(&block, spawn.Kind, state, protocol.Baselines{}, spawn.Form)
 	e, s := c.find(spawn.ID), c.slot(index)
 	if block.Err() != nil || block.Remaining() < r.Remaining() || e != nil && e.Kind != spawn.Kind {
 		c.stats.BadSpawns++
@@ -208,7 +208,7 @@ func (c *Client) readUpdate(r *wire.Reader, rec protocol.Record, tick sim.Tick) 
 
 	state := &c.scratch[e.Kind.Index]
 	state.Tick = tick
-	if protocol.ReadState(r, state, base, s.form); r.Err() != nil {
+	if c.readState(r, e.Kind, state, base, s.form); r.Err() != nil {
 		return r.Err()
 	}
 	if until := tick.Add(-rested); rested > 0 && until.After(e.newest) {
@@ -221,6 +221,12 @@ func (c *Client) readUpdate(r *wire.Reader, rec protocol.Record, tick sim.Tick) 
 		e.sketch.trail.wanted = time.Duration(rec.Basis.Trail) * c.clock.period
 	}
 	return c.store(r, e, state, s.form)
+}
+
+func (c *Client) readState(r *wire.Reader, k *sim.Kind, state *sim.Snapshot, base protocol.Baselines, form wire.Audience) {
+	if protocol.ReadState(r, state, base, form); c.tap.Read != nil && r.Err() == nil {
+		c.tap.Read(k, state, base, form)
+	}
 }
 
 // store reads what follows a state, and keeps the state if it is sound.

@@ -47,6 +47,6 @@ func (c *Client) offerRehearsals() {
 		return
 	}
 	before := c.tick.Add(-1)
-	c.tap.Predicting(c.tick, func() { c.rehearse(stretch{before, c.tick}, before, func() {}) })
+	c.tap.Predicting(func() { c.rehearse(stretch{before, c.tick}, before, func() {}) })
 	c.world.Begin(c.tick, false)
 }

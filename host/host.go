@@ -4,6 +4,7 @@
 //	GAME          serve the game, and print the URL to open
 //	GAME bots     play on a server with many real clients
 //	GAME lab      measure the game on a simulated network
+//	GAME replay   check or watch a recording
 //	GAME check    load and validate the game
 //
 // A game's main function describes it in an [App] and calls [Main]. Each command
@@ -32,7 +33,8 @@ import (
 type App struct {
 	// Name is the program's, and Summary opens its help.
 	Name, Summary string
-	// Version is what --version prints. The default is that of the main module.
+	// Version is what --version prints. The default is what `foretick release`
+	// stamped, or else the version of the main module.
 	Version string
 
 	// Flags points to a struct of the game's own flags, which every command takes.
@@ -57,7 +59,8 @@ type App struct {
 	Page fs.FS
 
 	// Server holds the settings of each world, which flags override. If Admit is
-	// set, it takes the place of join tokens and of the rules for guests.
+	// set, it takes the place of join tokens and of the rules for guests. The Link
+	// of its request has a method RemoteAddr() netip.AddrPort.
 	Server server.Config
 	// Setup is called with each world's server before its first tick, by serve and
 	// lab. Listeners that it adds run on that world's own goroutine.

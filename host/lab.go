@@ -27,7 +27,7 @@ type labCommand struct {
 	Simulation simulationFlags `embed:"" group:"Simulation"`
 
 	JSON    bool   `group:"Output" help:"Print one JSON object."`
-	Explain bool   `group:"Output" help:"Explain each correction on standard error."`
+	Explain bool   `group:"Output" help:"Count corrections by cause, and show the first few on standard error."`
 	Record  string `group:"Output" placeholder:"FILE" help:"Record the run, for the replay command."`
 	Report  string `group:"Output" placeholder:"FILE.html" help:"Write a page that plots the run."`
 }
@@ -55,11 +55,16 @@ func (c *labCommand) Run(ctx context.Context, p *program) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, stopRecording()) }()
+	defer func() { err = errors.Join(cmp.Or(err, l.Server.Close("the run is over")), stopRecording()) }()
 	if err := c.populate(p, l, script); err != nil {
 		return err
 	}
-	writeReport, err := p.report(c.Report, l)
+	if c.Explain {
+		l.Explain(nil)
+	}
+	title := fmt.Sprintf("%s lab: script %s, round trip %v, jitter %v, loss %g%%, seed %d",
+		p.app.Name, script.Name, c.Link.RTT, c.Link.Jitter, 100*c.Link.Loss, c.Seed)
+	writeReport, err := p.report(c.Report, title, l)
 	if err != nil {
 		return err
 	}
@@ -67,8 +72,9 @@ func (c *labCommand) Run(ctx context.Context, p *program) (err error) {
 		return err
 	}
 	report := l.Report()
-	title := fmt.Sprintf("%s lab: script %s, round trip %v, jitter %v, loss %g%%, seed %d",
-		p.app.Name, script.Name, c.Link.RTT, c.Link.Jitter, 100*c.Link.Loss, c.Seed)
+	if c.Explain {
+		p.explain(&report)
+	}
 	return printFigures(p.stdout, c.JSON, title, report, report.Extra)
 }
 
@@ -102,11 +108,6 @@ func (c *labCommand) build(p *program, options Options, script Script) (*lab.Lab
 		FrameRate: cmp.Or(c.FrameRate, script.FrameRate),
 	}
 	config.Server.Admit, config.Server.MaxPlayers = nil, 0 // the lab's bots are all invited
-	if c.Explain {
-		if err := p.explain(&config.Client); err != nil {
-			return nil, err
-		}
-	}
 	return lab.New(game, config)
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/stamp"
 	"github.com/foretick/foretick/server"
 )
 
@@ -24,10 +24,11 @@ const defaultWorld = "main"
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version and exit."`
 
-	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the game and print the URL to open. This is the default."`
-	Bots  botsCommand  `cmd:"" help:"Play on a server with many real clients."`
-	Lab   labCommand   `cmd:"" help:"Measure the game on a simulated clock and network."`
-	Check checkCommand `cmd:"" help:"Load and validate the game, and print a summary."`
+	Serve  serveCommand  `cmd:"" default:"withargs" help:"Serve the game and print the URL to open. This is the default."`
+	Bots   botsCommand   `cmd:"" help:"Play on a server with many real clients."`
+	Lab    labCommand    `cmd:"" help:"Measure the game on a simulated clock and network."`
+	Replay replayCommand `cmd:"" help:"Run a recording again and check it, or watch it."`
+	Check  checkCommand  `cmd:"" help:"Load and validate the game, and print a summary."`
 }
 
 // program is one run of an app.
@@ -85,13 +86,7 @@ func readEnvironment(parser *kong.Kong) error {
 	return nil
 }
 
-func (p *program) version() string {
-	stamped := ""
-	if info, ok := debug.ReadBuildInfo(); ok {
-		stamped = info.Main.Version
-	}
-	return cmp.Or(p.app.Version, stamped, "(devel)")
-}
+func (p *program) version() string { return cmp.Or(p.app.Version, stamp.Version()) }
 
 // game builds and checks the rules.
 func (p *program) game(options Options) (*foretick.Game, error) {

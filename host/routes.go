@@ -118,6 +118,7 @@ func (s *site) find(name string) *world {
 func (s *site) offer(w *world, r *http.Request) (join.Offer, error) {
 	f := s.front
 	offer := join.Offer{Version: join.Version, Game: w.game, World: w.name, Guests: s.invites(s.asker(r)), WebSocket: "/ws/" + w.name}
+	offer.Playback = s.playback
 	if f.udp != nil {
 		key := f.udp.PublicKey()
 		offer.UDP = &join.UDP{Address: cmp.Or(f.flags.UDPPublic, reachable(f.udp.Addr(), hostOf(r))), Key: key[:]}

@@ -30,6 +30,8 @@ type world struct {
 	conns         map[*transport.Conn]*server.Conn
 	meters        worldMeters
 	stopRecording func() error
+	// turn is held while the server is used, since a playback's controls use it too.
+	turn *sync.Mutex
 
 	mu        sync.Mutex
 	published worldStatus
@@ -63,6 +65,7 @@ func newWorld(name string, s *server.Server, endpoint *transport.Endpoint, log *
 		conns:         map[*transport.Conn]*server.Conn{},
 		meters:        newWorldMeters(),
 		stopRecording: func() error { return nil },
+		turn:          new(sync.Mutex),
 		published:     worldStatus{ticked: time.Now()},
 	}
 }
@@ -80,7 +83,7 @@ func (w *world) run(ctx context.Context) (err error) {
 		}
 	}()
 	w.epoch = time.Now()
-	timer := time.NewTimer(w.server.Next())
+	timer := time.NewTimer(w.untilNext())
 	defer timer.Stop()
 	for {
 		select {
@@ -91,12 +94,20 @@ func (w *world) run(ctx context.Context) (err error) {
 		if err := w.tick(time.Now()); err != nil {
 			return err
 		}
-		timer.Reset(w.server.Next() - time.Since(w.epoch))
+		timer.Reset(w.untilNext())
 	}
+}
+
+func (w *world) untilNext() time.Duration {
+	w.turn.Lock()
+	defer w.turn.Unlock()
+	return w.server.Next() - time.Since(w.epoch)
 }
 
 // tick hands the server what has arrived, updates it, and sends what it has to say.
 func (w *world) tick(now time.Time) error {
+	w.turn.Lock()
+	defer w.turn.Unlock()
 	for _, event := range w.endpoint.Drain() {
 		at := event.At.Sub(w.epoch)
 		switch event.Kind {
@@ -119,6 +130,8 @@ func (w *world) tick(now time.Time) error {
 
 // close tells the clients, and has the game's Leave hook run for each player.
 func (w *world) close() error {
+	w.turn.Lock()
+	defer w.turn.Unlock()
 	err := errors.Join(w.server.Close("the server is shutting down"), w.stopRecording())
 	w.endpoint.Close()
 	w.publish(worldStatus{stats: w.server.Stats(), stopped: true})

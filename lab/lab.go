@@ -52,6 +52,8 @@ type Lab struct {
 	random  dmath.Rand
 	players []*Player
 	onTick  []func()
+	// onExplain is empty unless explanations are on.
+	onExplain []func(*Player, client.Explanation)
 
 	now    time.Duration
 	agenda agenda

@@ -43,9 +43,10 @@ type PlayerConfig struct {
 type Player struct {
 	Bot
 
-	lab    *Lab
-	script func()
-	err    error
+	lab     *Lab
+	script  func()
+	explain func(client.Explanation) // that of its own settings
+	err     error
 
 	link        Link
 	line        *line
@@ -93,6 +94,9 @@ func (l *Lab) Join(config PlayerConfig) (*Player, error) {
 	}
 	p.epoch, p.traceOffset = p.between(0, time.Hour), p.between(0, time.Hour)
 	c.Tap().Decoded = p.decoded
+	if p.explain = settings.Explain; p.explain != nil || len(l.onExplain) > 0 {
+		c.SetExplain(p.explained)
+	}
 	if config.Script != nil {
 		p.script = config.Script(&p.Bot)
 	}

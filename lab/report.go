@@ -3,6 +3,7 @@ package lab
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -53,6 +54,11 @@ type Report struct {
 	// StateHash covers every tick of the server's state since the lab started.
 	StateHash string `json:"state_hash"`
 
+	// Causes counts the wrong predictions of any entity by cause, and Explanations
+	// holds the first few of each. Both are empty without [Lab.Explain].
+	Causes       map[client.Cause]uint64 `json:"-"`
+	Explanations []client.Explanation    `json:"-"`
+
 	// Extra holds the game's own figures: see [Lab.Add] and [Lab.Max].
 	Extra map[string]float64 `json:"-"`
 }
@@ -69,6 +75,9 @@ type tally struct {
 
 	frames      uint64
 	delay, lead float64
+
+	causes       map[client.Cause]uint64
+	explanations []client.Explanation
 
 	extra map[string]float64
 }
@@ -119,6 +128,8 @@ func (l *Lab) Report() Report {
 		ServerMicrosPerClientTick: ratio(float64(t.serverTime)/float64(time.Microsecond), float64(t.connTicks)),
 		StateHash:                 fmt.Sprintf("%016x", l.audit.hash),
 		Extra:                     maps.Clone(t.extra),
+		Causes:                    maps.Clone(t.causes),
+		Explanations:              slices.Clone(t.explanations),
 	}
 	var up uint64
 	for _, p := range l.players {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/foretick/foretick/internal/link"
 	"github.com/foretick/foretick/internal/protocol"
+	"github.com/foretick/foretick/internal/record"
 	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -179,11 +180,18 @@ func (c *Conn) handle(message []byte) error {
 		if m.Receive == nil {
 			return fmt.Errorf("message %q has no Receive, so only the server may send it", m.Name)
 		}
-		s.world.Call("message "+m.Name, func(w *sim.World) { m.Receive(w, c.player.ID, v) })
+		if s.playback == nil { // a spectator changes nothing
+			s.deliver(c.player.ID, m, v)
+		}
 	default:
 		return errors.New("it is of an unknown kind, or out of turn")
 	}
 	return nil
+}
+
+func (s *Server) deliver(from sim.PlayerID, m *sim.Message, v sim.Value) {
+	s.recorder.visit(record.Visit{Act: record.Sent, Player: sim.Player{ID: from}, Message: m, Value: v})
+	s.world.Call("message "+m.Name, func(w *sim.World) { m.Receive(w, from, v) })
 }
 
 // send seals the datagram in w and sends it.

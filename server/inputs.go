@@ -97,9 +97,13 @@ func (s *Server) prepareInput(t *track) {
 			t.Sight = sim.Present()
 		}
 		s.world.Gather(t.Entity)
-	case !t.Kind.Input.Empty:
+	case t.Kind.Input.Empty:
+	case s.playback != nil:
+		s.playback.coder.Read(&s.playback.inputs, t.Entity)
+	default:
 		s.takeInput(t, s.inboxOf(t))
 		s.world.Clean(t.Entity)
+		s.recorder.input(t.Entity)
 	}
 	if t.ran != nil {
 		t.ran.Put(s.world.Tick(), t.Sight, t.Input)

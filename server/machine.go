@@ -1,8 +1,11 @@
 package server
 
 import (
+	"slices"
+
 	"github.com/foretick/foretick/collide"
 	"github.com/foretick/foretick/internal/protocol"
+	"github.com/foretick/foretick/internal/record"
 	"github.com/foretick/foretick/internal/sim"
 )
 
@@ -36,6 +39,14 @@ func (m *machine) Near(dst []*sim.Entity, bounds collide.Bounds) []*sim.Entity {
 }
 
 func (m *machine) Shown(player sim.PlayerID, e *sim.Entity, at sim.Time) bool {
+	question := record.Unshown{Player: player, Entity: e.ID, Tick: at.Tick}
+	if m.playback != nil {
+		return !slices.Contains(m.playback.tick.Unshown, question)
+	}
 	p := m.byID[player]
-	return p == nil || p.conn == nil || p.conn.view.showed(e.ID, at.Tick)
+	shown := p == nil || p.conn == nil || p.conn.view.showed(e.ID, at.Tick)
+	if !shown {
+		m.recorder.notShown(question)
+	}
+	return shown
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/link"
 	"github.com/foretick/foretick/internal/protocol"
+	"github.com/foretick/foretick/internal/record"
 	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -138,8 +139,15 @@ func cleanName(name string, id sim.PlayerID) string {
 // play starts sending frames to a client that has loaded the game.
 func (s *Server) play(c *Conn) {
 	p, resumed := c.player, c.player.joined
+	if s.playback != nil { // a spectator is not in the world
+		c.playing = true
+		protocol.WriteRoster(&s.writer, s.world.Roster()...)
+		c.link.Write(s.writer.Bytes())
+		return
+	}
 	if !resumed {
 		p.joined, p.Joined = true, s.world.Tick()
+		s.recorder.visit(record.Visit{Act: record.Joined, Player: p.Player})
 		s.enrol(p)
 	}
 	c.playing = true
@@ -214,10 +222,15 @@ func (s *Server) graceOf(p *player) time.Duration {
 func (s *Server) leave(p *player) {
 	s.players = slices.DeleteFunc(s.players, func(other *player) bool { return other == p })
 	delete(s.byID, p.ID)
-	if !p.joined {
-		return
+	if p.joined {
+		s.config.Logger.Info("player left", "player", p.ID, "name", p.Name)
+		s.dismiss(p)
 	}
-	s.config.Logger.Info("player left", "player", p.ID, "name", p.Name)
+}
+
+// dismiss takes a player out of the world.
+func (s *Server) dismiss(p *player) {
+	s.recorder.visit(record.Visit{Act: record.Left, Player: sim.Player{ID: p.ID}})
 	s.callWith("Game.Leave", s.game.Leave, p)
 	s.world.Disown(p.ID)
 	p.Gone, p.Left = true, s.world.Tick()

@@ -59,6 +59,9 @@ type Server struct {
 	writer  wire.Writer
 	scratch []byte
 
+	recorder *recorder // nil unless it is being recorded
+	playback *Playback // nil unless it plays a recording
+
 	stats Stats
 	tap   tap.Server
 }
@@ -78,8 +81,17 @@ func New(game *foretick.Game, config Config, now time.Duration) (*Server, error)
 		config.Logger.Warn(warning)
 	}
 
+	s := new(Server)
+	if s.start(definition, config, now); s.err != nil {
+		return nil, s.err
+	}
+	return s, nil
+}
+
+// start makes s the server of a new world.
+func (s *Server) start(definition *sim.Definition, config Config, now time.Duration) {
 	rate := sim.Rate(config.TickRate)
-	s := &Server{
+	*s = Server{
 		config: config,
 		game:   definition,
 		rate:   rate,
@@ -98,10 +110,6 @@ func New(game *foretick.Game, config Config, now time.Duration) (*Server, error)
 		MaxRewind: rate.Ticks(config.MaxRewind),
 	}, (*machine)(s))
 	s.guard(func() { s.world.Call("Game.Start", definition.Start) })
-	if s.err != nil {
-		return nil, s.err
-	}
-	return s, nil
 }
 
 // World returns the world, for the server's own code to read and change between
@@ -143,12 +151,31 @@ func (s *Server) slip(by time.Duration) {
 
 // tick runs the phases of one tick.
 func (s *Server) tick() {
-	w := s.world
-	w.Begin(w.Tick().Add(1), false)
-	s.stats.Ticks++
-
+	if s.playback != nil {
+		s.playback.due()
+		return
+	}
+	s.recorder.begin()
+	s.begin()
 	s.serveConns()
 	s.servePlayers()
+	s.recorder.visited()
+	s.simulate()
+	s.recorder.end()
+	s.conclude()
+}
+
+func (s *Server) begin() {
+	s.world.Begin(s.world.Tick().Add(1), false)
+	s.stats.Ticks++
+}
+
+// simulate runs the rules and saves what they produce.
+func (s *Server) simulate() {
+	w := s.world
+	if s.tap.Simulating != nil {
+		s.tap.Simulating()
+	}
 	w.Call("Game.Update", s.game.Update)
 	w.Settle()
 	for _, e := range w.Entities() {
@@ -163,7 +190,11 @@ func (s *Server) tick() {
 	if s.tap.Saved != nil {
 		s.tap.Saved()
 	}
+}
 
+// conclude tells clients and listeners of the tick that has been saved.
+func (s *Server) conclude() {
+	w := s.world
 	s.sendFrames()
 	raised := s.events.sent()
 	w.Release(func(e *sim.Entity) bool { return !e.Alive })
@@ -179,6 +210,7 @@ func (s *Server) guard(f func()) {
 			fault := s.world.Fault(recovered)
 			s.config.Logger.Error("the world stopped", "error", fault, "stack", fault.Stack)
 			s.err = fault
+			s.recorder.close()
 			s.closeConns("the server stopped because of an error in the game")
 		}
 	}()
@@ -191,6 +223,7 @@ func (s *Server) Close(message string) error {
 	if errors.Is(s.err, ErrClosed) {
 		return nil
 	}
+	s.recorder.close()
 	s.closeConns(message)
 	for len(s.players) > 0 {
 		s.guard(func() { s.leave(s.players[0]) })

@@ -27,6 +27,11 @@ func (w *World) Clean(e *Entity) {
 	})
 }
 
+// PreparesInput reports whether a hook is one that only adjusts an input.
+func PreparesInput(hook string) bool {
+	return hook == "Sanitize" || hook == "Repeat" || hook == "Neutral" || hook == "Extrapolate"
+}
+
 // patience is how long the last input stands in for missing ones.
 const patience = 250 * time.Millisecond
 

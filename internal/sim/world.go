@@ -121,6 +121,12 @@ func (w *World) Begin(t Tick, replaying bool) {
 // Run returns a number that changes each time a tick is begun.
 func (w *World) Run() uint64 { return w.run }
 
+// LastID returns the last id that was counted out.
+func (w *World) LastID() EntityID { return w.lastID }
+
+// SetLastID has the counting of ids go on from another, for a playback.
+func (w *World) SetLastID(id EntityID) { w.lastID = id }
+
 // Entities returns every settled record in running order, removed ones too.
 func (w *World) Entities() []*Entity { return w.order }
 

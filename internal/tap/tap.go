@@ -2,7 +2,11 @@
 // reach inside a server or client without knowing a game's types.
 package tap
 
-import "github.com/foretick/foretick/internal/sim"
+import (
+	"github.com/foretick/foretick/internal/protocol"
+	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/wire"
+)
 
 // Server is the inside of a server. A tool sets the hooks that it needs.
 type Server struct {
@@ -25,11 +29,13 @@ type Client struct {
 	// its own entity's. It makes a cheap bot for load tests.
 	Skim bool
 
+	// Read is called with each state that the client reads, and what it was coded against.
+	Read func(k *sim.Kind, s *sim.Snapshot, base protocol.Baselines, form wire.Audience)
 	// Decoded is called with each state that the client stores.
 	Decoded func(e *sim.Entity, s *sim.Snapshot, owner bool)
 	// Predicting is called before each tick is first predicted. Each call of
 	// rehearse runs that tick and undoes it.
-	Predicting func(t sim.Tick, rehearse func())
+	Predicting func(rehearse func())
 	// Noticed is called with each notice of an event, and Received with each message.
 	Noticed  func(n *Notice)
 	Received func(m *sim.Message, v sim.Value)
