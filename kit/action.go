@@ -33,11 +33,12 @@ type caster struct {
 	id         foretick.EntityID
 	side       side
 	attributes []Attribute
+	target     foretick.EntityID
 }
 
 func casterOf(w *foretick.World, id foretick.EntityID) caster {
 	if c, ok := Find(w, id); ok {
-		return caster{id, c.side(), c.Attributes}
+		return caster{id, c.side(), c.Attributes, c.backstage.target}
 	}
 	return caster{id: id, side: side{leader: id}}
 }
@@ -62,7 +63,7 @@ type scene struct {
 // scene returns a character acting on itself.
 func (t turn) scene(rand *dmath.Rand) scene {
 	return scene{
-		step: t.step, rules: t.rules, rand: rand, caster: caster{t.ID, t.side(), t.Attributes},
+		step: t.step, rules: t.rules, rand: rand, caster: caster{t.ID, t.side(), t.Attributes, t.in.Target},
 		viewer: t.ID, target: t.ID, selected: t.in.Target,
 		point: t.middle(), heading: t.in.Aim.Direction(), strength: 1,
 	}

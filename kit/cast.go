@@ -103,6 +103,7 @@ func (t turn) pruneCooldowns() {
 // cast starts what was pressed, and then runs the cast, so that one that takes no
 // time ends on the tick of its press.
 func (t turn) cast() {
+	t.backstage.target = t.in.Target
 	if t.in.Dismount && t.CanAct() {
 		t.Dismount()
 	}

@@ -1913,10 +1913,13 @@ func buildCasterCodec() *wire.Codec[caster] {
 		buildSideCodec())
 	attributesField := field.New("attributes", "[]Attribute", "", wire.Everyone,
 		field.List[[]Attribute](4096, buildAttributeCodec()))
-	changes := func(a, b *caster, to wire.Audience) (changed [3]bool) {
+	targetField := field.New("target", "uint64", "", wire.Everyone,
+		field.ID[foretick.EntityID]())
+	changes := func(a, b *caster, to wire.Audience) (changed [4]bool) {
 		changed[0] = a.id != b.id
 		changed[1] = !sideField.Equal(&a.side, &b.side, to)
 		changed[2] = !attributesField.Equal(&a.attributes, &b.attributes, to)
+		changed[3] = a.target != b.target
 		return changed
 	}
 	return &wire.Codec[caster]{
@@ -1924,6 +1927,7 @@ func buildCasterCodec() *wire.Codec[caster] {
 			idField.Schema,
 			sideField.Schema,
 			attributesField.Schema,
+			targetField.Schema,
 		}},
 		Quantize: func(v, last *caster) (err error) {
 			if last == nil {
@@ -1932,6 +1936,7 @@ func buildCasterCodec() *wire.Codec[caster] {
 			err = idField.Round(err, &v.id, &last.id)
 			err = sideField.Round(err, &v.side, &last.side)
 			err = attributesField.Round(err, &v.attributes, &last.attributes)
+			err = targetField.Round(err, &v.target, &last.target)
 			return err
 		},
 		Publish: func(dst, src, last *caster) {
@@ -1941,21 +1946,25 @@ func buildCasterCodec() *wire.Codec[caster] {
 			dst.id = src.id
 			sideField.Publish(&dst.side, &src.side, &last.side)
 			attributesField.Publish(&dst.attributes, &src.attributes, &last.attributes)
+			dst.target = src.target
 		},
 		Equal: func(a, b *caster, to wire.Audience) bool {
 			return a.id == b.id &&
 				sideField.Equal(&a.side, &b.side, to) &&
-				attributesField.Equal(&a.attributes, &b.attributes, to)
+				attributesField.Equal(&a.attributes, &b.attributes, to) &&
+				a.target == b.target
 		},
 		Near: func(a, b *caster) bool {
 			return a.id == b.id &&
 				sideField.Near(&a.side, &b.side) &&
-				attributesField.Near(&a.attributes, &b.attributes)
+				attributesField.Near(&a.attributes, &b.attributes) &&
+				a.target == b.target
 		},
 		Diff: func(dst []wire.Difference, a, b *caster, to wire.Audience) []wire.Difference {
 			dst = idField.Compare(dst, &a.id, &b.id, to)
 			dst = sideField.Compare(dst, &a.side, &b.side, to)
 			dst = attributesField.Compare(dst, &a.attributes, &b.attributes, to)
+			dst = targetField.Compare(dst, &a.target, &b.target, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *caster, base wire.Baseline[caster], to wire.Audience) {
@@ -1969,6 +1978,7 @@ func buildCasterCodec() *wire.Codec[caster] {
 				w.Bool(changed[0])
 				w.Bool(changed[1])
 				w.Bool(changed[2])
+				w.Bool(changed[3])
 			}
 			if changed[0] {
 				idField.Write(w, &v.id, &last.id, &older.id, d)
@@ -1979,21 +1989,26 @@ func buildCasterCodec() *wire.Codec[caster] {
 			if changed[2] {
 				attributesField.Write(w, &v.attributes, &last.attributes, &older.attributes, d)
 			}
+			if changed[3] {
+				targetField.Write(w, &v.target, &last.target, &older.target, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *caster, base wire.Baseline[caster], to wire.Audience) {
 			last, older, d := field.Begin(base, &zero, to)
-			var changed [3]bool
+			var changed [4]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
 				changed[0] = r.Bool()
 				changed[1] = r.Bool()
 				changed[2] = r.Bool()
+				changed[3] = r.Bool()
 			}
 			*v = zero
 			idField.Read(r, changed[0], &v.id, &last.id, &older.id, d)
 			sideField.Read(r, changed[1], &v.side, &last.side, &older.side, d)
 			attributesField.Read(r, changed[2], &v.attributes, &last.attributes, &older.attributes, d)
+			targetField.Read(r, changed[3], &v.target, &last.target, &older.target, d)
 		},
 		Blend: func(dst, a, b *caster, t float64) {
 			sideField.Blend(&dst.side, &a.side, &b.side, t)
@@ -2003,6 +2018,7 @@ func buildCasterCodec() *wire.Codec[caster] {
 				at = b
 			}
 			dst.id = at.id
+			dst.target = at.target
 		},
 		Shift: func(v, from, to *caster, k float64) {
 			sideField.Shift(&v.side, &from.side, &to.side, k)
@@ -2021,12 +2037,14 @@ func buildCasterCodec() *wire.Codec[caster] {
 			dst = idField.Flatten(dst, &v.id)
 			dst = sideField.Flatten(dst, &v.side)
 			dst = attributesField.Flatten(dst, &v.attributes)
+			dst = targetField.Flatten(dst, &v.target)
 			return dst
 		},
 		Unflatten: func(v *caster, src []float64) (_ []float64, err error) {
 			src, err = idField.Take(err, &v.id, src)
 			src, err = sideField.Take(err, &v.side, src)
 			src, err = attributesField.Take(err, &v.attributes, src)
+			src, err = targetField.Take(err, &v.target, src)
 			return src, err
 		},
 	}
@@ -3886,11 +3904,14 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 		field.List[[]member](4096, buildMemberCodec()))
 	mindField := field.New("mind", "mind", "", wire.Everyone,
 		buildMindCodec())
-	changes := func(a, b *backstage, to wire.Audience) (changed [4]bool) {
+	targetField := field.New("target", "uint64", "", wire.Everyone,
+		field.ID[foretick.EntityID]())
+	changes := func(a, b *backstage, to wire.Audience) (changed [5]bool) {
 		changed[0] = a.gaugeWait != b.gaugeWait
 		changed[1] = !attackersField.Equal(&a.attackers, &b.attackers, to)
 		changed[2] = !healersField.Equal(&a.healers, &b.healers, to)
 		changed[3] = !mindField.Equal(&a.mind, &b.mind, to)
+		changed[4] = a.target != b.target
 		return changed
 	}
 	return &wire.Codec[backstage]{
@@ -3899,6 +3920,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			attackersField.Schema,
 			healersField.Schema,
 			mindField.Schema,
+			targetField.Schema,
 		}},
 		Quantize: func(v, last *backstage) (err error) {
 			if last == nil {
@@ -3907,6 +3929,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			err = attackersField.Round(err, &v.attackers, &last.attackers)
 			err = healersField.Round(err, &v.healers, &last.healers)
 			err = mindField.Round(err, &v.mind, &last.mind)
+			err = targetField.Round(err, &v.target, &last.target)
 			return err
 		},
 		Publish: func(dst, src, last *backstage) {
@@ -3917,24 +3940,28 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			attackersField.Publish(&dst.attackers, &src.attackers, &last.attackers)
 			healersField.Publish(&dst.healers, &src.healers, &last.healers)
 			mindField.Publish(&dst.mind, &src.mind, &last.mind)
+			dst.target = src.target
 		},
 		Equal: func(a, b *backstage, to wire.Audience) bool {
 			return a.gaugeWait == b.gaugeWait &&
 				attackersField.Equal(&a.attackers, &b.attackers, to) &&
 				healersField.Equal(&a.healers, &b.healers, to) &&
-				mindField.Equal(&a.mind, &b.mind, to)
+				mindField.Equal(&a.mind, &b.mind, to) &&
+				a.target == b.target
 		},
 		Near: func(a, b *backstage) bool {
 			return a.gaugeWait == b.gaugeWait &&
 				attackersField.Near(&a.attackers, &b.attackers) &&
 				healersField.Near(&a.healers, &b.healers) &&
-				mindField.Near(&a.mind, &b.mind)
+				mindField.Near(&a.mind, &b.mind) &&
+				a.target == b.target
 		},
 		Diff: func(dst []wire.Difference, a, b *backstage, to wire.Audience) []wire.Difference {
 			dst = gaugeWaitField.Compare(dst, &a.gaugeWait, &b.gaugeWait, to)
 			dst = attackersField.Compare(dst, &a.attackers, &b.attackers, to)
 			dst = healersField.Compare(dst, &a.healers, &b.healers, to)
 			dst = mindField.Compare(dst, &a.mind, &b.mind, to)
+			dst = targetField.Compare(dst, &a.target, &b.target, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *backstage, base wire.Baseline[backstage], to wire.Audience) {
@@ -3949,6 +3976,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				w.Bool(changed[1])
 				w.Bool(changed[2])
 				w.Bool(changed[3])
+				w.Bool(changed[4])
 			}
 			if changed[0] {
 				gaugeWaitField.Write(w, &v.gaugeWait, &last.gaugeWait, &older.gaugeWait, d)
@@ -3962,10 +3990,13 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			if changed[3] {
 				mindField.Write(w, &v.mind, &last.mind, &older.mind, d)
 			}
+			if changed[4] {
+				targetField.Write(w, &v.target, &last.target, &older.target, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *backstage, base wire.Baseline[backstage], to wire.Audience) {
 			last, older, d := field.Begin(base, &zero, to)
-			var changed [4]bool
+			var changed [5]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -3973,12 +4004,14 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				changed[1] = r.Bool()
 				changed[2] = r.Bool()
 				changed[3] = r.Bool()
+				changed[4] = r.Bool()
 			}
 			*v = zero
 			gaugeWaitField.Read(r, changed[0], &v.gaugeWait, &last.gaugeWait, &older.gaugeWait, d)
 			attackersField.Read(r, changed[1], &v.attackers, &last.attackers, &older.attackers, d)
 			healersField.Read(r, changed[2], &v.healers, &last.healers, &older.healers, d)
 			mindField.Read(r, changed[3], &v.mind, &last.mind, &older.mind, d)
+			targetField.Read(r, changed[4], &v.target, &last.target, &older.target, d)
 		},
 		Blend: func(dst, a, b *backstage, t float64) {
 			attackersField.Blend(&dst.attackers, &a.attackers, &b.attackers, t)
@@ -3989,6 +4022,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				at = b
 			}
 			dst.gaugeWait = at.gaugeWait
+			dst.target = at.target
 		},
 		Shift: func(v, from, to *backstage, k float64) {
 			attackersField.Shift(&v.attackers, &from.attackers, &to.attackers, k)
@@ -4011,6 +4045,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			dst = attackersField.Flatten(dst, &v.attackers)
 			dst = healersField.Flatten(dst, &v.healers)
 			dst = mindField.Flatten(dst, &v.mind)
+			dst = targetField.Flatten(dst, &v.target)
 			return dst
 		},
 		Unflatten: func(v *backstage, src []float64) (_ []float64, err error) {
@@ -4018,6 +4053,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			src, err = attackersField.Take(err, &v.attackers, src)
 			src, err = healersField.Take(err, &v.healers, src)
 			src, err = mindField.Take(err, &v.mind, src)
+			src, err = targetField.Take(err, &v.target, src)
 			return src, err
 		},
 	}
@@ -4067,9 +4103,13 @@ func buildStateCodec() *wire.Codec[State] {
 		field.ID[foretick.EntityID]())
 	regionField := field.New("Region", "State", "owner", wire.OwnerOnly,
 		region.State{}.Codec())
+	partyField := field.New("Party", "uint64", "server", wire.ServerOnly,
+		field.Int[uint64](wire.Precision{}))
+	guildField := field.New("Guild", "uint64", "server", wire.ServerOnly,
+		field.Int[uint64](wire.Precision{}))
 	backstageField := field.New("backstage", "backstage", "server", wire.ServerOnly,
 		buildBackstageCodec())
-	changes := func(a, b *State, to wire.Audience) (changed [22]bool) {
+	changes := func(a, b *State, to wire.Audience) (changed [24]bool) {
 		changed[0] = !motionField.Equal(&a.Motion, &b.Motion, to)
 		changed[1] = a.Creature != b.Creature
 		changed[2] = a.Team != b.Team
@@ -4096,7 +4136,9 @@ func buildStateCodec() *wire.Codec[State] {
 			changed[20] = !regionField.Equal(&a.Region, &b.Region, to)
 		}
 		if to == wire.Server {
-			changed[21] = !backstageField.Equal(&a.backstage, &b.backstage, to)
+			changed[21] = a.Party != b.Party
+			changed[22] = a.Guild != b.Guild
+			changed[23] = !backstageField.Equal(&a.backstage, &b.backstage, to)
 		}
 		return changed
 	}
@@ -4123,6 +4165,8 @@ func buildStateCodec() *wire.Codec[State] {
 			combatEndsField.Schema,
 			petField.Schema,
 			regionField.Schema,
+			partyField.Schema,
+			guildField.Schema,
 			backstageField.Schema,
 		}},
 		Quantize: func(v, last *State) (err error) {
@@ -4171,6 +4215,8 @@ func buildStateCodec() *wire.Codec[State] {
 			dst.CombatEnds = zero.CombatEnds
 			dst.Pet = zero.Pet
 			dst.Region = zero.Region
+			dst.Party = zero.Party
+			dst.Guild = zero.Guild
 			dst.backstage = zero.backstage
 		},
 		Equal: func(a, b *State, to wire.Audience) bool {
@@ -4195,6 +4241,8 @@ func buildStateCodec() *wire.Codec[State] {
 				(to == wire.Observers || a.CombatEnds == b.CombatEnds) &&
 				(to == wire.Observers || a.Pet == b.Pet) &&
 				(to == wire.Observers || regionField.Equal(&a.Region, &b.Region, to)) &&
+				(to != wire.Server || a.Party == b.Party) &&
+				(to != wire.Server || a.Guild == b.Guild) &&
 				(to != wire.Server || backstageField.Equal(&a.backstage, &b.backstage, to))
 		},
 		Near: func(a, b *State) bool {
@@ -4241,6 +4289,8 @@ func buildStateCodec() *wire.Codec[State] {
 			dst = combatEndsField.Compare(dst, &a.CombatEnds, &b.CombatEnds, to)
 			dst = petField.Compare(dst, &a.Pet, &b.Pet, to)
 			dst = regionField.Compare(dst, &a.Region, &b.Region, to)
+			dst = partyField.Compare(dst, &a.Party, &b.Party, to)
+			dst = guildField.Compare(dst, &a.Guild, &b.Guild, to)
 			dst = backstageField.Compare(dst, &a.backstage, &b.backstage, to)
 			return dst
 		},
@@ -4279,6 +4329,8 @@ func buildStateCodec() *wire.Codec[State] {
 				}
 				if to == wire.Server {
 					w.Bool(changed[21])
+					w.Bool(changed[22])
+					w.Bool(changed[23])
 				}
 			}
 			if changed[0] {
@@ -4345,12 +4397,18 @@ func buildStateCodec() *wire.Codec[State] {
 				regionField.Write(w, &v.Region, &last.Region, &older.Region, d)
 			}
 			if changed[21] {
+				partyField.Write(w, &v.Party, &last.Party, &older.Party, d)
+			}
+			if changed[22] {
+				guildField.Write(w, &v.Guild, &last.Guild, &older.Guild, d)
+			}
+			if changed[23] {
 				backstageField.Write(w, &v.backstage, &last.backstage, &older.backstage, d)
 			}
 		},
 		Decode: func(r *wire.Reader, v *State, base wire.Baseline[State], to wire.Audience) {
 			last, older, d := field.Begin(base, &zero, to)
-			var changed [22]bool
+			var changed [24]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -4381,6 +4439,8 @@ func buildStateCodec() *wire.Codec[State] {
 				}
 				if to == wire.Server {
 					changed[21] = r.Bool()
+					changed[22] = r.Bool()
+					changed[23] = r.Bool()
 				}
 			}
 			*v = zero
@@ -4410,7 +4470,9 @@ func buildStateCodec() *wire.Codec[State] {
 				regionField.Read(r, changed[20], &v.Region, &last.Region, &older.Region, d)
 			}
 			if to == wire.Server {
-				backstageField.Read(r, changed[21], &v.backstage, &last.backstage, &older.backstage, d)
+				partyField.Read(r, changed[21], &v.Party, &last.Party, &older.Party, d)
+				guildField.Read(r, changed[22], &v.Guild, &last.Guild, &older.Guild, d)
+				backstageField.Read(r, changed[23], &v.backstage, &last.backstage, &older.backstage, d)
 			}
 		},
 		Blend: func(dst, a, b *State, t float64) {
@@ -4440,6 +4502,8 @@ func buildStateCodec() *wire.Codec[State] {
 			dst.Lacks = at.Lacks
 			dst.CombatEnds = at.CombatEnds
 			dst.Pet = at.Pet
+			dst.Party = at.Party
+			dst.Guild = at.Guild
 		},
 		Shift: func(v, from, to *State, k float64) {
 			motionField.Shift(&v.Motion, &from.Motion, &to.Motion, k)
@@ -4509,6 +4573,8 @@ func buildStateCodec() *wire.Codec[State] {
 			dst = combatEndsField.Flatten(dst, &v.CombatEnds)
 			dst = petField.Flatten(dst, &v.Pet)
 			dst = regionField.Flatten(dst, &v.Region)
+			dst = partyField.Flatten(dst, &v.Party)
+			dst = guildField.Flatten(dst, &v.Guild)
 			dst = backstageField.Flatten(dst, &v.backstage)
 			return dst
 		},
@@ -4534,6 +4600,8 @@ func buildStateCodec() *wire.Codec[State] {
 			src, err = combatEndsField.Take(err, &v.CombatEnds, src)
 			src, err = petField.Take(err, &v.Pet, src)
 			src, err = regionField.Take(err, &v.Region, src)
+			src, err = partyField.Take(err, &v.Party, src)
+			src, err = guildField.Take(err, &v.Guild, src)
 			src, err = backstageField.Take(err, &v.backstage, src)
 			return src, err
 		},

@@ -55,6 +55,7 @@ func Kind[S wire.Coded[S], I wire.Coded[I], PS statePointer[S], PI inputPointer[
 		Controllers: controllers[S, I, PS, PI](),
 		Range:       100,
 		Hysteresis:  0.1,
+		Ranked:      true,
 		Pose:        func(state *S, _ foretick.Time) foretick.Pose { return PS(state).KitState().Motion.Pose() },
 		Hitboxes: func(dst []collide.Shape, state *S) []collide.Shape {
 			if s := PS(state).KitState(); !s.Dead {

@@ -60,6 +60,7 @@ func objectKind() foretick.Kind[Object, foretick.NoInput] {
 		Persistent:  true,
 		Range:       100,
 		Hysteresis:  0.1,
+		Tie:         (*Object).tie,
 		Pose: func(o *Object, at foretick.Time) foretick.Pose {
 			return foretick.Pose{Position: o.Position(at), Rotation: ability.Rotation(o.Heading)}
 		},
@@ -82,9 +83,10 @@ func stepObject(step foretick.Step, o *Object, _ *foretick.NoInput) {
 		o.frozen = casterOf(w, o.Caster)
 	}
 	age := w.Tick().Sub(o.born)
-	rand := dmath.NewRand(uint64(o.Serial)<<32 | uint64(uint32(age)))
-	f := flight{Object: o, spell: &spell}
-	s := scene{step: step, rules: r, rand: &rand, caster: o.frozen, viewer: o.Caster, strength: 1, flight: &f}
+	f := borrowFlight(w, &spell)
+	defer f.release(w)
+	f.Object, f.rand = o, dmath.NewRand(uint64(o.Serial)<<32|uint64(uint32(age)))
+	s := scene{step: step, rules: r, rand: &f.rand, caster: o.frozen, viewer: o.Caster, strength: 1, flight: f}
 
 	s.fly()
 	if o.hits > 0 {
@@ -111,7 +113,9 @@ type census struct {
 func (s scene) launch(o Object) {
 	w := s.step.World
 	if s.flight.spell.Instant() {
-		s.flight = &flight{Object: &o, spell: s.flight.spell, quiet: s.flight.quiet}
+		shot := borrowFlight(w, &s.flight.spell)
+		defer shot.release(w)
+		shot.draft, shot.quiet, s.flight = o, s.flight.quiet, shot
 		s.shoot()
 		return
 	}
@@ -175,7 +179,7 @@ func (s scene) breed(wanted int) (child Object, count int) {
 // them at the edge of the cone.
 func (s scene) multiply(wanted int, cone float64) {
 	child, count := s.breed(wanted)
-	child.prime(s.step.World, s.flight.spell, s.caster)
+	child.prime(s.step.World, &s.flight.spell, s.caster)
 	yaw, pitch := child.Heading.Angles()
 	gap := radians(cone) / float64(2*((wanted+1)/2))
 	if cone == 360 {

@@ -14,7 +14,8 @@ import (
 )
 
 // State is a character. Use it as it is, or embed it in a struct of your own. A
-// game may change Motion and Team, and changes the rest through a [Character].
+// game may change Motion, Team, Party and Guild, and changes the rest through a
+// [Character].
 //
 //foretick:gen
 type State struct {
@@ -48,6 +49,9 @@ type State struct {
 	Pet           foretick.EntityID `foretick:"owner"`
 	Region        region.State      `foretick:"owner"`
 
+	// Party and Guild are ids of the game's own, or zero. See [Interest].
+	Party, Guild uint64 `foretick:"server"`
+
 	backstage backstage `foretick:"server"`
 }
 
@@ -58,6 +62,8 @@ type backstage struct {
 	// attackers and healers have had a hand in the present combat.
 	attackers, healers []member
 	mind               mind
+	// target is the one that it has selected.
+	target foretick.EntityID
 }
 
 // member is an entry of a set of entities.
