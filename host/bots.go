@@ -86,9 +86,7 @@ func (c *botsCommand) dialer(p *program, script Script) (func(context.Context, i
 	}
 	var shared client.Config
 	if c.Explain {
-		if err := p.explain(&shared); err != nil {
-			return nil, err
-		}
+		shared.Explain = func(x client.Explanation) { fmt.Fprintln(p.stderr, x) }
 	}
 	seed := cmp.Or(c.Seed, uint64(time.Now().UnixNano()))
 	return func(ctx context.Context, index int) (_ *bot, err error) {

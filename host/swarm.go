@@ -16,7 +16,7 @@ import (
 const (
 	// beat is how often a swarm wakes to run the bots that are due, however many.
 	beat = 4 * time.Millisecond
-	// joining is how many bots may be between dialling and playing. One starts on
+	// joining is how many bots may be between dialling and playing. One starts for
 	// each beat, which stays well under a server's rate of handshakes.
 	joining = 64
 )
@@ -111,10 +111,10 @@ func (s *swarm) playUntil(ctx context.Context, done func() bool) error {
 	return nil
 }
 
-// admit starts to dial the next bot, and takes in those that have connected.
+// admit starts to dial the bots whose turn has come, and takes in those that have connected.
 func (s *swarm) admit(ctx context.Context) error {
-	if index := s.dialled; index < s.size && index-s.joined < joining {
-		s.dialled++
+	for due := min(s.size, s.joined+joining, int(time.Since(s.epoch)/beat)); s.dialled < due; s.dialled++ {
+		index := s.dialled
 		s.dialling.Go(func() {
 			b, err := s.dial(ctx, index)
 			s.arrivals <- arrival{b, err}
