@@ -49,8 +49,11 @@ button:hover, select:hover { background: #313c55; }
 
 ol { margin: 0; padding: 0; list-style: none; }
 li { margin-top: 6px; font-size: 11px; }
-li div, li code { display: block; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
-li code { color: #9aa6bd; font: 10px/1.6 ui-monospace, monospace; }
+li div { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+li code {
+  display: block; max-height: 2.8em; margin-top: 2px; overflow: hidden; overflow-wrap: anywhere;
+  color: #9aa6bd; font: 10px/1.4 ui-monospace, monospace;
+}
 .cause { margin-right: 6px; padding: 0 5px; border-radius: 4px; color: #111724; background: #5cc8ff; }
 .cause[data-cause=input] { background: #ffb454; }
 .cause[data-cause=rules] { background: #ff6b81; }

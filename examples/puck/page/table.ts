@@ -98,10 +98,13 @@ export class Table {
       pen.beginPath();
       pen.arc(side * x, 0, goal + 0.07, (side * Math.PI) / 2, (side * 3 * Math.PI) / 2);
       this.#fill(`${colour}12`).#stroke(`${colour}60`, 0.006);
+      const [mouth, back] = [side * (x + 0.001), side * (x + 0.11)];
       pen.beginPath();
-      pen.roundRect(side * x, -goal, side * 0.11, 2 * goal, [0, 0.04, 0.04, 0]);
-      this.#fill("#05070e").#stroke(`${colour}28`, 0.03).#stroke(colour, 0.008);
-      this.#line({ x: side * x, y: 0.02 - goal }, { x: side * x, y: goal - 0.02 }).#stroke("#05070e", 0.032);
+      pen.moveTo(mouth, -goal);
+      pen.arcTo(back, -goal, back, 0, 0.04);
+      pen.arcTo(back, goal, mouth, goal, 0.04);
+      pen.lineTo(mouth, goal);
+      this.#fill("#05070e").#stroke(`${colour}28`, 0.04).#stroke(colour, 0.012);
     }
   }
 
@@ -141,11 +144,15 @@ export class Table {
     if (age >= 1) return;
     const colour = this.#colourOf(scorer);
     pen.globalAlpha = 1 - age * age;
-    this.#circle({ x: -scorer * this.#size.x, y: 0 }, 0.2 + 1.2 * age).#stroke(`${colour}70`, 0.06 * (1 - age));
+    const { x, y } = this.#size;
+    pen.beginPath();
+    pen.rect(-x, -y, 2 * x, 2 * y);
+    pen.clip();
+    this.#circle({ x: -scorer * x, y: 0 }, 0.2 + 1.8 * age).#stroke(`${colour}70`, 0.06 * (1 - age));
     const scale = -this.nearSide * (0.002 + 0.0005 * age);
     pen.scale(scale, scale);
     Object.assign(pen, { font: "800 100px system-ui", textAlign: "center", textBaseline: "middle", fillStyle: colour });
-    pen.fillText(text, 0, 0);
+    pen.fillText(text, 0, -140);
   }
 
   #circle({ x, y }: Point, radius: number): this {
