@@ -13,6 +13,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/foretick/foretick/internal/command"
 )
 
 // esbuild is the version of the bundler.
@@ -125,7 +127,7 @@ func (b *builder) bundle(ctx context.Context, work string) (folder, error) {
 	}
 
 	fmt.Fprintln(b.progress, "Bundling the page...")
-	_, err = run(ctx, work, []string{"NODE_PATH=" + packages}, "node", filepath.Join(tools, "esbuild", "bin", "esbuild"),
+	_, err = command.Output(ctx, work, []string{"NODE_PATH=" + packages}, "node", filepath.Join(tools, "esbuild", "bin", "esbuild"),
 		"page/main.ts", "--bundle", "--minify", "--sourcemap", "--format=esm", "--target=es2022", "--outdir=out",
 		"--alias:foretick=./foretick/index.ts", "--tsconfig-raw={}", "--log-level=error", "--color=false")
 	if err != nil {
@@ -167,7 +169,7 @@ func (b *builder) install(ctx context.Context, what string, manifest folder) (st
 		verb = "ci"
 	}
 	flags := "--omit=dev --include=optional --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error"
-	if _, err := run(ctx, work, nil, "npm", strings.Fields(verb+" "+flags)...); err != nil {
+	if _, err := command.Output(ctx, work, nil, "npm", strings.Fields(verb+" "+flags)...); err != nil {
 		return "", fmt.Errorf("installing %s: %w", what, err)
 	}
 	// The rename fails if another process got there first, and that one's is as good.

@@ -13,6 +13,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+
+	"github.com/foretick/foretick/internal/command"
 )
 
 const webPackage = "github.com/foretick/foretick/web"
@@ -57,7 +59,7 @@ func installedModule(ctx context.Context) string {
 	if !ok || info.Main.Sum == "" {
 		return ""
 	}
-	out, err := run(ctx, os.TempDir(), nil, "go", "mod", "download", "-json", info.Main.Path+"@"+info.Main.Version)
+	out, err := command.Output(ctx, os.TempDir(), nil, "go", "mod", "download", "-json", info.Main.Path+"@"+info.Main.Version)
 	var module struct{ Dir string }
 	if err != nil || json.Unmarshal(out, &module) != nil {
 		return ""
@@ -110,21 +112,5 @@ func (p *program) compile(ctx context.Context, work string) (folder, error) {
 }
 
 func (p *program) goCommand(ctx context.Context, args ...string) ([]byte, error) {
-	return run(ctx, p.dir, []string{"GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0"}, "go", args...)
-}
-
-// run returns a command's output, or an error with its complaints.
-func run(ctx context.Context, dir string, env []string, name string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, name, args...)
-	var complaints bytes.Buffer
-	cmd.Dir, cmd.Stderr = dir, &complaints
-	cmd.Env = append(cmd.Environ(), env...)
-	out, err := cmd.Output()
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case err != nil:
-		return nil, fmt.Errorf("%s: %w\n%s", name, err, bytes.TrimSpace(complaints.Bytes()))
-	}
-	return out, nil
+	return command.Output(ctx, p.dir, []string{"GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0"}, "go", args...)
 }
