@@ -4,10 +4,11 @@
 // open the URL that it prints.
 //
 // Package rules is the game, level and content are its data, and scripts is what
-// its bots do. Package scene describes each frame to the page, which draws it.
+// its bots do. The page draws it, and asks package guide about the level and content.
 package main
 
 import (
+	"embed"
 	"errors"
 	"strings"
 
@@ -21,6 +22,11 @@ import (
 	"github.com/foretick/foretick/kit/content/contentfile"
 )
 
+// The page's files are listed so that a node_modules beside them is left out.
+//
+//go:embed page/*.html page/*.css page/*.ts page/package*.json page/gen page/hud page/scene
+var page embed.FS
+
 func main() { host.Main(app()) }
 
 func app() host.App {
@@ -32,6 +38,7 @@ func app() host.App {
 		Game:    files.game,
 		Check:   files.check,
 		NPCs:    6,
+		Page:    page,
 	}
 	for _, s := range scripts.All() {
 		app.Scripts = append(app.Scripts, host.Script{Name: s.Name, Summary: s.Summary, Play: s.Play, Measure: s.Measure})

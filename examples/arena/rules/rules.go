@@ -16,7 +16,7 @@ import (
 	"github.com/foretick/foretick/kit/movement"
 )
 
-//go:generate go run github.com/foretick/foretick/cmd/foretick gen
+//go:generate go run github.com/foretick/foretick/cmd/foretick gen --ts ../page/gen/rules.ts --ts-type github.com/foretick/foretick/kit.Input,github.com/foretick/foretick/kit.Object,github.com/foretick/foretick/kit.Cast,github.com/foretick/foretick/kit.Shot,github.com/foretick/foretick/kit.Impact,github.com/foretick/foretick/kit.Verdict,github.com/foretick/foretick/kit.Report,github.com/foretick/foretick/kit.Death,github.com/foretick/foretick/kit.Revival,github.com/foretick/foretick/kit/movement.Platform
 
 // playerCreature names the creature that players start as.
 const playerCreature = "player"
@@ -49,9 +49,10 @@ func New(config Config) (*foretick.Game, error) {
 				Controllers: []foretick.Controller[Board, foretick.NoInput]{{Name: "rank", Step: rank}},
 			},
 		},
-		Scenery: movement.Scenery,
-		Start:   config.start,
-		Join:    config.join,
+		Scenery:  movement.Scenery,
+		Interest: kit.Interest(),
+		Start:    config.start,
+		Join:     config.join,
 	}, nil
 }
 

@@ -1,0 +1,80 @@
+import { Euler, Quaternion } from "three";
+import { bind, Controls } from "./controls";
+import type { ArenaClient, ArenaView, Character } from "./game";
+import { type Aim, Guide } from "./guide";
+import { Hud } from "./hud/hud";
+import { Battle } from "./scene/battle";
+import { Boom } from "./scene/camera";
+import { Flashes } from "./scene/flashes";
+import { Sparks } from "./scene/sparks";
+import { Stage } from "./scene/stage";
+import { Terrain } from "./scene/terrain";
+import { XRay } from "./scene/xray";
+
+/** Arena is the whole game on the page, for a client that has joined. */
+export class Arena {
+  readonly stage: Stage;
+  readonly controls: Controls;
+  readonly xray: XRay;
+  /** View is what the last frame drew. */
+  view: ArenaView;
+
+  private readonly guide: Guide;
+  private readonly sparks = new Sparks();
+  private readonly flashes = new Flashes();
+  private readonly terrain: Terrain;
+  private readonly battle: Battle;
+  private readonly boom: Boom;
+  private readonly hud: Hud;
+  private followed: Character | undefined;
+
+  constructor(private readonly client: ArenaClient, canvas: HTMLCanvasElement, quality: string | null) {
+    const guide = (this.guide = new Guide(client));
+    this.stage = new Stage(canvas, quality);
+    this.controls = new Controls(canvas, guide);
+    this.terrain = new Terrain(guide, this.sparks);
+    this.battle = new Battle(client, guide, this.sparks, this.flashes);
+    this.xray = new XRay(client, this.flashes);
+    this.boom = new Boom(this.stage.camera, this.controls, guide);
+    this.hud = new Hud(client, guide, this.controls, this.battle, this.stage.camera);
+    this.stage.scene.add(this.terrain, this.battle, this.xray, this.flashes, this.sparks);
+    this.view = client.frame();
+  }
+
+  /** frame reads the controls, runs the game and draws it, dt seconds after the last frame. */
+  frame(dt: number): void {
+    const aim = this.steer();
+    const view = (this.view = this.client.frame());
+    const own = view.own("player");
+    this.follow(own ?? view.all("player")[0] ?? view.all("monster")[0], dt); // a spectator has no character
+
+    this.terrain.update(view, dt);
+    this.flashes.update(dt);
+    this.sparks.update(dt);
+    this.battle.update(view, dt, aim);
+    this.xray.update(own);
+    this.hud.update(view, dt, aim);
+    this.stage.draw(dt, this.terrain.fogOf(own?.state.region.region));
+  }
+
+  /** steer sets the input. It aims at what is still on the screen, which is what the server will rewind to. */
+  private steer(): Aim | undefined {
+    const own = this.view.own("player");
+    if (!own) return undefined;
+    const aim = this.boom.aim(own.id);
+    this.controls.bindings = bind(this.guide, own.state);
+    this.client.setInput("player", this.controls.input(own.state, aim));
+    return aim;
+  }
+
+  /** follow moves the camera. A character that has just appeared, or come back, turns it to face the same way. */
+  private follow(character: Character | undefined, dt: number): void {
+    if (!character) return;
+    const last = this.followed;
+    if (last?.id !== character.id || last.state.motion.teleports !== character.state.motion.teleports) {
+      this.controls.yaw = new Euler().setFromQuaternion(new Quaternion().copy(character.pose.rotation), "YXZ").y;
+    }
+    this.followed = character;
+    this.boom.follow(character, dt);
+  }
+}

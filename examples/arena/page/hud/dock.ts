@@ -1,0 +1,61 @@
+import type { Stats } from "foretick";
+import type { Binding, Controls } from "../controls";
+import { pool, resource, ticksBetween } from "../game";
+import type { Buff, Fighter } from "../gen/rules";
+import type { Guide } from "../guide";
+import { Troupe } from "../troupe";
+import { byId, fill, Slot } from "./dom";
+
+function keyName(code: string): string {
+  return { Mouse0: "LMB", Mouse2: "RMB" }[code] ?? code.replace(/^(Key|Digit)/, "");
+}
+
+/** Dock is the resource bars, the hotbar and the buffs. It shows the predicted state, so it answers a press at once. */
+export class Dock {
+  private readonly slots = new Troupe<Binding & { id: number }, Slot>(
+    ({ name, code }) => place(new Slot(name, keyName(code)), "hotbar"),
+    (slot) => slot.root.remove(),
+  );
+
+  private readonly buffs = new Troupe<Buff & { id: number }, Slot>(
+    ({ buff }) => place(new Slot(this.guide.buffs.get(buff)?.name ?? ""), "buffs"),
+    (slot) => slot.root.remove(),
+  );
+
+  constructor(private readonly guide: Guide, private readonly controls: Controls) {}
+
+  update(self: Fighter, stats: Stats): void {
+    for (const [name, place] of Object.entries(pool)) {
+      const { current, max } = resource(self, place);
+      fill(byId(name), current / Math.max(max, 1), `${Math.ceil(current)} / ${max}`);
+    }
+    // Abilities and items are numbered apart, so items count down from zero here.
+    for (const [slot, binding] of this.slots.match(this.controls.bindings.map((b) => ({ ...b, id: b.ability - b.item })))) {
+      this.showSlot(slot, binding, self, stats);
+    }
+    for (const [slot, { buff, stacks, expires }] of this.buffs.match(self.buffs.map((b) => ({ ...b, id: b.buff })))) {
+      const definition = this.guide.buffs.get(buff);
+      const seconds = definition?.permanent ? 0 : ticksBetween(stats.predictedTick, expires) / stats.tickRate;
+      slot.root.classList.toggle("debuff", definition?.debuff);
+      slot.show(0, seconds, stacks > 1 ? `×${stacks}` : "");
+    }
+  }
+
+  private showSlot(slot: Slot, { ability, item, code }: Binding, self: Fighter, stats: Stats): void {
+    const wait = item ? self.itemCooldowns.find(({ of }) => of === item) : self.cooldowns.find(({ of }) => of === ability);
+    const left = wait ? Math.max(wait.length - ticksBetween(wait.start, stats.predictedTick), 0) : 0;
+    const charges = self.items.inventory.reduce((sum, stack) => sum + (stack.item === item ? stack.count : 0), 0);
+    slot.show(left / (wait?.length ?? 1), left / stats.tickRate, item ? `${charges}` : "");
+
+    const costs = this.guide.abilities.get(ability);
+    const short = (name: "mana" | "stamina") => resource(self, pool[name]).current < (costs?.[name] ?? 0);
+    const inUse = item ? self.casting.item === item : [self.casting.ability, self.mount].includes(ability);
+    slot.root.classList.toggle("lacking", item ? charges === 0 : short("mana") || short("stamina"));
+    slot.root.classList.toggle("active", inUse || this.controls.isDown(code));
+  }
+}
+
+function place(slot: Slot, parent: string): Slot {
+  byId(parent).append(slot.root);
+  return slot;
+}

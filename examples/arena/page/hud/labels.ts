@@ -1,0 +1,87 @@
+import { type Camera, Vector3 } from "three";
+import { type ArenaClient, type ArenaView, type Character, characters, playerName, pool, resource } from "../game";
+import type { Tally } from "../gen/guide";
+import type { Guide } from "../guide";
+import { title } from "../looks";
+import type { Battle } from "../scene/battle";
+import { Troupe } from "../troupe";
+import { byId, fill, make, setText } from "./dom";
+
+const plateRange = 40;
+const mostNumbers = 40;
+
+export function nameOf(client: ArenaClient, guide: Guide, { kind, owner, state }: Character): string {
+  const creature = guide.creatures.get(state.creature)?.name;
+  if (kind === "monster") return title(creature);
+  return playerName(client, owner) + (kind === "pet" ? `'s ${creature}` : "");
+}
+
+function add(label: HTMLElement): HTMLElement {
+  return byId("labels").appendChild(label);
+}
+
+/** Labels is the text that follows characters about: names, health bars and numbers. */
+export class Labels {
+  private readonly plates = new Troupe<Character, HTMLElement>(
+    () => add(make("div", "plate", make("div"), make("div", "bar", make("i")))),
+    (plate) => plate.remove(),
+  );
+
+  private readonly numbers = new Troupe<Tally & { id: number }, { label: HTMLElement; start: Vector3 | undefined }>(
+    ({ target }) => ({ label: add(make("div", "number")), start: this.battle.figure(target)?.above(0.9) }),
+    ({ label }) => label.remove(),
+  );
+
+  constructor(
+    private readonly client: ArenaClient,
+    private readonly guide: Guide,
+    private readonly battle: Battle,
+    private readonly camera: Camera,
+  ) {}
+
+  update(view: ArenaView, self: number, dt: number): void {
+    for (const [plate, character] of this.plates.match(characters(view).filter(({ id, state }) => id !== self && !state.dead))) {
+      this.showPlate(plate, character);
+    }
+    const concernsSelf = ({ source, target }: Tally) => Number(source === self || target === self);
+    const tallies = this.guide.numbers(dt).sort((a, b) => concernsSelf(a) - concernsSelf(b)).slice(-mostNumbers);
+    for (const [{ label, start }, tally] of this.numbers.match(tallies.map((t) => ({ ...t, id: t.serial })))) {
+      this.showNumber(label, start, tally, self);
+    }
+  }
+
+  private showPlate(plate: HTMLElement, character: Character): void {
+    const head = this.battle.figure(character.id)?.above(1.18);
+    if (!this.pin(plate, head && this.inSight(head) ? head : undefined)) return;
+    const { current, max } = resource(character.state, pool.health);
+    setText(plate.firstElementChild!, nameOf(this.client, this.guide, character));
+    plate.style.setProperty("--tint", character.owner === this.client.player ? "#3ccf7c" : "#e2413c");
+    fill(plate, current / Math.max(max, 1));
+  }
+
+  private showNumber(label: HTMLElement, start: Vector3 | undefined, tally: Tally, self: number): void {
+    const { serial, source, target, amount, healing, progress } = tally;
+    setText(label, healing ? `+${amount}` : `${amount}`);
+    label.dataset.role = healing ? "healed" : target === self ? "taken" : source === self ? "dealt" : "seen";
+    label.dataset.status = tally.grey ? "grey" : tally.predicted ? "predicted" : "settled";
+    label.classList.toggle("small", amount < 4);
+    label.style.opacity = `${Math.min(3 * (1 - progress), 1)}`;
+    // Numbers fan out by their serials, so that a stream of them can be read.
+    const flown = Math.sqrt(progress);
+    this.pin(label, start, Math.sin(2.4 * serial) * (20 + 50 * flown), -10 - 90 * flown);
+  }
+
+  private inSight(point: Vector3): boolean {
+    const path = point.clone().sub(this.camera.position);
+    return path.length() < plateRange && this.guide.clearance(this.camera.position, path, 0) > path.length() - 0.5;
+  }
+
+  /** pin puts a label some pixels from a point of the scene, and reports whether that is on the screen. */
+  private pin(label: HTMLElement, point: Vector3 | undefined, right = 0, down = 0): boolean {
+    const { x, y, z } = point?.clone().project(this.camera) ?? new Vector3(2, 2, 2);
+    const visible = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1;
+    label.hidden = !visible;
+    if (visible) label.style.transform = `translate(${((1 + x) / 2) * innerWidth + right}px, ${((1 - y) / 2) * innerHeight + down}px)`;
+    return visible;
+  }
+}

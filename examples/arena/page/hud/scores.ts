@@ -1,0 +1,41 @@
+import { type ArenaClient, type ArenaView, playerName } from "../game";
+import type { Standing } from "../gen/rules";
+import { playerColour } from "../looks";
+import { byId, make } from "./dom";
+
+const feedLines = 4;
+const feedMs = 6000;
+
+/** announce adds a line to the feed under the score board. */
+export function announce(text: string): void {
+  const feed = byId("feed");
+  const line = feed.appendChild(make("p", "", text));
+  if (feed.childElementCount > feedLines) feed.firstElementChild?.remove();
+  setTimeout(() => line.remove(), feedMs);
+}
+
+/** Scores is the score board: the leaders, and the player wherever it stands. */
+export class Scores {
+  private shown = "";
+
+  constructor(private readonly client: ArenaClient) {}
+
+  update(view: ArenaView): void {
+    const { player, roster } = this.client;
+    const self = view.own("player")?.state;
+    const standings = (view.all("board")[0]?.state.leaders ?? []).filter((leader) => leader.player !== player);
+    if (self) standings.push({ player, kills: self.kills, deaths: self.deaths });
+    standings.sort((a, b) => b.kills - a.kills || a.deaths - b.deaths || a.player - b.player);
+
+    const contents = JSON.stringify([standings, roster.length]);
+    if (contents !== this.shown) byId("board").replaceChildren(...standings.map((standing) => this.row(standing)));
+    this.shown = contents;
+  }
+
+  private row({ player, kills, deaths }: Standing): HTMLElement {
+    const cells = [playerName(this.client, player), `${kills}`, `${deaths}`].map((text) => make("td", "", text));
+    const row = make("tr", player === this.client.player ? "own" : "", ...cells);
+    row.style.setProperty("--tint", playerColour(player));
+    return row;
+  }
+}

@@ -1,0 +1,25 @@
+// The address may give ?name=, and ?quality=high or ?quality=low.
+
+import { connect, showOverlay } from "foretick";
+import { Arena } from "./arena";
+import { schema } from "./game";
+
+const client = connect(schema);
+const overlay = showOverlay(client);
+await client.ready();
+
+const quality = new URLSearchParams(location.search).get("quality");
+const arena = new Arena(client, document.querySelector("canvas")!, quality);
+Object.assign(globalThis, { client, arena }); // to try things in the browser's console
+
+const { xray } = arena;
+overlay.addSwitch("Ghost at the server's position", xray.showGhost, (on) => (xray.showGhost = on));
+overlay.addSwitch("Targets: seen (blue), rewound (red)", xray.showShots, (on) => (xray.showShots = on));
+
+let last = performance.now();
+requestAnimationFrame(function frame() {
+  requestAnimationFrame(frame);
+  const now = performance.now();
+  if (client.status === "playing") arena.frame(Math.max(now - last, 1) / 1000);
+  last = now;
+});
