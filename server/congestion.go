@@ -10,7 +10,8 @@ const (
 	// flowWindow is the time over which a link is judged. Taking the least delay in it
 	// sees past jitter and random loss.
 	flowWindow = 330 * time.Millisecond
-	// longQueue is the delay, above the link's own, that counts as congestion.
+	// longQueue is the delay, above the link's own, that counts as congestion. Jitter
+	// can up to double it.
 	longQueue = 100 * time.Millisecond
 	// baseWindows is how many windows a measure of the link's own delay lasts, at least.
 	baseWindows = 30
@@ -36,7 +37,7 @@ type flow struct {
 
 // watch takes the age of the newest acknowledged frame on one tick, and reports
 // whether the budget was cut.
-func (f *flow) watch(age sim.Ticks, rate sim.Rate, most int) (cut bool) {
+func (f *flow) watch(age sim.Ticks, jitter time.Duration, rate sim.Rate, most int) (cut bool) {
 	if f.ticks == 0 || age < f.least {
 		f.least = age
 	}
@@ -46,7 +47,7 @@ func (f *flow) watch(age sim.Ticks, rate sim.Rate, most int) (cut bool) {
 	f.learnBase()
 	queue, floor := f.least-min(f.bases[0], f.bases[1]), min(leastBudget, most)
 	switch {
-	case queue < rate.Ticks(longQueue):
+	case queue < rate.Ticks(longQueue+min(2*jitter, longQueue)):
 		f.recover(most)
 	case f.budget > floor && f.least >= f.last:
 		used := f.bits / 8 * int(rate) / f.ticks
@@ -92,7 +93,7 @@ func (b *builder) budget(c *Conn) int {
 	if v.flow.budget == 0 {
 		v.flow.budget = s.config.BytesPerSecond
 	}
-	if v.hasAcked && v.flow.watch(b.now.Sub(v.acked), s.rate, s.config.BytesPerSecond) {
+	if v.hasAcked && v.flow.watch(b.now.Sub(v.acked), c.link.Jitter, s.rate, s.config.BytesPerSecond) {
 		b.counts.backoffs++
 	}
 	return v.flow.budget * 8 / int(s.rate)
