@@ -19,7 +19,11 @@ func crowd(tb testing.TB, drive foretick.StepFunc[kit.State, kit.Input]) func() 
 	d.Abilities = append(d.Abilities, content.Ability{
 		Name: "ray", Cooldown: 400 * time.Millisecond, Spawn: content.Eye, Reach: 50, Affects: content.Everyone, On: content.Triggers{Hit: dealing(1)},
 	})
-	d.Creatures[0].Abilities = []content.Known{{Ability: "ray"}}
+	d.Abilities = append(d.Abilities,
+		content.Ability{Name: "beam", Variant: content.Channelled, CastTime: time.Hour, Spawn: content.Eye, Reach: 5, Affects: content.Everyone, On: content.Triggers{Hit: dealing(1)}},
+		content.Ability{Name: "orb", Cooldown: time.Hour, Spawn: content.Eye, Speed: 0.1, Shape: content.Shape{Kind: content.Sphere, Radius: 0.2}},
+	)
+	d.Creatures[0].Abilities = []content.Known{{Ability: "ray"}, {Ability: "beam"}, {Ability: "orb"}}
 	w, tick := bareWorld(tb, d, server.Config{}, drive)
 	for i := range crowdSize {
 		spawnStill(tb, w, "veteran", float64(i%20*4), float64(i/20*4))
@@ -30,9 +34,17 @@ func crowd(tb testing.TB, drive foretick.StepFunc[kit.State, kit.Input]) func() 
 	return tick
 }
 
-func TestAnIdleCrowdAllocatesNothing(t *testing.T) {
-	if n := testing.AllocsPerRun(20, crowd(t, nil)); n > 0 {
-		t.Errorf("%v allocations a tick", n)
+func casting(name string) foretick.StepFunc[kit.State, kit.Input] {
+	return func(s foretick.Step, _ *kit.State, in *kit.Input) {
+		in.Ability, in.Held = kit.ContentOf(s.World).Abilities.Index(name), true
+	}
+}
+
+func TestASteadyCrowdAllocatesNothing(t *testing.T) {
+	for _, ability := range []string{"none", "beam", "orb"} {
+		if n := testing.AllocsPerRun(20, crowd(t, casting(ability))); n > 0 {
+			t.Errorf("casting %s: %v allocations a tick", ability, n)
+		}
 	}
 }
 
@@ -40,7 +52,8 @@ func TestAnIdleCrowdAllocatesNothing(t *testing.T) {
 func BenchmarkCrowd(b *testing.B) {
 	for name, drive := range map[string]foretick.StepFunc[kit.State, kit.Input]{
 		"idle":     nil,
-		"shooting": func(_ foretick.Step, s *kit.State, in *kit.Input) { in.Ability = s.Abilities[0].Ability },
+		"shooting": casting("ray"),
+		"beaming":  casting("beam"),
 	} {
 		b.Run(name, func(b *testing.B) {
 			tick := crowd(b, drive)

@@ -16,15 +16,17 @@ import (
 // judge differently leaves their generators alike.
 func (t turn) fire(spell *ability.Spell, quiet bool) {
 	seed := t.step.Rand().Uint64()
-	rand := dmath.NewRand(seed)
-	s, d := t.scene(&rand), spell.Definition
+	f := borrowFlight(t.w, spell)
+	defer f.release(t.w)
+	f.rand, f.quiet = dmath.NewRand(seed), quiet
+	s, d := t.scene(&f.rand), spell.Definition
 	var target *dmath.Vec3
 	if d.NeedsTarget {
 		feet, ok := t.targetFeet()
 		if !ok {
 			return
 		}
-		feet.Y += t.rules.mover.Height(&movement.State{}) / 2
+		feet.Y += float64(t.rules.mover.Height(&movement.State{}) / 2)
 		target = &feet
 	}
 	s.trigger(spell, func(on *content.Triggers) []content.Action { return on.PreSpawn })
@@ -33,13 +35,12 @@ func (t turn) fire(spell *ability.Spell, quiet bool) {
 		s.trigger(spell, func(on *content.Triggers) []content.Action { return on.Hit })
 		return
 	}
-	o := Object{Serial: uint32(seed), budget: uint16(t.rules.config.MaxPerCast - 1)}
-	o.prime(t.w, spell, s.caster)
-	o.Origin, o.Heading = t.muzzle(spell, target)
-	f := flight{Object: &o, spell: spell, quiet: quiet}
-	s.flight, s.target, s.point, s.heading = &f, 0, o.Origin, o.Heading.Direction()
+	f.Serial, f.budget = uint32(seed), uint16(t.rules.config.MaxPerCast-1)
+	f.prime(t.w, spell, s.caster)
+	f.Origin, f.Heading = t.muzzle(spell, target)
+	s.flight, s.target, s.point, s.heading = f, 0, f.Origin, f.Heading.Direction()
 	s.trigger(spell, func(on *content.Triggers) []content.Action { return on.Spawn })
-	s.launch(o)
+	s.launch(f.draft)
 }
 
 func (t turn) mountAndSummon(spell *ability.Spell) {

@@ -13,12 +13,34 @@ import (
 // object that never enters the world.
 type flight struct {
 	*Object
-	spell *ability.Spell
+	spell ability.Spell
+	rand  dmath.Rand
+	// draft is where Object points until there is an entity.
+	draft Object
 	// quiet shots raise no Shot.
 	quiet bool
 	// turned means that it has started a new leg, and ending that its destroy
 	// actions are running.
 	turned, ending bool
+}
+
+// hangar keeps a world's spare flights, so that a tick allocates none.
+type hangar struct{ spare []*flight }
+
+func borrowFlight(w *foretick.World, spell *ability.Spell) *flight {
+	h := foretick.Local[hangar](w)
+	if len(h.spare) == 0 {
+		h.spare = append(h.spare, new(flight))
+	}
+	f := h.spare[len(h.spare)-1]
+	h.spare = h.spare[:len(h.spare)-1]
+	*f = flight{Object: &f.draft, spell: *spell}
+	return f
+}
+
+func (f *flight) release(w *foretick.World) {
+	h := foretick.Local[hangar](w)
+	h.spare = append(h.spare, f)
 }
 
 // strikes reports whether the flight hits a body, or passes through it.
@@ -38,7 +60,7 @@ func (s *scene) fly() {
 	s.heading = f.Heading.Direction()
 	shape, path := f.spell.Shape(from, f.Heading), s.heading.Scale(f.Stride)
 	query := foretick.Query{Accept: func(id foretick.EntityID) bool { return s.strikes(id) }}
-	var room [8]foretick.Hit
+	var room [16]foretick.Hit
 	var hits []foretick.Hit
 	if f.Stride == 0 {
 		hits = view.Overlap(room[:0], shape, query)
@@ -75,7 +97,7 @@ func (s *scene) shoot() {
 	if walled {
 		reach = wall.Distance
 	}
-	var room [8]foretick.Hit
+	var room [16]foretick.Hit
 	hits := s.step.Rewind(s.viewer).Sweep(room[:0], f.spell.Shape(f.Origin, f.Heading), s.heading.Scale(reach),
 		foretick.Query{ThroughScenery: true, Accept: func(id foretick.EntityID) bool { return s.strikes(id) }})
 	for _, hit := range hits {
@@ -110,7 +132,7 @@ func (s scene) strike(target foretick.EntityID) {
 		f.scored = true
 		s.judge(target, target)
 	}
-	s.trigger(f.spell, func(on *content.Triggers) []content.Action { return on.Hit })
+	s.trigger(&f.spell, func(on *content.Triggers) []content.Action { return on.Hit })
 	f.hits--
 }
 
@@ -120,7 +142,7 @@ func (s scene) end() {
 		s.judge(0, s.selected)
 	}
 	f.ending, s.target = true, 0
-	s.trigger(f.spell, func(on *content.Triggers) []content.Action { return on.Destroy })
+	s.trigger(&f.spell, func(on *content.Triggers) []content.Action { return on.Destroy })
 }
 
 func (s scene) judge(target, seen foretick.EntityID) {

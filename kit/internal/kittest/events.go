@@ -1,7 +1,9 @@
 package kittest
 
 import (
-	"reflect"
+	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/kit"
@@ -48,19 +50,19 @@ func record[T any](s *Scene) {
 // checkToldOnce demands that, cancelled ones aside, the client heard as many of
 // each type of event on its hero as the server raised.
 func (s *Scene) checkToldOnce(ticks int) {
-	extra := map[reflect.Type]int{}
+	extra := map[string]int{}
 	count := func(log []Event[any], weight int) {
 		for _, e := range log {
 			if e.Entity == s.ids[0] && e.Tick < ticks {
-				extra[reflect.TypeOf(e.Value)] += weight
+				extra[fmt.Sprintf("%T", e.Value)] += weight
 			}
 		}
 	}
 	count(s.told, 1)
 	count(s.cancelled, -1)
 	count(s.events, -1)
-	for event, n := range extra {
-		if n != 0 {
+	for _, event := range slices.Sorted(maps.Keys(extra)) {
+		if n := extra[event]; n != 0 {
 			s.Errorf("the client heard %+d of %v, against what the server raised", n, event)
 		}
 	}
