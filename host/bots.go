@@ -19,6 +19,9 @@ import (
 	"github.com/foretick/foretick/token"
 )
 
+// readerEvery is how far apart the bots are that decode everything under --skim.
+const readerEvery = 20
+
 type botsCommand struct {
 	Server    string        `default:"http://127.0.0.1:8080" help:"The URL that the server printed."`
 	World     string        `placeholder:"NAME" help:"The world to join. The default is the server's first."`
@@ -29,6 +32,7 @@ type botsCommand struct {
 	Script    string        `placeholder:"NAME" help:"What the bots do. The first is the default: ${scripts}."`
 	FrameRate int           `placeholder:"HZ" help:"Each bot's frames a second, in place of the script's."`
 	Seed      uint64        `placeholder:"N" help:"Decides the bots' choices. The default differs on each run."`
+	Skim      bool          `help:"For load tests: only one bot in twenty decodes what it is sent of other entities."`
 	CA        string        `name:"ca" placeholder:"FILE" help:"Trust the certificates in this PEM file, in place of the system's."`
 
 	Tokens      string `group:"Tokens" xor:"token" placeholder:"FILE" help:"Join tokens, one a line for each bot."`
@@ -99,6 +103,7 @@ func (c *botsCommand) dialer(p *program, script Script) (func(context.Context, i
 		if b.Client, err = client.New(game, config); err != nil {
 			return nil, err
 		}
+		b.Client.Tap().Skim = c.Skim && index%readerEvery != 0
 		b.conn, err = native.Dial(ctx, c.Server, b.Client, network)
 		return b, err
 	}, nil

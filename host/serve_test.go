@@ -23,6 +23,7 @@ import (
 	"github.com/foretick/foretick/host/internal/join"
 	"github.com/foretick/foretick/host/native"
 	"github.com/foretick/foretick/internal/rig"
+	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
 )
 
@@ -59,6 +60,18 @@ func TestBotsOfEveryTransportShareOneWorld(t *testing.T) {
 		if s.metric("foretick_"+name) == 0 {
 			t.Errorf("%s is zero", name)
 		}
+	}
+}
+
+func TestSkimmingBotsPlayWithoutSeeingOthers(t *testing.T) {
+	t.Parallel()
+	app, seen := appOf(nil), map[int]int{}
+	app.Scripts[0].Play = func(b *lab.Bot) func() {
+		return func() { seen[b.Index] = len(b.Client.View().Entities) }
+	}
+	got := figures(t, app, "bots", "--server", serve(t, app).url, "--count", "3", "--skim", "--warm-up", "1s", "--seconds", "0.5")
+	if seen[0] != 3 || seen[1] != 1 || seen[2] != 1 || got["mean_visible"] != 2.0 {
+		t.Errorf("they saw %v, and reported %v", seen, got)
 	}
 }
 

@@ -144,7 +144,9 @@ func (s *swarm) frame(b *bot, now time.Time) error {
 		if b.play != nil {
 			b.play()
 		}
-		s.tally.sample(b.Client.Stats())
+		if !b.Client.Tap().Skim {
+			s.tally.sample(b.Client.Stats())
+		}
 	}
 	err := b.conn.Update()
 	if _, disconnected := errors.AsType[*client.Disconnect](err); err != nil && (!disconnected || !b.joined) {
@@ -229,12 +231,9 @@ func (s *swarm) measure() {
 func (s *swarm) report() botsReport {
 	t := &s.tally
 	r := botsReport{Players: s.size, Seconds: time.Since(t.since).Seconds(), Disconnects: t.disconnects}
-	if t.frames == 0 {
-		return r
-	}
-	r.MeanVisible = float64(t.visible) / float64(t.frames)
-	r.RoundTripMillis = 1000 * t.roundTrip.Seconds() / float64(t.frames)
-	clientSeconds := float64(s.size) * r.Seconds
+	frames := float64(max(t.frames, 1))
+	r.MeanVisible, r.RoundTripMillis = float64(t.visible)/frames, 1000*t.roundTrip.Seconds()/frames
+	clientSeconds := float64(s.size) * max(r.Seconds, beat.Seconds())
 	for _, b := range s.bots {
 		stats := b.Client.Stats()
 		r.ClientTicks += stats.Ticks - b.base.Ticks

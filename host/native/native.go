@@ -112,7 +112,7 @@ func (c *Conn) Update() error {
 		c.resume(disconnect)
 		return nil
 	}
-	if c.client.Status() == client.Synchronised {
+	if err != nil || c.client.Status() == client.Synchronised {
 		c.dropped = nil
 	}
 	c.err = err
@@ -154,7 +154,7 @@ func (c *Conn) takeRedialled() bool {
 	case s := <-c.redialled:
 		c.redialled = nil
 		if s.Client == nil {
-			c.err = c.dropped
+			c.err, c.dropped = c.dropped, nil
 			return false
 		}
 		c.connect(s)
@@ -178,12 +178,7 @@ func (c *Conn) Transport() Transport { return c.socket.kind }
 
 // Resuming returns why the connection dropped, until the client plays again. It is
 // otherwise nil.
-func (c *Conn) Resuming() *client.Disconnect {
-	if c.err != nil {
-		return nil
-	}
-	return c.dropped
-}
+func (c *Conn) Resuming() *client.Disconnect { return c.dropped }
 
 // Close leaves the game for good, and frees the socket. It is needed after an
 // error too.
@@ -197,7 +192,7 @@ func (c *Conn) Close() error {
 		c.err = &client.Disconnect{Reason: client.ReasonLeft, Message: "the client was closed"}
 	}
 	s := c.socket
-	c.socket = socket{}
+	c.socket, c.dropped = socket{}, nil
 	if s.Client == nil {
 		return nil
 	}
