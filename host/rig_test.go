@@ -129,10 +129,16 @@ type served struct {
 
 func serve(t *testing.T, app host.App, args ...string) *served {
 	t.Helper()
+	return start(t, app, append([]string{"--http", "127.0.0.1:0"}, args...)...)
+}
+
+// start runs any command that serves.
+func start(t *testing.T, app host.App, args ...string) *served {
+	t.Helper()
 	s, stdout, ended := &served{t: t}, new(output), make(chan error, 1)
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
-		ended <- host.Run(ctx, app, append([]string{"--http", "127.0.0.1:0"}, args...), stdout, &s.log)
+		ended <- host.Run(ctx, app, args, stdout, &s.log)
 	}()
 	s.stop = sync.OnceValue(func() error {
 		cancel()

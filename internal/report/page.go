@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/lab"
@@ -20,8 +21,8 @@ const Opening = `<!doctype html>
 //go:embed page.html
 var pageTemplate string
 
-// shownFields is how many of a kind's fields get a row of their own.
-const shownFields = 12
+// leastShare is the percentage of all bytes that earns a field a row of its own.
+const leastShare = 1
 
 type page struct {
 	Title   string
@@ -129,20 +130,20 @@ func (r *Run) charts() []chart {
 		plot("Size of corrections", "world units", "From the predicted position to the verified one.", size, true, exact),
 		plot("Hit agreement", "%", "Shots on which the server's verdict was the shooter's.", agreement, false, "The game counted no shots."),
 		plot("Round trip", "ms", "As the clients measure it.", roundTrip, true, idle),
-		plot("Lead", "ticks", "How far the prediction runs ahead of the newest frame.", lead, true, idle),
-		plot("Input wait", "ticks", "From an input's arrival at the server to its use.", inputWait, false, "No input arrived in time."),
+		plot("Lead", "ticks", "Prediction ahead of the newest frame.", lead, true, idle),
+		plot("Input wait", "ticks", "From arrival at the server to use.", inputWait, false, "No input arrived in time."),
 		plot("Interpolation delay", "ticks", "How far the view trails the newest frame.", delay, true, idle),
 	}
 }
 
-// traffic lists the kinds by their bytes, each with its fields, and then what is left.
+// traffic lists the kinds, each with its fields, and what is not state, largest first.
 func (r *Run) traffic(f lab.Report) []row {
 	all, clientSeconds := 8*int(r.received()-r.bytesBefore), float64(f.Players)*f.Seconds
 	if all == 0 || clientSeconds == 0 {
 		return nil
 	}
 	rowOf := func(name string, field bool, bits int) row {
-		return row{name, field, float64(bits) / 8 / clientSeconds, tenths(100 * float64(bits) / float64(all))}
+		return row{name, field, float64(bits) / 8 / clientSeconds, 100 * float64(bits) / float64(all)}
 	}
 	largestFirst := func(a, b row) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Name, b.Name)) }
 
@@ -152,23 +153,38 @@ func (r *Run) traffic(f lab.Report) []row {
 		var rows []row
 		sum := 0
 		for name, bits := range fields {
-			rows, sum = append(rows, rowOf(cmp.Or(name, "(which fields changed)"), true, bits)), sum+bits
+			rows, sum = append(rows, rowOf(nameOf(name, fields), true, bits)), sum+bits
 		}
 		slices.SortFunc(rows, largestFirst)
 		kinds, rest = append(kinds, append([]row{rowOf(kind.Name, false, sum)}, shorten(rows)...)), rest-sum
 	}
+	kinds = append(kinds, []row{rowOf("headers, events, messages and accounts", false, max(rest, 0))})
 	slices.SortFunc(kinds, func(a, b []row) int { return largestFirst(a[0], b[0]) })
-	return append(slices.Concat(kinds...), rowOf("Headers, events, messages and relayed inputs", false, max(rest, 0)))
+	return slices.Concat(kinds...)
 }
 
-// shorten gathers the smallest of many fields into one row.
+// nameOf labels a path. The bits of a struct or list itself say what in it changed.
+func nameOf(path string, fields map[string]int) string {
+	if path == "" {
+		return "(what changed)"
+	}
+	for other := range fields {
+		if strings.HasPrefix(other, path+".") {
+			return path + " (what changed)"
+		}
+	}
+	return path
+}
+
+// shorten gathers the small fields at the end of some rows into one.
 func shorten(rows []row) []row {
-	if len(rows) <= shownFields+1 {
+	kept := slices.IndexFunc(rows, func(r row) bool { return r.Share < leastShare })
+	if kept < 0 || kept == len(rows)-1 {
 		return rows
 	}
-	others := row{Name: fmt.Sprintf("(%d more)", len(rows)-shownFields), Field: true}
-	for _, r := range rows[shownFields:] {
-		others.Bytes, others.Share = others.Bytes+r.Bytes, tenths(others.Share+r.Share)
+	others := row{Name: fmt.Sprintf("(%d small fields)", len(rows)-kept), Field: true}
+	for _, r := range rows[kept:] {
+		others.Bytes, others.Share = others.Bytes+r.Bytes, others.Share+r.Share
 	}
-	return append(rows[:shownFields], others)
+	return append(rows[:kept], others)
 }
