@@ -3,9 +3,9 @@
 package main
 
 import (
-	"runtime/debug"
-
 	"github.com/alecthomas/kong"
+
+	"github.com/foretick/foretick/internal/stamp"
 )
 
 // commands has a field for each subcommand, whose type has a file of its own
@@ -13,9 +13,11 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version and exit."`
 
-	Gen   genCommand   `cmd:"" help:"Write codecs for the structs marked //foretick:gen."`
-	Vet   vetCommand   `cmd:"" help:"Find code that makes a step differ between machines or runs."`
-	Token tokenCommand `cmd:"" help:"Mint join tokens, and make their keys."`
+	New     newCommand     `cmd:"" help:"Write a small working game, to grow your own from."`
+	Gen     genCommand     `cmd:"" help:"Write codecs for the structs marked //foretick:gen."`
+	Vet     vetCommand     `cmd:"" help:"Find code that makes a step differ between machines or runs."`
+	Release releaseCommand `cmd:"" help:"Build a game's archives for Linux, Windows and macOS."`
+	Token   tokenCommand   `cmd:"" help:"Mint join tokens, and make their keys."`
 }
 
 func main() {
@@ -23,15 +25,7 @@ func main() {
 		kong.Name("foretick"),
 		kong.Description("Tools for games built on Foretick, a library for predicted multiplayer with an authoritative server."),
 		kong.ShortUsageOnError(),
-		kong.Vars{"version": "foretick " + version()},
+		kong.Vars{"version": "foretick " + stamp.Version()},
 	)
 	command.FatalIfErrorf(command.Run())
-}
-
-// version returns what the go command stamped into the program.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

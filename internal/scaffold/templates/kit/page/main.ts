@@ -1,0 +1,75 @@
+// The page reads the controls and draws. The rules run in Go, compiled to WebAssembly.
+import { connect, type Pose, showOverlay } from "foretick";
+import * as rules from "./rules.gen.ts";
+import { Stage } from "./stage.ts";
+
+const client = connect({
+  kinds: {
+    player: { state: rules.Fighter, input: rules.Input },
+    monster: { state: rules.Fighter },
+    platform: { state: rules.Platform },
+    "ability object": { state: rules.Object },
+  },
+});
+showOverlay(client, { open: false });
+Object.assign(globalThis, { client }); // for the browser's console, and for tests
+const canvas = document.querySelector("canvas") as HTMLCanvasElement;
+const status = document.querySelector("#status") as HTMLElement;
+
+const held = new Set<string>();
+let mouse = { x: innerWidth / 2, y: 0 };
+addEventListener("keydown", (event) => held.add(event.code));
+addEventListener("keyup", (event) => held.delete(event.code));
+canvas.addEventListener("pointerdown", () => held.add("Mouse"));
+addEventListener("pointerup", () => held.delete("Mouse"));
+addEventListener("pointermove", (event) => (mouse = event));
+addEventListener("blur", () => held.clear());
+const key = (code: string) => Number(held.has(code));
+
+// The level and the content come from the server, and main_js.go hands them on.
+await client.ready();
+const stage = new Stage(canvas, client.call("level", "numbers"));
+const bindings = Object.entries({ KeyE: "haste", Mouse: "bolt" }).map(([code, name]) => ({
+  code,
+  ability: client.call("ability", "numbers", name)[0],
+}));
+
+function steer(own: Pose) {
+  const yaw = stage.yawTo(mouse, own);
+  // The keys move along the screen, and the kit moves along the aim.
+  const up = key("KeyW") - key("KeyS");
+  const right = key("KeyD") - key("KeyA");
+  client.setInput("player", {
+    ...rules.Input.zero(),
+    aim: { yaw, pitch: 0 },
+    forward: up * Math.cos(yaw) - right * Math.sin(yaw),
+    right: up * Math.sin(yaw) + right * Math.cos(yaw),
+    jump: held.has("Space"),
+    sprint: held.has("ShiftLeft"),
+    ability: bindings.find(({ code }) => held.has(code))?.ability ?? 0,
+  });
+}
+
+function describe({ dead, kills, resources: [health, mana] }: rules.Fighter): string {
+  if (dead) return "You will be back in a moment";
+  return `Health ${health?.current.toFixed()} · Mana ${mana?.current.toFixed()} · Kills ${kills}`;
+}
+
+let ownPose: Pose | undefined;
+
+function frame() {
+  if (ownPose) steer(ownPose);
+  const view = client.frame();
+  const own = view.own("player");
+  ownPose = own?.pose;
+  if (own) status.textContent = describe(own.state);
+
+  for (const e of view.entities) {
+    if (e.kind === "platform") stage.platform(e, () => client.call("platform", "numbers", [e.state.index]));
+    else if (e.kind === "ability object") stage.bolt(e);
+    else if (!e.state.dead) stage.fighter(e, e === own ? "#5cc8ff" : e.kind === "player" ? "#c792ff" : "#ff6b5e");
+  }
+  stage.render(ownPose);
+  requestAnimationFrame(frame);
+}
+frame();
