@@ -64,6 +64,7 @@ func (b *builder) serve(c *Conn) {
 	}
 	burst := 0
 	if c.playing {
+		c.view.applyAcknowledgements()
 		b.refresh(c)
 		b.queueEvents(c)
 		budget := b.budget(c)
@@ -186,7 +187,7 @@ func (b *builder) writeFrame(c *Conn, complete bool) {
 			}
 			records.Write(w, u.Record)
 			u.body.appendTo(w)
-			receipt.slots = append(receipt.slots, uint16(u.Slot))
+			receipt.add(u.Slot)
 			slots[u.Slot].sent, slots[u.Slot].waited = frame.Tick, 0
 		}
 		records.Write(w, protocol.Record{Op: protocol.OpEnd})

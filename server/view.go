@@ -17,7 +17,10 @@ type view struct {
 	// acked is the newest tick of which the client has acknowledged anything.
 	acked    sim.Tick
 	hasAcked bool
-	flow     flow
+	// unapplied holds acknowledgements until the next frame is built, so that a tick
+	// brings the slots into the processor's cache only once.
+	unapplied []acknowledgement
+	flow      flow
 
 	reach []reach // by kind
 	// ranked counts the entities in view that compete for the budget.
@@ -73,11 +76,25 @@ type departure struct {
 	entered, left sim.Tick
 }
 
-// receipt lists the slots that one datagram wrote.
+// receipt names the slots that one datagram wrote, with a bit for each.
 type receipt struct {
 	tick    sim.Tick
 	isFrame bool
-	slots   []uint16
+	slots   []uint64
+}
+
+func (r *receipt) add(slot int) {
+	for len(r.slots) <= slot/64 {
+		r.slots = append(r.slots, 0)
+	}
+	r.slots[slot/64] |= 1 << (slot % 64)
+}
+
+// acknowledgement is one word of a receipt that has come back.
+type acknowledgement struct {
+	tick  sim.Tick
+	first int32
+	slots uint64
 }
 
 func (v *view) acknowledge(r *receipt) {
@@ -87,9 +104,19 @@ func (v *view) acknowledge(r *receipt) {
 	if !v.hasAcked || r.tick.After(v.acked) {
 		v.acked, v.hasAcked = r.tick, true
 	}
-	for _, i := range r.slots {
-		v.slots[i].acknowledge(r.tick)
+	for i, word := range r.slots {
+		v.unapplied = append(v.unapplied, acknowledgement{r.tick, int32(64 * i), word})
 	}
+}
+
+func (v *view) applyAcknowledgements() {
+	for _, a := range v.unapplied {
+		slots := v.slots[a.first:]
+		for rest := a.slots; rest != 0; rest &= rest - 1 {
+			slots[bits.TrailingZeros64(rest)].acknowledge(a.tick)
+		}
+	}
+	v.unapplied = v.unapplied[:0]
 }
 
 func (s *slot) acknowledge(t sim.Tick) {
@@ -183,6 +210,7 @@ func (v *view) showed(id sim.EntityID, t sim.Tick) bool {
 
 // forgetBaselines has every entity sent whole again.
 func (v *view) forgetBaselines(now sim.Tick) {
+	v.applyAcknowledgements()
 	for i := range v.slots {
 		if s := &v.slots[i]; s.phase == shown {
 			s.since, s.stored, s.asleep, s.waking = now, 0, false, false

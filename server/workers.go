@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"github.com/foretick/foretick/internal/grid"
 	"github.com/foretick/foretick/wire"
 )
 
@@ -16,6 +17,30 @@ const leastShare = 16
 type frames struct {
 	builders []*builder
 	working  sync.WaitGroup
+
+	eyes  grid.Grid
+	order []*Conn
+}
+
+// arrange puts neighbours side by side. They see the same entities, which are then coded
+// by one builder and are still in the processor's cache.
+func (f *frames) arrange(conns []*Conn) []*Conn {
+	const cell = 16
+	f.eyes.Reset()
+	for i, c := range conns {
+		point := grid.Point{Index: i}
+		if p := c.player; p != nil && p.eye.IsFinite() {
+			point.At = p.eye
+		}
+		f.eyes.Add(point)
+	}
+	f.eyes.Build(cell)
+	clear(f.order)
+	f.order = f.order[:0]
+	for _, point := range f.eyes.Sorted() {
+		f.order = append(f.order, conns[point.Index])
+	}
+	return f.order
 }
 
 // sendFrames is the network phase of a tick.
@@ -31,8 +56,9 @@ func (s *Server) sendFrames() {
 		b.work = b.serveAside
 		f.builders = append(f.builders, b)
 	}
+	conns := f.arrange(s.conns)
 	for i, b := range f.builders[:n] {
-		b.begin(s.conns[i*len(s.conns)/n : (i+1)*len(s.conns)/n])
+		b.begin(conns[i*len(conns)/n : (i+1)*len(conns)/n])
 	}
 	f.serve(f.builders[0], f.builders[1:n])
 	for _, b := range f.builders[:n] {

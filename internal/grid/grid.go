@@ -79,6 +79,9 @@ func (g *Grid) cell(p dmath.Vec3) int {
 	return g.step(p.Z-g.minZ, g.rows)*g.columns + g.step(p.X-g.minX, g.columns)
 }
 
+// Sorted returns every point, cell by cell.
+func (g *Grid) Sorted() []Point { return g.sorted }
+
 // Rows returns runs of points that include all those between two corners.
 func (g *Grid) Rows(low, high dmath.Vec3) iter.Seq[[]Point] {
 	return func(yield func([]Point) bool) {
