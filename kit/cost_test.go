@@ -1,3 +1,7 @@
+//go:build !race
+
+// The race detector makes sync.Pool forget, which would count as allocating.
+
 package kit_test
 
 import (
