@@ -142,9 +142,10 @@ func listenBatched() (answerer, error) {
 	var conns []*transport.Conn
 	return func(frame []byte) (received, sent int) {
 		for _, event := range endpoint.Drain() {
-			if event.Kind == transport.Opened {
+			switch event.Kind {
+			case transport.Opened:
 				conns = append(conns, event.Conn)
-			} else if event.Kind == transport.Received {
+			case transport.Received:
 				received++
 			}
 		}
