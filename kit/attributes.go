@@ -16,6 +16,10 @@ const (
 	combatGaugeInterval = 200 * time.Millisecond
 )
 
+// maxBonuses is the size past which a game may not grow a ledger. The rest of the
+// list's cap is kept for buffs and gear.
+const maxBonuses = 1024
+
 // SetBase replaces the base of an attribute.
 func (c Character) SetBase(name string, base int) error {
 	i, err := lookUp(&c.rules.Attributes, "attribute", name)
@@ -36,7 +40,11 @@ func (c Character) SetBonus(key uint32, name string, amount int) error {
 	if err != nil || !c.simulated() {
 		return err
 	}
-	c.Ledger = attribute.Write(c.Ledger, attribute.Source{Kind: attribute.Difficulty, ID: key}, int(i), i, int64(amount))
+	ledger := attribute.Write(c.Ledger, attribute.Source{Kind: attribute.Difficulty, ID: key}, int(i), i, int64(amount))
+	if len(ledger) > max(len(c.Ledger), maxBonuses) {
+		return fmt.Errorf("the character holds %d bonuses already: clear some, or reuse their keys", len(c.Ledger))
+	}
+	c.Ledger = ledger
 	c.settle()
 	return nil
 }

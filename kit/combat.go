@@ -25,6 +25,8 @@ type blow struct {
 	amount     float64
 	damageType content.Index
 	periodic   bool
+	// trickle marks one tick's share of a steady flow.
+	trickle bool
 }
 
 // Damage deals damage of a type, or untyped damage if that is empty. The source
@@ -220,6 +222,13 @@ type unreported struct {
 }
 
 func (c Character) report(b blow, direct, periodic ReportKind) {
+	if b.trickle {
+		// Rounding each share alone would show a flow of 6 a second as 30.
+		owed := &c.backstage.trickles[direct]
+		*owed += b.amount
+		b.amount = math.Round(*owed)
+		*owed -= b.amount
+	}
 	u := foretick.Local[unreported](c.w)
 	if u.byVictim == nil {
 		u.byVictim = map[foretick.EntityID][]report.Entry{}

@@ -3898,6 +3898,8 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 	var zero backstage
 	gaugeWaitField := field.New("gaugeWait", "int32", "", wire.Everyone,
 		field.Int[foretick.Ticks](wire.Precision{}))
+	tricklesField := field.New("trickles", "[2]float64", "", wire.Everyone,
+		field.Array(func(a *[2]float64) []float64 { return a[:] }, field.Float[float64](wire.Precision{Blend: true})))
 	attackersField := field.New("attackers", "[]member", "", wire.Everyone,
 		field.List[[]member](4096, buildMemberCodec()))
 	healersField := field.New("healers", "[]member", "", wire.Everyone,
@@ -3906,17 +3908,19 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 		buildMindCodec())
 	targetField := field.New("target", "uint64", "", wire.Everyone,
 		field.ID[foretick.EntityID]())
-	changes := func(a, b *backstage, to wire.Audience) (changed [5]bool) {
+	changes := func(a, b *backstage, to wire.Audience) (changed [6]bool) {
 		changed[0] = a.gaugeWait != b.gaugeWait
-		changed[1] = !attackersField.Equal(&a.attackers, &b.attackers, to)
-		changed[2] = !healersField.Equal(&a.healers, &b.healers, to)
-		changed[3] = !mindField.Equal(&a.mind, &b.mind, to)
-		changed[4] = a.target != b.target
+		changed[1] = !tricklesField.Equal(&a.trickles, &b.trickles, to)
+		changed[2] = !attackersField.Equal(&a.attackers, &b.attackers, to)
+		changed[3] = !healersField.Equal(&a.healers, &b.healers, to)
+		changed[4] = !mindField.Equal(&a.mind, &b.mind, to)
+		changed[5] = a.target != b.target
 		return changed
 	}
 	return &wire.Codec[backstage]{
 		Schema: wire.Schema{Type: "backstage", Fields: []wire.Schema{
 			gaugeWaitField.Schema,
+			tricklesField.Schema,
 			attackersField.Schema,
 			healersField.Schema,
 			mindField.Schema,
@@ -3926,6 +3930,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			if last == nil {
 				last = &zero
 			}
+			err = tricklesField.Round(err, &v.trickles, &last.trickles)
 			err = attackersField.Round(err, &v.attackers, &last.attackers)
 			err = healersField.Round(err, &v.healers, &last.healers)
 			err = mindField.Round(err, &v.mind, &last.mind)
@@ -3937,6 +3942,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				last = &zero
 			}
 			dst.gaugeWait = src.gaugeWait
+			tricklesField.Publish(&dst.trickles, &src.trickles, &last.trickles)
 			attackersField.Publish(&dst.attackers, &src.attackers, &last.attackers)
 			healersField.Publish(&dst.healers, &src.healers, &last.healers)
 			mindField.Publish(&dst.mind, &src.mind, &last.mind)
@@ -3944,6 +3950,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 		},
 		Equal: func(a, b *backstage, to wire.Audience) bool {
 			return a.gaugeWait == b.gaugeWait &&
+				tricklesField.Equal(&a.trickles, &b.trickles, to) &&
 				attackersField.Equal(&a.attackers, &b.attackers, to) &&
 				healersField.Equal(&a.healers, &b.healers, to) &&
 				mindField.Equal(&a.mind, &b.mind, to) &&
@@ -3951,6 +3958,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 		},
 		Near: func(a, b *backstage) bool {
 			return a.gaugeWait == b.gaugeWait &&
+				tricklesField.Near(&a.trickles, &b.trickles) &&
 				attackersField.Near(&a.attackers, &b.attackers) &&
 				healersField.Near(&a.healers, &b.healers) &&
 				mindField.Near(&a.mind, &b.mind) &&
@@ -3958,6 +3966,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 		},
 		Diff: func(dst []wire.Difference, a, b *backstage, to wire.Audience) []wire.Difference {
 			dst = gaugeWaitField.Compare(dst, &a.gaugeWait, &b.gaugeWait, to)
+			dst = tricklesField.Compare(dst, &a.trickles, &b.trickles, to)
 			dst = attackersField.Compare(dst, &a.attackers, &b.attackers, to)
 			dst = healersField.Compare(dst, &a.healers, &b.healers, to)
 			dst = mindField.Compare(dst, &a.mind, &b.mind, to)
@@ -3977,26 +3986,30 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				w.Bool(changed[2])
 				w.Bool(changed[3])
 				w.Bool(changed[4])
+				w.Bool(changed[5])
 			}
 			if changed[0] {
 				gaugeWaitField.Write(w, &v.gaugeWait, &last.gaugeWait, &older.gaugeWait, d)
 			}
 			if changed[1] {
-				attackersField.Write(w, &v.attackers, &last.attackers, &older.attackers, d)
+				tricklesField.Write(w, &v.trickles, &last.trickles, &older.trickles, d)
 			}
 			if changed[2] {
-				healersField.Write(w, &v.healers, &last.healers, &older.healers, d)
+				attackersField.Write(w, &v.attackers, &last.attackers, &older.attackers, d)
 			}
 			if changed[3] {
-				mindField.Write(w, &v.mind, &last.mind, &older.mind, d)
+				healersField.Write(w, &v.healers, &last.healers, &older.healers, d)
 			}
 			if changed[4] {
+				mindField.Write(w, &v.mind, &last.mind, &older.mind, d)
+			}
+			if changed[5] {
 				targetField.Write(w, &v.target, &last.target, &older.target, d)
 			}
 		},
 		Decode: func(r *wire.Reader, v *backstage, base wire.Baseline[backstage], to wire.Audience) {
 			last, older, d := field.Begin(base, &zero, to)
-			var changed [5]bool
+			var changed [6]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -4005,15 +4018,18 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				changed[2] = r.Bool()
 				changed[3] = r.Bool()
 				changed[4] = r.Bool()
+				changed[5] = r.Bool()
 			}
 			*v = zero
 			gaugeWaitField.Read(r, changed[0], &v.gaugeWait, &last.gaugeWait, &older.gaugeWait, d)
-			attackersField.Read(r, changed[1], &v.attackers, &last.attackers, &older.attackers, d)
-			healersField.Read(r, changed[2], &v.healers, &last.healers, &older.healers, d)
-			mindField.Read(r, changed[3], &v.mind, &last.mind, &older.mind, d)
-			targetField.Read(r, changed[4], &v.target, &last.target, &older.target, d)
+			tricklesField.Read(r, changed[1], &v.trickles, &last.trickles, &older.trickles, d)
+			attackersField.Read(r, changed[2], &v.attackers, &last.attackers, &older.attackers, d)
+			healersField.Read(r, changed[3], &v.healers, &last.healers, &older.healers, d)
+			mindField.Read(r, changed[4], &v.mind, &last.mind, &older.mind, d)
+			targetField.Read(r, changed[5], &v.target, &last.target, &older.target, d)
 		},
 		Blend: func(dst, a, b *backstage, t float64) {
+			tricklesField.Blend(&dst.trickles, &a.trickles, &b.trickles, t)
 			attackersField.Blend(&dst.attackers, &a.attackers, &b.attackers, t)
 			healersField.Blend(&dst.healers, &a.healers, &b.healers, t)
 			mindField.Blend(&dst.mind, &a.mind, &b.mind, t)
@@ -4025,23 +4041,27 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			dst.target = at.target
 		},
 		Shift: func(v, from, to *backstage, k float64) {
+			tricklesField.Shift(&v.trickles, &from.trickles, &to.trickles, k)
 			attackersField.Shift(&v.attackers, &from.attackers, &to.attackers, k)
 			healersField.Shift(&v.healers, &from.healers, &to.healers, k)
 			mindField.Shift(&v.mind, &from.mind, &to.mind, k)
 		},
 		Strip: func(v *backstage) (set bool) {
+			set = tricklesField.Strip(&v.trickles) || set
 			set = attackersField.Strip(&v.attackers) || set
 			set = healersField.Strip(&v.healers) || set
 			set = mindField.Strip(&v.mind) || set
 			return set
 		},
 		Latch: func(dst, src *backstage) {
+			tricklesField.Latch(&dst.trickles, &src.trickles)
 			attackersField.Latch(&dst.attackers, &src.attackers)
 			healersField.Latch(&dst.healers, &src.healers)
 			mindField.Latch(&dst.mind, &src.mind)
 		},
 		Flatten: func(dst []float64, v *backstage) []float64 {
 			dst = gaugeWaitField.Flatten(dst, &v.gaugeWait)
+			dst = tricklesField.Flatten(dst, &v.trickles)
 			dst = attackersField.Flatten(dst, &v.attackers)
 			dst = healersField.Flatten(dst, &v.healers)
 			dst = mindField.Flatten(dst, &v.mind)
@@ -4050,6 +4070,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 		},
 		Unflatten: func(v *backstage, src []float64) (_ []float64, err error) {
 			src, err = gaugeWaitField.Take(err, &v.gaugeWait, src)
+			src, err = tricklesField.Take(err, &v.trickles, src)
 			src, err = attackersField.Take(err, &v.attackers, src)
 			src, err = healersField.Take(err, &v.healers, src)
 			src, err = mindField.Take(err, &v.mind, src)

@@ -76,15 +76,22 @@ func (t turn) crossRegions() {
 	}
 	due := region.Track(t.step, &t.Region, feet, t.Has(content.Teleporting))
 	if left := due.Exited.In(l); left != nil {
-		t.runRegion(due.Exited, left.Exit, 0, false)
+		t.runRegion(left.Exit, false)
 		t.Ledger = attribute.Erase(t.Ledger, regionSource(due.Exited))
-		t.settle()
 	}
-	if entered := due.Entered.In(l); entered != nil {
-		t.runRegion(due.Entered, entered.Enter, 0, false)
+	entered := due.Entered.In(l)
+	if entered != nil {
+		t.holdBonuses(due.Entered, entered.Enter, 0)
+		t.holdBonuses(due.Entered, entered.Stay, len(entered.Enter))
+	}
+	if due.Exited != 0 || due.Entered != 0 {
+		t.settle() // once, so that no maximum dips between two regions
+	}
+	if entered != nil {
+		t.runRegion(entered.Enter, false)
 	}
 	if inside := due.Stayed.In(l); inside != nil {
-		t.runRegion(due.Stayed, inside.Stay, len(inside.Enter), true)
+		t.runRegion(inside.Stay, true)
 	}
 }
 
@@ -92,23 +99,30 @@ func regionSource(id region.ID) attribute.Source {
 	return attribute.Source{Kind: attribute.Region, ID: uint32(id)}
 }
 
-// runRegion carries out a region's actions. Their bonuses take the ledger's lines
-// from firstLine on, so a repeat replaces itself.
-func (t turn) runRegion(id region.ID, actions []level.Action, firstLine int, staying bool) {
+// holdBonuses writes the bonuses among a region's actions to the ledger's lines
+// from firstLine on, where they stay until the exit.
+func (t turn) holdBonuses(id region.ID, actions []level.Action, firstLine int) {
 	for i, a := range actions {
+		if a.Kind == level.HoldBonus {
+			amount := int64(dmath.Clamp(a.Amount, -content.MaxNumber, content.MaxNumber))
+			t.Ledger = attribute.Write(t.Ledger, regionSource(id), firstLine+i, t.rules.Attributes.Index(a.Name), amount)
+		}
+	}
+}
+
+// runRegion carries out a region's other actions. While staying, an amount is
+// that of a second.
+func (t turn) runRegion(actions []level.Action, staying bool) {
+	for _, a := range actions {
 		switch a.Kind {
 		case level.ApplyBuff:
 			t.apply(t.rules.Buffs.Index(a.Name), 0)
 		case level.ChangeResource:
-			b := blow{amount: a.Amount, periodic: staying}
+			b := blow{amount: a.Amount, periodic: staying, trickle: staying}
 			if staying {
 				b.amount *= t.w.Dt()
 			}
 			t.change(t.rules.pool(a.Name), b)
-		case level.HoldBonus:
-			amount := int64(dmath.Clamp(a.Amount, -content.MaxNumber, content.MaxNumber))
-			t.Ledger = attribute.Write(t.Ledger, regionSource(id), firstLine+i, t.rules.Attributes.Index(a.Name), amount)
-			t.settle()
 		}
 	}
 }

@@ -59,6 +59,8 @@ type State struct {
 type backstage struct {
 	// gaugeWait is the number of ticks until Gauges may change again.
 	gaugeWait foretick.Ticks
+	// trickles holds the fractions of damage and of healing still to be reported.
+	trickles [2]float64
 	// attackers and healers have had a hand in the present combat.
 	attackers, healers []member
 	mind               mind
