@@ -30,7 +30,7 @@ func (s *Server) watch() {
 		for len(a.entries) <= e.Index {
 			a.entries = append(a.entries, account{})
 		}
-		wanted := asked && (e.Kind.Forward || s.explains(e.Owner) || s.explains(e.Driver))
+		wanted := asked && (e.Kind.Forward || s.explains(e.Driver))
 		if !wanted || a.entries[e.Index].id != e.ID {
 			e.Watch, a.entries[e.Index] = nil, account{id: e.ID}
 		}

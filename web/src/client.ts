@@ -206,7 +206,8 @@ export class Client<S extends Schema = Schema> {
   #applySwitches(): void {
     const { game, listeners, status } = this.#session;
     if (status === "ended") return;
-    game?.program.run("setPredicting", this.#predicting);
+    // A recording is shown as it happened, and may be paused.
+    game?.program.run("setPredicting", this.#predicting && !this.playback);
     game?.program.run("setExplaining", listeners.has("explanation"));
   }
 }
