@@ -48,7 +48,10 @@ const requests = {
   },
   do: (tab, code) => new Function("page", `return ${code}`)(tab.page),
   errors: (tab) => tab.errors.splice(0),
-  async window({ targetId }, windowState) {
+  async window({ page, targetId }, windowState) {
+    // Playwright keeps every page visible and focused. Only its own session can undo that, by a private route.
+    const { _client: session } = page._connection.toImpl(page).delegate._mainFrameSession;
+    await session.send("Emulation.setFocusEmulationEnabled", { enabled: windowState === "normal" });
     const { windowId } = await devtools.send("Browser.getWindowForTarget", { targetId });
     await devtools.send("Browser.setWindowBounds", { windowId, bounds: { windowState } });
   },

@@ -139,8 +139,12 @@ export class Session {
   }
 
   #visibilityChanged(): void {
-    if (document.hidden) this.game?.program.run("rest");
-    else if (this.#retry !== undefined) void this.#connect();
+    if (document.hidden) {
+      this.game?.program.run("rest");
+      return;
+    }
+    this.#failures = 0;
+    if (this.#retry !== undefined) void this.#connect();
   }
 
   #apply({ playing, player, stats, roster, news, ending }: Report): void {
