@@ -60,10 +60,12 @@ func (b *builder) prepare(u *update, c *Conn, index int) bool {
 	return true
 }
 
-// awaits reports whether a spawn that was sent can wait for its acknowledgement. One that
-// never changes is repeated just enough to cover the link's loss, and when overdue.
+// awaits reports whether a spawn that was sent can wait for its acknowledgement. That of an
+// entity that never changes, or ranks low, is repeated just enough to cover the link's
+// loss, and when overdue. In a crowd such spawns would otherwise take most of the bytes.
 func (b *builder) awaits(c *Conn, s *slot) bool {
-	if s.form != wire.Observers || !s.track.fixed() || s.sent.Before(s.since) || s.sent.Sub(s.since) < sim.Ticks(c.link.Out.Cover()) {
+	patient := s.form == wire.Observers && (s.track.fixed() || s.outranked)
+	if !patient || s.sent.Before(s.since) || s.sent.Sub(s.since) < sim.Ticks(c.link.Out.Cover()) {
 		return false
 	}
 	return b.now.Sub(s.sent) < b.server.rate.Ticks(c.link.RTT+2*c.link.Jitter)+3

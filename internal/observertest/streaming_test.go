@@ -252,6 +252,18 @@ func TestUnchangingProjectileIsSentOnceAndAgainIfLost(t *testing.T) {
 	}
 }
 
+func TestLowRankedSpawnIsNotRepeatedWhileUnderWay(t *testing.T) {
+	game := newGame(foretick.Interest{Streaming: &foretick.Streaming{Budget: 2, FullRateEngaged: 1}})
+	r := newRig(t, game, lab.Config{Link: lab.Link{RTT: 200 * milli}})
+	r.run(second)
+	e := r.place(1, 2, 3)
+	r.run(second)
+	r.expectInterval(1, e[0])
+	if got := r.viewer.got[e[1]]; len(got) < 5 || got[1].Sub(got[0]) < 6 {
+		t.Errorf("it came on ticks %v", got)
+	}
+}
+
 func TestBadSettingsAreNamed(t *testing.T) {
 	rangeless := testgame.WalkerKind()
 	rangeless.Ranked = true
