@@ -51,7 +51,7 @@ func (t turn) gather() {
 	foe, fighting := t.pickFoe()
 	switch s := &m.steering; {
 	case fighting:
-		s.Goal, s.Target, s.Range = movement.Chase, foe.ID, t.fightingRange()
+		s.Goal, s.Target, s.Range = movement.Chase, foe.ID, t.fightingRange(foe)
 	case t.Master != 0:
 		s.Goal, s.Target, s.Range = movement.Follow, t.Master, heelRange
 	default:
@@ -120,9 +120,14 @@ func reachOf(spell *ability.Spell) float64 {
 	return closeRange
 }
 
-// fightingRange is well within the shortest reach of the creature's abilities.
-func (t turn) fightingRange() float64 {
-	const margin = 0.7
+// fightingRange is well within the shortest reach of the creature's abilities. It
+// closes in while there is no room for a shot, or it would fire at cover for ever.
+func (t turn) fightingRange(foe Character) float64 {
+	const margin, room = 0.7, 0.5
+	eye, _, _ := t.rules.mover.Aim(t.w, &t.Motion, &t.in.Input)
+	if _, blocked := movement.Scenery(t.w).Sweep(collide.Sphere(eye, room), foe.middle().Sub(eye)); blocked {
+		return closeRange * margin
+	}
 	nearest := 0.0
 	for _, known := range t.Abilities {
 		if spell, ok := known.Resolve(t.rules.Content); ok && !spell.OnSelf() && (nearest == 0 || reachOf(&spell) < nearest) {
