@@ -24,7 +24,7 @@ import (
 
 // The page's files are listed so that a node_modules beside them is left out.
 //
-//go:embed page/*.html page/*.css page/*.ts page/package*.json page/gen page/hud page/scene
+//go:embed page/*.html page/*.css page/*.ts page/package*.json page/hud page/scene
 var page embed.FS
 
 func main() { host.Main(app()) }

@@ -19,7 +19,7 @@ import (
 	"github.com/foretick/foretick/wire"
 )
 
-//go:generate go run github.com/foretick/foretick/cmd/foretick gen --ts ../page/gen/guide.ts
+//go:generate go run github.com/foretick/foretick/cmd/foretick gen --ts ../page/guide.gen.ts
 
 // Paint is how a part of the level looks. Which fields count depends on the part.
 //

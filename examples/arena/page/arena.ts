@@ -1,4 +1,3 @@
-import { Euler, Quaternion } from "three";
 import { bind, Controls } from "./controls";
 import type { ArenaClient, ArenaView, Character } from "./game";
 import { type Aim, Guide } from "./guide";
@@ -28,8 +27,13 @@ export class Arena {
   private readonly hud: Hud;
   private followed: Character | undefined;
 
-  constructor(private readonly client: ArenaClient, canvas: HTMLCanvasElement, quality: string | null) {
-    const guide = (this.guide = new Guide(client));
+  constructor(
+    private readonly client: ArenaClient,
+    canvas: HTMLCanvasElement,
+    quality: string | null,
+  ) {
+    const guide = new Guide(client);
+    this.guide = guide;
     this.stage = new Stage(canvas, quality);
     this.controls = new Controls(canvas, guide);
     this.terrain = new Terrain(guide, this.sparks);
@@ -39,12 +43,17 @@ export class Arena {
     this.hud = new Hud(client, guide, this.controls, this.battle, this.stage.camera);
     this.stage.scene.add(this.terrain, this.battle, this.xray, this.flashes, this.sparks);
     this.view = client.frame();
+    // Ticks go on between frames, so a key does not wait for a slow one.
+    for (const type of ["keydown", "keyup", "mousedown", "mouseup"]) {
+      addEventListener(type, () => client.status === "playing" && this.steer());
+    }
   }
 
   /** frame reads the controls, runs the game and draws it, dt seconds after the last frame. */
   frame(dt: number): void {
     const aim = this.steer();
-    const view = (this.view = this.client.frame());
+    const view = this.client.frame();
+    this.view = view;
     const own = view.own("player");
     this.follow(own ?? view.all("player")[0] ?? view.all("monster")[0], dt); // a spectator has no character
 
@@ -67,12 +76,13 @@ export class Arena {
     return aim;
   }
 
-  /** follow moves the camera. A character that has just appeared, or come back, turns it to face the same way. */
+  /** follow moves the camera. A character that has just appeared, or come back, faces the middle. */
   private follow(character: Character | undefined, dt: number): void {
     if (!character) return;
     const last = this.followed;
     if (last?.id !== character.id || last.state.motion.teleports !== character.state.motion.teleports) {
-      this.controls.yaw = new Euler().setFromQuaternion(new Quaternion().copy(character.pose.rotation), "YXZ").y;
+      const { x, z } = this.terrain.middle.clone().sub(character.pose.position);
+      this.controls.yaw = Math.atan2(x, z);
     }
     this.followed = character;
     this.boom.follow(character, dt);

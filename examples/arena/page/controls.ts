@@ -1,6 +1,6 @@
 import { MathUtils } from "three";
-import { type Fighter, Input } from "./gen/rules";
 import type { Aim, Guide } from "./guide";
+import { type Fighter, Input } from "./rules.gen";
 
 /** Binding ties a key or a mouse button to an ability, or else to a consumable. */
 export interface Binding {
@@ -12,9 +12,19 @@ export interface Binding {
 
 /** The usual keys, in the order of the hotbar. */
 const usualKeys = new Map([
-  ["ray", "Mouse0"], ["fireball", "Mouse2"], ["charged-shot", "Digit1"], ["beam", "Digit2"], ["sweep", "Digit3"],
-  ["stun", "Digit4"], ["poison", "Digit5"], ["heal", "KeyQ"], ["haste", "KeyE"], ["shield", "KeyF"],
-  ["potion", "KeyR"], ["mount", "KeyX"], ["wolf", "KeyV"],
+  ["ray", "Mouse0"],
+  ["fireball", "Mouse2"],
+  ["charged-shot", "Digit1"],
+  ["beam", "Digit2"],
+  ["sweep", "Digit3"],
+  ["stun", "Digit4"],
+  ["poison", "Digit5"],
+  ["heal", "KeyQ"],
+  ["haste", "KeyE"],
+  ["shield", "KeyF"],
+  ["potion", "KeyR"],
+  ["mount", "KeyX"],
+  ["wolf", "KeyV"],
 ]);
 
 /** bind gives a key to each ability that a character knows, and to each consumable. */
@@ -37,7 +47,7 @@ export class Controls {
   /** Where the camera looks, and how far back it would like to be. */
   yaw = 0;
   pitch = -0.2;
-  distance = 4.2;
+  distance = 5;
   bindings: Binding[] = [];
   /** Request is a change of equipment, which waits here for the next input. */
   request: { equip?: number; unequip?: number } = {};
@@ -46,7 +56,10 @@ export class Controls {
   /** Taps holds what went down since the last input, even if it is up again. */
   private readonly taps = new Set<string>();
 
-  constructor(canvas: HTMLCanvasElement, private readonly guide: Guide) {
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly guide: Guide,
+  ) {
     const locked = () => document.pointerLockElement === canvas;
     addEventListener("keydown", (event) => {
       if (event.code === "Space") event.preventDefault();
@@ -66,9 +79,13 @@ export class Controls {
       this.yaw -= event.movementX * radiansPerPixel;
       this.pitch = MathUtils.clamp(this.pitch - event.movementY * radiansPerPixel, -1.35, 1.2);
     });
-    canvas.addEventListener("wheel", (event) => {
-      this.distance = MathUtils.clamp(this.distance * 1.12 ** Math.sign(event.deltaY), 1.5, 14);
-    }, { passive: true });
+    canvas.addEventListener(
+      "wheel",
+      (event) => {
+        this.distance = MathUtils.clamp(this.distance * 1.12 ** Math.sign(event.deltaY), 1.5, 14);
+      },
+      { passive: true },
+    );
   }
 
   isDown(code: string): boolean {

@@ -1,7 +1,7 @@
 // The names in the Go game, paired with the layouts that `go generate` wrote.
 
 import type { Client, EntityOf, View } from "foretick";
-import * as rules from "./gen/rules";
+import * as rules from "./rules.gen";
 
 const fighter = { state: rules.Fighter, input: rules.Input };
 
@@ -38,8 +38,8 @@ export function characters(view: ArenaView): Character[] {
 
 /** resource reads the exact amount that an owner is sent, or else the rounded one that others are. */
 export function resource(state: rules.Fighter, place: number): { current: number; max: number } {
-  const exact = state.resources[place]!;
-  return exact.max > 0 ? exact : state.gauges[place]!;
+  const exact = state.resources[place];
+  return (exact?.max ? exact : state.gauges[place]) ?? { current: 0, max: 0 };
 }
 
 /** ticksBetween subtracts ticks, which wrap. */

@@ -3,12 +3,12 @@
 import type { Layout } from "foretick";
 import { Vector3 } from "three";
 import type { ArenaClient } from "./game";
-import { Ability, Buff, Creature, Item, Paint, Tally } from "./gen/guide";
+import { Ability, Buff, Creature, Item, Paint, Tally } from "./guide.gen";
 
 type Cursor = Parameters<Layout<unknown>["read"]>[0];
 
 function list<T>(cursor: Cursor, layout: Layout<T>): T[] {
-  return Array.from({ length: cursor.data[cursor.at++]! }, () => layout.read(cursor));
+  return Array.from({ length: cursor.data[cursor.at++] ?? 0 }, () => layout.read(cursor));
 }
 
 /** table reads a list whose entries the game refers to by index, from 1. */
@@ -49,17 +49,17 @@ export class Guide {
     this.buffs = table(content, Buff);
     this.items = table(content, Item);
     this.creatures = table(content, Creature);
-    this.respawnSeconds = content.data[content.at]!;
+    this.respawnSeconds = content.data[content.at] ?? 0;
   }
 
   /** clearance is how far a ball can move before it touches the level or a platform. */
   clearance(from: Vector3, motion: Vector3, radius: number): number {
-    return this.client.call("clearance", "numbers", [...from, ...motion, radius])[0]!;
+    return this.client.call("clearance", "numbers", [...from, ...motion, radius])[0] ?? 0;
   }
 
   aim(from: Vector3, motion: Vector3, shooter: number): Aim {
-    const answer = this.client.call("aim", "numbers", [...from, ...motion, shooter]);
-    return { yaw: answer[0]!, pitch: answer[1]!, point: new Vector3().fromArray(answer, 2), target: answer[5]! };
+    const [yaw = 0, pitch = 0, x, y, z, target = 0] = this.client.call("aim", "numbers", [...from, ...motion, shooter]);
+    return { yaw, pitch, point: new Vector3(x, y, z), target };
   }
 
   /** numbers lets some seconds pass, and returns the damage and healing numbers to draw. */

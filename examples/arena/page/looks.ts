@@ -10,11 +10,15 @@ const star = "M12 3l2.5 6.5L21 12l-6.5 2.5L12 21l-2.5-6.5L3 12l6.5-2.5z";
 const drop = "M12 3c3 5 6 8 6 12a6 6 0 0 1-12 0c0-4 3-7 6-12zM9 15a3 3 0 0 0 3 3";
 const spiral = "M12 12a1.5 1.5 0 0 1 3 0 3.5 3.5 0 0 1-7 0 5.5 5.5 0 0 1 11 0 7.5 7.5 0 0 1-15 0";
 const snowflake = "M12 3v18M4 7.5l16 9M20 7.5l-16 9M9 4l3 3 3-3M9 20l3-3 3 3";
-const horseshoe = "M5 20h4c-2-3-2.5-6-1-9a4.5 4.5 0 0 1 8 0c1.5 3 1 6-1 9h4c2-5 2-9 0-12.5a8.5 8.5 0 0 0-14 0C3 11 3 15 5 20z";
+const horseshoe =
+  "M5 20h4c-2-3-2.5-6-1-9a4.5 4.5 0 0 1 8 0c1.5 3 1 6-1 9h4c2-5 2-9 0-12.5a8.5 8.5 0 0 0-14 0C3 11 3 15 5 20z";
 
 const looks: Record<string, Look> = {
   ray: { colour: "#5fd8ff", icon: "M13 2L5 14h6l-1 8 9-13h-6z" },
-  fireball: { colour: "#ff7a26", icon: "M12 2c1 5 7 7 7 13a7 7 0 0 1-14 0c0-3 2-4 3-7 1 1 1 2 2 3 1-3 2-5 2-9zM12 21c-3-2-2-5 0-7 2 2 3 5 0 7" },
+  fireball: {
+    colour: "#ff7a26",
+    icon: "M12 2c1 5 7 7 7 13a7 7 0 0 1-14 0c0-3 2-4 3-7 1 1 1 2 2 3 1-3 2-5 2-9zM12 21c-3-2-2-5 0-7 2 2 3 5 0 7",
+  },
   "charged-shot": { colour: "#ffd54a", icon: "M4 20L20 4M13 4h7v7M4 16h4v4M7 13h4v4" },
   beam: { colour: "#d56bff", icon: "M3 12a3 3 0 0 0 6 0 3 3 0 0 0-6 0M9 12h13M10 8l11-2M10 16l11 2" },
   sweep: { colour: "#e8f1ff", icon: "M4 20c9 1 17-5 16-16-2 8-7 14-16 16zM4 13c4-1 7-4 9-8" },
@@ -42,13 +46,13 @@ const looks: Record<string, Look> = {
 };
 
 export function lookOf(name = ""): Look {
-  return Object.hasOwn(looks, name) ? looks[name]! : { colour: "#ffffff", icon: star };
+  return (Object.hasOwn(looks, name) && looks[name]) || { colour: "#ffffff", icon: star };
 }
 
 const teams = ["#2f7bff", "#f0433a", "#ffb020", "#a257f5", "#17c3a5", "#ff62ad", "#8fd12f", "#ff7a2e"];
 
 export function playerColour(player: number): string {
-  return teams[(player + teams.length - 1) % teams.length]!;
+  return teams[(player + teams.length - 1) % teams.length] ?? "white";
 }
 
 /** title turns a name such as "charged-shot" into words. */

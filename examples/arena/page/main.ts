@@ -3,13 +3,14 @@
 import { connect, showOverlay } from "foretick";
 import { Arena } from "./arena";
 import { schema } from "./game";
+import { byId } from "./hud/dom";
 
 const client = connect(schema);
 const overlay = showOverlay(client);
 await client.ready();
 
 const quality = new URLSearchParams(location.search).get("quality");
-const arena = new Arena(client, document.querySelector("canvas")!, quality);
+const arena = new Arena(client, byId("scene") as HTMLCanvasElement, quality);
 Object.assign(globalThis, { client, arena }); // to try things in the browser's console
 
 const { xray } = arena;

@@ -16,7 +16,7 @@ import (
 	"github.com/foretick/foretick/kit/movement"
 )
 
-//go:generate go run github.com/foretick/foretick/cmd/foretick gen --ts ../page/gen/rules.ts --ts-type github.com/foretick/foretick/kit.Input,github.com/foretick/foretick/kit.Object,github.com/foretick/foretick/kit.Cast,github.com/foretick/foretick/kit.Shot,github.com/foretick/foretick/kit.Impact,github.com/foretick/foretick/kit.Verdict,github.com/foretick/foretick/kit.Report,github.com/foretick/foretick/kit.Death,github.com/foretick/foretick/kit.Revival,github.com/foretick/foretick/kit/movement.Platform
+//go:generate go run github.com/foretick/foretick/cmd/foretick gen --ts ../page/rules.gen.ts --ts-type github.com/foretick/foretick/kit.Input,github.com/foretick/foretick/kit.Object,github.com/foretick/foretick/kit.Cast,github.com/foretick/foretick/kit.Shot,github.com/foretick/foretick/kit.Impact,github.com/foretick/foretick/kit.Verdict,github.com/foretick/foretick/kit.Report,github.com/foretick/foretick/kit.Death,github.com/foretick/foretick/kit.Revival,github.com/foretick/foretick/kit/movement.Platform
 
 // playerCreature names the creature that players start as.
 const playerCreature = "player"
@@ -84,17 +84,18 @@ func (c Config) start(w *foretick.World) {
 	foretick.Spawn(w, Board{}, foretick.SpawnOptions{})
 	kit.Listen(w, kit.Listener{Killed: score})
 
-	// Monsters take spawn points from the last, and players from the first.
 	names := breeds(c.Content)
+	_, lairs := c.places()
 	for i := range c.Monsters {
-		lair := c.spawnPoint(-1 - i)
+		lair := nth(lairs, i)
 		_, err := kit.Spawn(w, Fighter{lair: lair.Feet}, kit.SpawnOptions{Creature: names[i%len(names)], At: &lair})
 		must(err)
 	}
 }
 
 func (c Config) join(w *foretick.World, p foretick.Player) {
-	at := c.spawnPoint(int(p.ID) - 1)
+	gates, _ := c.places()
+	at := nth(gates, int(p.ID)-1)
 	character, err := kit.Spawn(w, Fighter{}, kit.SpawnOptions{Creature: playerCreature, Owner: p.ID, At: &at})
 	must(err)
 	if c.Welcome != nil {
@@ -102,13 +103,22 @@ func (c Config) join(w *foretick.World, p foretick.Player) {
 	}
 }
 
-// spawnPoint counts round and round the level's spawn points, in either direction.
-func (c Config) spawnPoint(i int) kit.Place {
-	n := len(c.Level.Spawns)
-	if n == 0 {
+// places shares out the level's spawn points. Monsters get the later half, so that a
+// newcomer does not arrive beside one.
+func (c Config) places() (gates, lairs []level.Spawn) {
+	all := c.Level.Spawns
+	if c.Monsters == 0 || len(all) < 2 {
+		return all, all
+	}
+	return all[:len(all)/2], all[len(all)/2:]
+}
+
+// nth counts round and round some spawn points.
+func nth(spawns []level.Spawn, n int) kit.Place {
+	if len(spawns) == 0 {
 		return kit.Place{}
 	}
-	spawn := c.Level.Spawns[(i%n+n)%n]
+	spawn := spawns[n%len(spawns)]
 	return kit.Place{Feet: spawn.Position, Yaw: spawn.Yaw}
 }
 

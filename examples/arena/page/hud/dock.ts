@@ -1,8 +1,8 @@
 import type { Stats } from "foretick";
 import type { Binding, Controls } from "../controls";
 import { pool, resource, ticksBetween } from "../game";
-import type { Buff, Fighter } from "../gen/rules";
 import type { Guide } from "../guide";
+import type { Buff, Fighter } from "../rules.gen";
 import { Troupe } from "../troupe";
 import { byId, fill, Slot } from "./dom";
 
@@ -22,7 +22,10 @@ export class Dock {
     (slot) => slot.root.remove(),
   );
 
-  constructor(private readonly guide: Guide, private readonly controls: Controls) {}
+  constructor(
+    private readonly guide: Guide,
+    private readonly controls: Controls,
+  ) {}
 
   update(self: Fighter, stats: Stats): void {
     for (const [name, place] of Object.entries(pool)) {
@@ -30,7 +33,9 @@ export class Dock {
       fill(byId(name), current / Math.max(max, 1), `${Math.ceil(current)} / ${max}`);
     }
     // Abilities and items are numbered apart, so items count down from zero here.
-    for (const [slot, binding] of this.slots.match(this.controls.bindings.map((b) => ({ ...b, id: b.ability - b.item })))) {
+    for (const [slot, binding] of this.slots.match(
+      this.controls.bindings.map((b) => ({ ...b, id: b.ability - b.item })),
+    )) {
       this.showSlot(slot, binding, self, stats);
     }
     for (const [slot, { buff, stacks, expires }] of this.buffs.match(self.buffs.map((b) => ({ ...b, id: b.buff })))) {
@@ -42,7 +47,9 @@ export class Dock {
   }
 
   private showSlot(slot: Slot, { ability, item, code }: Binding, self: Fighter, stats: Stats): void {
-    const wait = item ? self.itemCooldowns.find(({ of }) => of === item) : self.cooldowns.find(({ of }) => of === ability);
+    const wait = item
+      ? self.itemCooldowns.find(({ of }) => of === item)
+      : self.cooldowns.find(({ of }) => of === ability);
     const left = wait ? Math.max(wait.length - ticksBetween(wait.start, stats.predictedTick), 0) : 0;
     const charges = self.items.inventory.reduce((sum, stack) => sum + (stack.item === item ? stack.count : 0), 0);
     slot.show(left / (wait?.length ?? 1), left / stats.tickRate, item ? `${charges}` : "");

@@ -6,7 +6,11 @@ export function byId(id: string): HTMLElement {
   return found;
 }
 
-export function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className = "", ...children: (Node | string)[]) {
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className = "",
+  ...children: (Node | string)[]
+) {
   const element = Object.assign(document.createElement(tag), { className });
   element.append(...children);
   return element;
@@ -40,7 +44,7 @@ export class Slot {
   private readonly count = make("em");
 
   constructor(name: string, key = "") {
-    const label = make("small", "", title(name).split(" ")[0]!);
+    const label = make("small", "", title(name).replace(/ .*/, ""));
     this.root = make("div", "slot", icon(name), make("kbd", "", key), label, this.seconds, this.count);
     this.root.dataset.name = name;
     this.root.style.setProperty("--tint", lookOf(name).colour);

@@ -1,14 +1,17 @@
 import type { Controls } from "../controls";
-import type { Belongings, Item } from "../gen/rules";
 import type { Guide } from "../guide";
 import { lookOf, title } from "../looks";
+import type { Belongings, Item } from "../rules.gen";
 import { byId, icon, make } from "./dom";
 
 /** Equipment is the panel of what is worn and carried. A click travels in the input, so it is predicted. */
 export class Equipment {
   private shown = "";
 
-  constructor(private readonly guide: Guide, private readonly controls: Controls) {
+  constructor(
+    private readonly guide: Guide,
+    private readonly controls: Controls,
+  ) {
     const panel = byId("equipment");
     addEventListener("keydown", ({ code, repeat }) => {
       if (code !== "KeyI" || repeat) return;

@@ -1,9 +1,9 @@
 import type { Camera } from "three";
 import type { Controls } from "../controls";
 import { type ArenaClient, type ArenaView, castProgress, pool, resource } from "../game";
-import type { Fighter } from "../gen/rules";
 import type { Aim, Guide } from "../guide";
 import { lookOf, title } from "../looks";
+import type { Fighter } from "../rules.gen";
 import type { Battle } from "../scene/battle";
 import { Dock } from "./dock";
 import { byId, fill, setText } from "./dom";
@@ -19,14 +19,22 @@ export class Hud {
   private readonly scores: Scores;
   private health = 0;
 
-  constructor(private readonly client: ArenaClient, private readonly guide: Guide, controls: Controls, battle: Battle, camera: Camera) {
+  constructor(
+    private readonly client: ArenaClient,
+    private readonly guide: Guide,
+    controls: Controls,
+    battle: Battle,
+    camera: Camera,
+  ) {
     this.dock = new Dock(guide, controls);
     this.equipment = new Equipment(guide, controls);
     this.labels = new Labels(client, guide, battle, camera);
     this.scores = new Scores(client);
 
     const help = byId("help");
-    addEventListener("keydown", ({ code, repeat }) => code === "KeyH" && !repeat && (help.hidden = !help.hidden));
+    addEventListener("keydown", ({ code, repeat }) => {
+      if (code === "KeyH" && !repeat) help.hidden = !help.hidden;
+    });
     document.addEventListener("pointerlockchange", () => (help.hidden ||= document.pointerLockElement !== null));
     client.on("death", ({ entity, value }) => {
       const [victim, killer] = [entity, value.killer].map((id) => battle.figure(id)?.character);
@@ -61,12 +69,12 @@ export class Hud {
 
   private showHealth(self: Fighter): void {
     const { current } = resource(self, pool.health);
-    if (current < this.health) byId("wound").animate({ opacity: [Math.min(0.3 + (this.health - current) / 25, 1), 0] }, 450);
+    if (current < this.health)
+      byId("wound").animate({ opacity: [Math.min(0.3 + (this.health - current) / 25, 1), 0] }, 450);
     this.health = current;
 
-    const death = byId("death");
     const wait = this.guide.respawnSeconds - self.down / this.client.stats.tickRate;
-    death.hidden = !self.dead;
-    setText(death.lastElementChild!, `Back in ${Math.max(Math.ceil(wait), 1)}`);
+    byId("death").hidden = !self.dead;
+    setText(byId("wait"), `Back in ${Math.max(Math.ceil(wait), 1)}`);
   }
 }

@@ -1,7 +1,7 @@
 import { type Camera, Vector3 } from "three";
 import { type ArenaClient, type ArenaView, type Character, characters, playerName, pool, resource } from "../game";
-import type { Tally } from "../gen/guide";
 import type { Guide } from "../guide";
+import type { Tally } from "../guide.gen";
 import { title } from "../looks";
 import type { Battle } from "../scene/battle";
 import { Troupe } from "../troupe";
@@ -40,11 +40,16 @@ export class Labels {
   ) {}
 
   update(view: ArenaView, self: number, dt: number): void {
-    for (const [plate, character] of this.plates.match(characters(view).filter(({ id, state }) => id !== self && !state.dead))) {
+    for (const [plate, character] of this.plates.match(
+      characters(view).filter(({ id, state }) => id !== self && !state.dead),
+    )) {
       this.showPlate(plate, character);
     }
     const concernsSelf = ({ source, target }: Tally) => Number(source === self || target === self);
-    const tallies = this.guide.numbers(dt).sort((a, b) => concernsSelf(a) - concernsSelf(b)).slice(-mostNumbers);
+    const tallies = this.guide
+      .numbers(dt)
+      .sort((a, b) => concernsSelf(a) - concernsSelf(b))
+      .slice(-mostNumbers);
     for (const [{ label, start }, tally] of this.numbers.match(tallies.map((t) => ({ ...t, id: t.serial })))) {
       this.showNumber(label, start, tally, self);
     }
@@ -54,7 +59,7 @@ export class Labels {
     const head = this.battle.figure(character.id)?.above(1.18);
     if (!this.pin(plate, head && this.inSight(head) ? head : undefined)) return;
     const { current, max } = resource(character.state, pool.health);
-    setText(plate.firstElementChild!, nameOf(this.client, this.guide, character));
+    setText(plate.firstElementChild ?? plate, nameOf(this.client, this.guide, character));
     plate.style.setProperty("--tint", character.owner === this.client.player ? "#3ccf7c" : "#e2413c");
     fill(plate, current / Math.max(max, 1));
   }
@@ -81,7 +86,8 @@ export class Labels {
     const { x, y, z } = point?.clone().project(this.camera) ?? new Vector3(2, 2, 2);
     const visible = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1;
     label.hidden = !visible;
-    if (visible) label.style.transform = `translate(${((1 + x) / 2) * innerWidth + right}px, ${((1 - y) / 2) * innerHeight + down}px)`;
+    if (visible)
+      label.style.transform = `translate(${((1 + x) / 2) * innerWidth + right}px, ${((1 - y) / 2) * innerHeight + down}px)`;
     return visible;
   }
 }

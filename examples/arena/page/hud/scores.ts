@@ -1,6 +1,6 @@
 import { type ArenaClient, type ArenaView, playerName } from "../game";
-import type { Standing } from "../gen/rules";
 import { playerColour } from "../looks";
+import type { Standing } from "../rules.gen";
 import { byId, make } from "./dom";
 
 const feedLines = 4;

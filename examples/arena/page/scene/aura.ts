@@ -70,13 +70,23 @@ export class Aura extends THREE.Group {
           break;
         case "stunned":
           for (const turn of [0, 2.1, 4.2]) {
-            const star = direction(performance.now() / 130 + turn, 0).multiplyScalar(0.38).add(figure.above(1.08));
+            const star = direction(performance.now() / 130 + turn, 0)
+              .multiplyScalar(0.38)
+              .add(figure.above(1.08));
             sparks.emit(star, { colour, count: 1, size: 0.24, life: 0.15 + dt, speed: 0 });
           }
           break;
         case "poisoned":
         case "chilled":
-          sparks.emit(figure.above(0.55), { colour, count: 16 * stacks * dt, size: 0.26, life: 0.9, speed: 0.3, spread: 0.45, lift: 1.5 });
+          sparks.emit(figure.above(0.55), {
+            colour,
+            count: 16 * stacks * dt,
+            size: 0.26,
+            life: 0.9,
+            speed: 0.3,
+            spread: 0.45,
+            lift: 1.5,
+          });
           break;
         case "haste":
           sparks.emit(figure.above(0.15), { colour, count: 45 * dt, size: 0.22, life: 0.5, speed: 0.2, spread: 0.3 });

@@ -1,15 +1,15 @@
 import type { GameEvent } from "foretick";
 import * as THREE from "three";
-import { type ArenaClient, type ArenaView, castProgress, type Character, characters } from "../game";
-import type { Cast, Impact, Object as Missile, Shot } from "../gen/rules";
+import { type ArenaClient, type ArenaView, type Character, castProgress, characters } from "../game";
 import type { Aim, Guide } from "../guide";
 import { lookOf } from "../looks";
+import type { Cast, Impact, Object as Missile, Shot } from "../rules.gen";
+import { Troupe } from "../troupe";
 import { Aura } from "./aura";
 import { Figure } from "./figure";
 import { type Flashes, orb } from "./flashes";
 import { discard } from "./shapes";
 import type { Sparks } from "./sparks";
-import { Troupe } from "../troupe";
 
 /** Battle draws the characters, what they throw, and what happens to them. */
 export class Battle extends THREE.Group {
@@ -38,12 +38,30 @@ export class Battle extends THREE.Group {
   ) {
     super();
     // A hidden page draws nothing, so effects would pile up.
-    const seen = <T>(show: (event: T) => void) => (event: T) => document.hidden || show(event);
-    client.on("cast", seen((event) => this.showCast(event)));
-    client.on("shot", seen((event) => this.showShot(event)));
-    client.on("impact", seen((event) => this.showImpact(event.value)));
-    client.on("death", seen(({ entity }) => this.burst(entity, "#ff5544")));
-    client.on("revival", seen(({ entity }) => this.burst(entity, "#fff3c4")));
+    const seen =
+      <T>(show: (event: T) => void) =>
+      (event: T) =>
+        document.hidden || show(event);
+    client.on(
+      "cast",
+      seen((event) => this.showCast(event)),
+    );
+    client.on(
+      "shot",
+      seen((event) => this.showShot(event)),
+    );
+    client.on(
+      "impact",
+      seen((event) => this.showImpact(event.value)),
+    );
+    client.on(
+      "death",
+      seen(({ entity }) => this.burst(entity, "#ff5544")),
+    );
+    client.on(
+      "revival",
+      seen(({ entity }) => this.burst(entity, "#fff3c4")),
+    );
   }
 
   figure(id: number): Figure | undefined {
@@ -54,10 +72,21 @@ export class Battle extends THREE.Group {
     for (const [{ figure, aura }, character] of this.fighters.match(characters(view))) {
       const own = character.driver === this.client.player;
       figure.update(character, dt);
-      aura.update(dt, castProgress(character.state, own ? this.client.stats.predictedTick : view.time), own ? aim?.point : undefined);
+      aura.update(
+        dt,
+        castProgress(character.state, own ? this.client.stats.predictedTick : view.time),
+        own ? aim?.point : undefined,
+      );
     }
     for (const [ball, { state, pose }] of this.missiles.match(missilesOf(view))) {
-      const trail = { colour: this.colourOf(state), count: 1, size: 0.45 * ball.scale.x, life: 0.35, speed: 0.7, lift: 1.5 };
+      const trail = {
+        colour: this.colourOf(state),
+        count: 1,
+        size: 0.45 * ball.scale.x,
+        life: 0.35,
+        speed: 0.7,
+        lift: 1.5,
+      };
       const steps = Math.min(Math.ceil(ball.position.distanceTo(pose.position) / 0.15), 30);
       for (let left = steps; left > 0; left--) this.sparks.emit(ball.position.lerp(pose.position, 1 / left), trail);
     }
@@ -90,7 +119,14 @@ export class Battle extends THREE.Group {
   private showImpact(impact: Impact): void {
     const [colour, splash] = [this.colourOf(impact), this.guide.abilities.get(impact.ability)?.splash ?? 0];
     this.figure(impact.target)?.flinch();
-    this.sparks.emit(impact.point, { colour, count: impact.target ? 18 : 8, size: 0.24, life: 0.4, speed: 5, lift: -9 });
+    this.sparks.emit(impact.point, {
+      colour,
+      count: impact.target ? 18 : 8,
+      size: 0.24,
+      life: 0.4,
+      speed: 5,
+      lift: -9,
+    });
     if (!impact.last || splash === 0) return;
     this.flashes.blast(impact.point, colour, splash);
     this.sparks.emit(impact.point, { colour, count: 70, size: 0.6, life: 0.7, speed: 2.5 * splash, lift: -2 });
@@ -101,7 +137,15 @@ export class Battle extends THREE.Group {
     const figure = this.figure(entity);
     if (!figure) return;
     this.flashes.ripple(figure.position, colour, 1.4);
-    this.sparks.emit(figure.above(0.35), { colour, count: 40, size: 0.28, life: 0.9, speed: 0.7, spread: 0.7, lift: 4 });
+    this.sparks.emit(figure.above(0.35), {
+      colour,
+      count: 40,
+      size: 0.28,
+      life: 0.9,
+      speed: 0.7,
+      spread: 0.7,
+      lift: 4,
+    });
   }
 }
 

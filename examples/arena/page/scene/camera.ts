@@ -46,7 +46,12 @@ export class Boom {
   private swing(dt: number): void {
     const { yaw, pitch, distance } = this.controls;
     const forward = direction(yaw, pitch);
-    const pivot = this.reach(this.head, direction(yaw - Math.PI / 2, 0).multiplyScalar(shoulder).setY(rise));
+    const pivot = this.reach(
+      this.head,
+      direction(yaw - Math.PI / 2, 0)
+        .multiplyScalar(shoulder)
+        .setY(rise),
+    );
     const room = this.reach(pivot, forward.clone().multiplyScalar(-distance)).distanceTo(pivot);
     this.length = Math.min(room, MathUtils.damp(this.length, room, 6, dt));
     this.camera.position.copy(pivot).addScaledVector(forward, -this.length);

@@ -1,8 +1,8 @@
 import * as THREE from "three";
 import type { Character } from "../game";
-import type { Fighter } from "../gen/rules";
 import type { Guide } from "../guide";
 import { playerColour } from "../looks";
+import type { Fighter } from "../rules.gen";
 import { brute, hero, type Model, steed, wisp, wolf } from "./models";
 import { halo } from "./textures";
 
@@ -16,7 +16,13 @@ function modelOf(character: Character, creature: string, material: THREE.Materia
 
 /** blot is the patch of shade that grounds a figure, even with shadows off. */
 function blot(): THREE.Mesh {
-  const shade = new THREE.MeshBasicMaterial({ color: "black", map: halo, transparent: true, opacity: 0.5, depthWrite: false });
+  const shade = new THREE.MeshBasicMaterial({
+    color: "black",
+    map: halo,
+    transparent: true,
+    opacity: 0.5,
+    depthWrite: false,
+  });
   return new THREE.Mesh(new THREE.PlaneGeometry(1.4, 1.4).rotateX(-Math.PI / 2).translate(0, 0.03, 0), shade);
 }
 
@@ -36,10 +42,18 @@ export class Figure extends THREE.Group {
   private pain = 0;
   private slashing = false;
 
-  constructor(public character: Character, private readonly guide: Guide) {
+  constructor(
+    public character: Character,
+    private readonly guide: Guide,
+  ) {
     super();
     this.colour = new THREE.Color(playerColour(character.owner));
-    this.model = modelOf(character, guide.creatures.get(character.state.creature)?.name ?? "", this.material, this.colour);
+    this.model = modelOf(
+      character,
+      guide.creatures.get(character.state.creature)?.name ?? "",
+      this.material,
+      this.colour,
+    );
     this.lastPlace.copy(character.state.motion.position);
     this.add(this.model.body, this.blot);
   }
@@ -47,7 +61,9 @@ export class Figure extends THREE.Group {
   /** above returns the point at a share of the figure's height. */
   above(share: number): THREE.Vector3 {
     const { body, head } = this.model;
-    return new THREE.Vector3(0, body.position.y + share * (head.position.y + 0.45) * body.scale.y, 0).add(this.position);
+    return new THREE.Vector3(0, body.position.y + share * (head.position.y + 0.45) * body.scale.y, 0).add(
+      this.position,
+    );
   }
 
   /** hand returns where spells leave from. */
@@ -64,7 +80,8 @@ export class Figure extends THREE.Group {
   }
 
   update(character: Character, dt: number): void {
-    const { state, pose } = (this.character = character);
+    const { state, pose } = character;
+    this.character = character;
     this.position.copy(pose.position);
     this.quaternion.copy(pose.rotation);
     // The state's position is relative to any platform, so a rider does not run on the spot.
@@ -120,7 +137,12 @@ export class Figure extends THREE.Group {
     const busy = casting.ability !== 0 || casting.item !== 0;
     left.rotation.x = damp(left.rotation.x, busy && !windingUp ? pointing : -swing, 25, dt);
     const blow = this.slashing ? -0.5 : pointing;
-    right.rotation.x = damp(right.rotation.x, this.strike > 0 ? blow : windingUp ? -2.7 : busy ? pointing : swing - 0.3, 30, dt);
+    right.rotation.x = damp(
+      right.rotation.x,
+      this.strike > 0 ? blow : windingUp ? -2.7 : busy ? pointing : swing - 0.3,
+      30,
+      dt,
+    );
     [left.rotation.z, right.rotation.z] = [0.15, -0.15];
   }
 

@@ -6,7 +6,10 @@ type Glow = THREE.Mesh<THREE.BufferGeometry, THREE.MeshBasicMaterial>;
 
 /** glow is a shape that gives off light. */
 export function glow(geometry: THREE.BufferGeometry, color: THREE.ColorRepresentation, opacity = 1): Glow {
-  return new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ color, opacity, transparent: true, depthWrite: false }));
+  return new THREE.Mesh(
+    geometry,
+    new THREE.MeshBasicMaterial({ color, opacity, transparent: true, depthWrite: false }),
+  );
 }
 
 /** orb is a soft ball of light with a white heart. */
@@ -23,7 +26,8 @@ export function orb(color: string, size: number): THREE.Object3D {
 export class Rod extends THREE.Group {
   constructor(colour: string) {
     super();
-    const tube = (radius: number) => new THREE.CylinderGeometry(radius, radius, 1, 6, 1, true).translate(0, 0.5, 0).rotateX(Math.PI / 2);
+    const tube = (radius: number) =>
+      new THREE.CylinderGeometry(radius, radius, 1, 6, 1, true).translate(0, 0.5, 0).rotateX(Math.PI / 2);
     const heart = glow(tube(0.35), "white");
     heart.renderOrder = 1;
     this.add(glow(tube(1), colour, 0.8), glow(tube(2), colour, 0.25), heart);
@@ -60,7 +64,10 @@ export class Flashes extends THREE.Group {
   }
 
   blast(at: THREE.Vector3Like, colour: string, radius: number): void {
-    for (const [tint, size, life] of [[colour, radius * 0.75, 0.4], ["#ffe9a8", radius * 0.45, 0.3]] as const) {
+    for (const [tint, size, life] of [
+      [colour, radius * 0.75, 0.4],
+      ["#ffe9a8", radius * 0.45, 0.3],
+    ] as const) {
       this.swell(glow(new THREE.IcosahedronGeometry(size, 2), tint), at, life);
     }
     this.ripple(at, colour, radius);
@@ -73,7 +80,9 @@ export class Flashes extends THREE.Group {
 
   /** slash sweeps a crescent in front of a character. */
   slash(at: THREE.Vector3, facing: THREE.Quaternion, colour: string, reach: number): void {
-    const outline = new THREE.Shape().absarc(0, 0, reach, -2.7, -0.44).quadraticCurveTo(0, -1.1 * reach, -0.9 * reach, -0.43 * reach);
+    const outline = new THREE.Shape()
+      .absarc(0, 0, reach, -2.7, -0.44)
+      .quadraticCurveTo(0, -1.1 * reach, -0.9 * reach, -0.43 * reach);
     const crescent = glow(new THREE.ShapeGeometry(outline).rotateX(-Math.PI / 2).rotateZ(0.25), colour);
     crescent.material.side = THREE.DoubleSide;
     crescent.position.copy(at);

@@ -11,7 +11,11 @@ export type Solid = THREE.BufferGeometry;
 
 function solid(shape: THREE.BufferGeometry, colour: THREE.ColorRepresentation, at: Triple, turn: Triple): Solid {
   const geometry = shape.index ? shape.toNonIndexed() : shape;
-  geometry.rotateX(turn[0]).rotateZ(turn[2]).rotateY(turn[1]).translate(...at);
+  geometry
+    .rotateX(turn[0])
+    .rotateZ(turn[2])
+    .rotateY(turn[1])
+    .translate(...at);
   geometry.deleteAttribute("uv");
   const rgb = new THREE.Color(colour).toArray();
   const colours = Array.from({ length: geometry.getAttribute("position").count }, () => rgb).flat();

@@ -48,7 +48,10 @@ function dome(): THREE.BufferGeometry {
   const { smoothstep } = THREE.MathUtils;
   return shade(new THREE.SphereGeometry(radius, 16, 32), (y) => {
     const height = Math.abs(y / radius);
-    return horizon.clone().lerp(midSky, smoothstep(height, 0, 0.26)).lerp(zenith, smoothstep(height, 0.15, 0.7));
+    return horizon
+      .clone()
+      .lerp(midSky, smoothstep(height, 0, 0.26))
+      .lerp(zenith, smoothstep(height, 0.15, 0.7));
   });
 }
 
@@ -74,7 +77,11 @@ function clouds(): Solid[] {
     const cloud = Math.floor(i / 4);
     const angle = (cloud + 0.6 * scatter(cloud)) * (Math.PI / 6) + (i % 4) * 0.05;
     const [y, width] = [70 + 70 * scatter(cloud + 7), 16 + 14 * scatter(i + 31)];
-    const puff = ball(top, [width, width * 0.3, width], [320 * Math.sin(angle), y + 4 * scatter(i), 320 * Math.cos(angle)]);
+    const puff = ball(
+      top,
+      [width, width * 0.3, width],
+      [320 * Math.sin(angle), y + 4 * scatter(i), 320 * Math.cos(angle)],
+    );
     return shade(puff, (height) => underside.clone().lerp(top, THREE.MathUtils.smoothstep(height - y, -6, 4)));
   });
 }

@@ -59,16 +59,24 @@ export class Sparks extends THREE.Points<THREE.BufferGeometry, THREE.ShaderMater
 
   emit(at: THREE.Vector3Like, burst: Burst): void {
     const colour = new THREE.Color(burst.colour);
-    const within = (radius: number) => new THREE.Vector3().randomDirection().multiplyScalar(radius * Math.sqrt(Math.random()));
+    const within = (radius: number) =>
+      new THREE.Vector3().randomDirection().multiplyScalar(radius * Math.sqrt(Math.random()));
     // A fraction of a spark is the chance of one, so that a stream can be given as a rate.
     const count = Math.min(Math.floor(burst.count + Math.random()), capacity - this.alive.length);
     for (let i = 0; i < count; i++) {
-      this.alive.push({ position: within(burst.spread ?? 0).add(at), velocity: within(burst.speed), colour, burst, age: 0 });
+      this.alive.push({
+        position: within(burst.spread ?? 0).add(at),
+        velocity: within(burst.speed),
+        colour,
+        burst,
+        age: 0,
+      });
     }
   }
 
   update(dt: number): void {
-    this.alive = this.alive.filter((spark) => (spark.age += dt) < spark.burst.life);
+    for (const spark of this.alive) spark.age += dt;
+    this.alive = this.alive.filter(({ age, burst }) => age < burst.life);
     this.alive.forEach(({ position, velocity, colour, burst, age }, i) => {
       velocity.y += (burst.lift ?? 0) * dt;
       position.addScaledVector(velocity, dt);

@@ -82,7 +82,7 @@ export class Stage {
   }
 
   private resize(): void {
-    const { shadows, scale } = qualities[this.quality]!;
+    const { shadows, scale } = qualities[this.quality] ?? qualities[0];
     this.sun.castShadow = shadows;
     this.renderer.setPixelRatio(scale);
     this.renderer.setSize(innerWidth, innerHeight, false);

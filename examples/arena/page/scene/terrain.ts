@@ -1,7 +1,7 @@
 import * as THREE from "three";
 import type { ArenaView } from "../game";
-import { Paint } from "../gen/guide";
 import type { Guide } from "../guide";
+import { Paint } from "../guide.gen";
 import { box, part } from "./shapes";
 import type { Sparks } from "./sparks";
 import type { Fog } from "./stage";
@@ -12,12 +12,19 @@ const plainColour = 0xb9b2a4;
 const tileSize = 5;
 
 /** The surfaces that give off light and sparks, by name. */
-const glowing = new Map([["lava", "#ffb030"], ["water", "#d6fbff"]]);
+const glowing = new Map([
+  ["lava", "#ffb030"],
+  ["water", "#d6fbff"],
+]);
 
 function material({ name, colour }: Paint): THREE.Material {
   const color = colour < 0 ? plainColour : colour;
   if (glowing.has(name)) return new THREE.MeshBasicMaterial({ color, map: grain });
-  const map = /^(grass|ash|leaves|bark|marble|cliff|basalt)/.test(name) ? grain : /^(wall|stone|terracotta)/.test(name) ? masonry : flagstones;
+  const map = /^(grass|ash|leaves|bark|marble|cliff|basalt)/.test(name)
+    ? grain
+    : /^(wall|stone|terracotta)/.test(name)
+      ? masonry
+      : flagstones;
   // Levels are solid from both sides, whichever way their triangles face.
   return new THREE.MeshLambertMaterial({ color, map, side: THREE.DoubleSide });
 }
@@ -25,7 +32,10 @@ function material({ name, colour }: Paint): THREE.Material {
 /** surface builds triangles about a nearby origin, since 32-bit floats are coarse far from zero. */
 function surface(paint: Paint, corners: Float64Array): THREE.Mesh {
   const origin = [0, 1, 2].map((axis) => Math.round((corners[axis] ?? 0) / tileSize) * tileSize);
-  const points = new THREE.BufferAttribute(Float32Array.from(corners, (value, i) => value - origin[i % 3]!), 3);
+  const points = new THREE.BufferAttribute(
+    Float32Array.from(corners, (value, i) => value - (origin[i % 3] ?? 0)),
+    3,
+  );
   const geometry = new THREE.BufferGeometry().setAttribute("position", points);
   geometry.computeVertexNormals();
 
@@ -46,28 +56,39 @@ function surface(paint: Paint, corners: Float64Array): THREE.Mesh {
 /** deck is a platform, with a mark on top that shows it turning. */
 function deck({ colour, halfSize: { x, y, z } }: Paint): THREE.Mesh {
   const paint = colour < 0 ? plainColour : colour;
-  const mesh = part(new THREE.MeshLambertMaterial({ vertexColors: true }), [0, 0, 0], [
-    box(paint, [2 * x, 2 * y, 2 * z], [0, 0, 0]),
-    box("#f6efdc", [1.7 * x, 0.02, 1.7 * z], [0, y, 0]),
-    box(paint, [Math.min(x, z), 0.04, Math.min(x, z)], [0, y, 0], [0, Math.PI / 4, 0]),
-  ]);
+  const mesh = part(
+    new THREE.MeshLambertMaterial({ vertexColors: true }),
+    [0, 0, 0],
+    [
+      box(paint, [2 * x, 2 * y, 2 * z], [0, 0, 0]),
+      box("#f6efdc", [1.7 * x, 0.02, 1.7 * z], [0, y, 0]),
+      box(paint, [Math.min(x, z), 0.04, Math.min(x, z)], [0, y, 0], [0, Math.PI / 4, 0]),
+    ],
+  );
   mesh.receiveShadow = true;
   return mesh;
 }
 
 /** Terrain is the level that the server sent. */
 export class Terrain extends THREE.Group {
+  readonly middle = new THREE.Vector3();
   private readonly decks: THREE.Mesh[];
   private readonly vents: { colour: string; sphere: THREE.Sphere }[] = [];
   private readonly fogs = new Map<number, Fog>();
 
-  constructor(guide: Guide, private readonly sparks: Sparks) {
+  constructor(
+    guide: Guide,
+    private readonly sparks: Sparks,
+  ) {
     super();
     const whole = { ...Paint.zero(), colour: -1, triangles: guide.corners.length / 9 };
     let start = 0;
     for (const paint of guide.surfaces.length > 0 ? guide.surfaces : [whole]) {
-      this.addSurface(paint, guide.corners.subarray(start, (start += 9 * paint.triangles)));
+      const end = start + 9 * paint.triangles;
+      this.addSurface(paint, guide.corners.subarray(start, end));
+      start = end;
     }
+    new THREE.Box3().setFromObject(this).getCenter(this.middle);
     this.decks = guide.platforms.map(deck);
     for (const mesh of this.decks) this.add(mesh);
     for (const [id, { colour, near, far }] of guide.regions) {
@@ -85,7 +106,15 @@ export class Terrain extends THREE.Group {
       this.decks[state.index]?.quaternion.copy(pose.rotation);
     }
     for (const { colour, sphere } of this.vents) {
-      this.sparks.emit(sphere.center, { colour, count: 30 * dt, size: 0.25, life: 2, speed: 0.3, spread: sphere.radius, lift: 1 });
+      this.sparks.emit(sphere.center, {
+        colour,
+        count: 30 * dt,
+        size: 0.25,
+        life: 2,
+        speed: 0.3,
+        spread: sphere.radius,
+        lift: 1,
+      });
     }
   }
 
@@ -94,8 +123,7 @@ export class Terrain extends THREE.Group {
     this.add(mesh);
     const colour = glowing.get(paint.name);
     if (colour) {
-      mesh.geometry.computeBoundingSphere();
-      this.vents.push({ colour, sphere: mesh.geometry.boundingSphere!.clone().translate(mesh.position) });
+      this.vents.push({ colour, sphere: new THREE.Box3().setFromObject(mesh).getBoundingSphere(new THREE.Sphere()) });
     }
   }
 }

@@ -6,7 +6,8 @@ const size = 256;
 
 function paint(draw: (pen: CanvasRenderingContext2D) => void): THREE.Texture {
   const canvas = Object.assign(document.createElement("canvas"), { width: size, height: size });
-  draw(canvas.getContext("2d")!);
+  const pen = canvas.getContext("2d");
+  if (pen) draw(pen);
   const texture = new THREE.CanvasTexture(canvas);
   texture.colorSpace = THREE.SRGBColorSpace;
   texture.wrapS = texture.wrapT = THREE.RepeatWrapping;

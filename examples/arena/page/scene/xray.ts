@@ -1,6 +1,6 @@
 import * as THREE from "three";
 import type { ArenaClient, Character } from "../game";
-import type { Verdict } from "../gen/rules";
+import type { Verdict } from "../rules.gen";
 import { type Flashes, glow } from "./flashes";
 
 /** hull is the outline of a standing character's hitbox. */
@@ -16,7 +16,10 @@ export class XRay extends THREE.Group {
   showShots = false;
   private readonly ghost = hull("white", 8, 0.4);
 
-  constructor(client: ArenaClient, private readonly flashes: Flashes) {
+  constructor(
+    client: ArenaClient,
+    private readonly flashes: Flashes,
+  ) {
     super();
     this.add(this.ghost);
     client.on("verdict", ({ value, predicted }) => this.mark(value, predicted));
