@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/collide"
+	"github.com/foretick/foretick/internal/protocol"
 	"github.com/foretick/foretick/internal/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -78,7 +79,7 @@ func (c *Client) depth() int { return sim.RingSize(2 * sim.Ticks(c.rate)) }
 // adopt readies the client's side of a new record.
 func (c *Client) adopt(record *sim.Entity) *entity {
 	if record.Index == len(c.entities) {
-		record.Observed = sim.NewHistory(record.Kind.State, c.depth()/2)
+		record.Observed = sim.NewHistory(record.Kind.State, protocol.BaselineRing(c.rate))
 		c.entities = append(c.entities, &entity{Entity: record})
 	}
 	e := c.entities[record.Index]

@@ -21,6 +21,10 @@ var (
 // client than about the link.
 const stalled = 200 * time.Millisecond
 
+// farthest is how far from the prediction a frame's tick is believed. That is over a day
+// at any rate, and keeps a server from leading the client to where ticks have no order.
+const farthest sim.Ticks = 1 << 24
+
 // frames is what a client knows of the frames that have come.
 type frames struct {
 	any bool
@@ -68,6 +72,9 @@ func (c *Client) readFrame(r *wire.Reader, header link.Header, at time.Duration)
 	var frame protocol.Frame
 	if frame.Read(r, c.frames.newest); r.Err() != nil {
 		return r.Err()
+	}
+	if ahead := frame.Tick.Sub(c.tick); ahead < -farthest || ahead > farthest {
+		return protocol.ErrForeign
 	}
 	c.measure(&frame, header, at)
 
@@ -170,6 +177,9 @@ func (c *Client) readSpawn(r *wire.Reader, index int, tick sim.Tick) error {
 	if !overtaken {
 		s.changed, e.slot, e.form = tick, index, spawn.Form
 		e.sketch.trail.wanted = 0
+		if spawn.Form == wire.Owner { // as an observer, the client was not told its age
+			c.world.SetBorn(e.Entity, tick.Add(-spawn.Age))
+		}
 		if e.gone && !tick.Before(e.goneAt) {
 			e.gone, e.buried = false, false
 		}

@@ -144,7 +144,7 @@ func (c *Client) writeBlock(e *entity, ran int) bool {
 	}
 	for ; count > 0; count /= 2 {
 		run := protocol.Run{First: c.tick.Add(sim.Ticks(1 - count)), Count: count}
-		if base := e.ackedBefore(run.First); base != nil && c.tick.Sub(base.Tick) < sim.Ticks(c.rate) {
+		if base := e.ackedBefore(run.First); base != nil && c.tick.Sub(base.Tick) < c.baseLife(ran) {
 			run.BaseAge = run.First.Sub(base.Tick)
 		}
 		c.block.Reset()
@@ -156,6 +156,14 @@ func (c *Client) writeBlock(e *entity, ran int) bool {
 		}
 	}
 	return false
+}
+
+// baseLife returns for how many ticks an acknowledged input serves as a baseline: until a
+// newer acknowledgement is overdue. By then the server may be refusing inputs for want of
+// it, since it forgets them all whenever an entity changes hands.
+func (c *Client) baseLife(ran int) sim.Ticks {
+	wait := sim.Ticks(3 + ran + c.link.In.Cover() + c.link.Out.Cover())
+	return min(c.rate.Ticks(c.link.RTT+2*c.link.Jitter)+wait, sim.Ticks(c.rate))
 }
 
 // ackedBefore returns an input from before tick t that the server holds, or nil.

@@ -169,7 +169,7 @@ func (c *Conn) handle(message []byte) error {
 	case subject == protocol.SubjectReady && !c.playing:
 		s.play(c)
 	case subject == protocol.SubjectResync && c.playing:
-		c.view.forgetBaselines(s.world.Tick())
+		c.view.doubted = true
 	case subject == protocol.SubjectExplain && c.playing:
 		c.explains = r.Bool()
 	case subject == protocol.SubjectGame && c.playing:

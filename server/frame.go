@@ -33,6 +33,8 @@ type builder struct {
 	conns      []*Conn
 	now        sim.Tick
 	sleepAfter sim.Ticks
+	// ring is the number of ticks for which a client keeps a baseline.
+	ring int
 
 	// work is serveAside, bound once so that starting it allocates nothing.
 	work     func()
@@ -54,7 +56,8 @@ type builder struct {
 func (b *builder) begin(conns []*Conn) {
 	s := b.server
 	b.conns, b.now, b.sleepAfter, b.counts = conns, s.world.Tick(), s.rate.Ticks(sleepAfter), frameCounts{}
-	b.shared.begin(s.depth, len(s.tracks))
+	b.ring = protocol.BaselineRing(s.rate)
+	b.shared.begin(b.ring, len(s.tracks))
 }
 
 // serve makes what a client is due on this tick.
@@ -65,6 +68,9 @@ func (b *builder) serve(c *Conn) {
 	burst := 0
 	if c.playing {
 		c.view.applyAcknowledgements()
+		if c.view.doubted {
+			c.view.forgetBaselines(b.now)
+		}
 		b.refresh(c)
 		b.queueEvents(c)
 		budget := b.budget(c)
@@ -97,7 +103,7 @@ func (b *builder) choose(c *Conn, budget int) (complete bool) {
 			n++
 			total += u.cost()
 		}
-		if slots[i].bulk > 0 && slots[i].phase == spawning {
+		if slots[i].bulk.underWay() && slots[i].phase == spawning {
 			complete = false
 		}
 	}
@@ -153,18 +159,6 @@ func (c *Conn) weight(s *slot) int32 {
 		return 2 // within half of its range
 	}
 	return 1
-}
-
-// sendBulk sends an entity that no datagram can hold through the reliable stream.
-// It goes as a spawn, which needs nothing else to have arrived first.
-func (b *builder) sendBulk(c *Conn, index int) {
-	s, now := &c.view.slots[index], b.now
-	body, w := b.spawn(c, s), &b.bulk
-	protocol.StartMessage(w, protocol.SubjectBulk)
-	protocol.WriteTick(w, now, 32)
-	new(protocol.Records).Write(w, protocol.Record{Op: protocol.OpSpawn, Slot: index})
-	w.Append(body)
-	s.bulk, s.sent = c.link.Write(w.Bytes()), now
 }
 
 // writeFrame sends b.updates, in as many datagrams as they need.

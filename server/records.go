@@ -21,13 +21,13 @@ type update struct {
 // prepare codes what there is to say about a slot on this tick, if anything, into u.
 func (b *builder) prepare(u *update, c *Conn, index int) bool {
 	s := &c.view.slots[index]
-	if s.bulk > 0 && s.bulk <= c.link.Delivered() {
-		s.bulk = 0
+	if s.bulk.underWay() && s.bulk.end <= c.link.Delivered() {
+		s.bulk.end = 0
 		s.acknowledge(s.sent)
 	}
 	u.Slot = index
 	switch {
-	case s.phase == free || s.bulk > 0:
+	case s.phase == free || s.bulk.underWay():
 		return false
 	case s.phase == leaving:
 		w := b.arena.next()
@@ -46,7 +46,10 @@ func (b *builder) prepare(u *update, c *Conn, index int) bool {
 		b.counts.slowed++
 		return false
 	}
-	basis, ok := s.basis(b.now, b.server.depth)
+	basis, ok := s.basis(b.now, b.ring)
+	if !ok && s.hasOnlyBulk(b.now) {
+		return b.followBulk(u, c, s)
+	}
 	if s.waking = s.waking && (s.stored == 0 || s.acked.Before(s.woke)); !ok || s.waking {
 		u.Op, u.body = protocol.OpWhole, bodyOf(b.whole(c, s))
 		return true
@@ -77,11 +80,11 @@ func (b *builder) sleeps(s *slot) bool {
 	switch t := s.track; {
 	case s.asleep && t.changed.After(s.sent):
 		s.asleep, s.waking, s.woke = false, true, t.changed
-	case s.asleep:
+	case s.asleep, s.bulk != nil: // waking would cost another transfer
 	case t.fixed():
 		s.asleep = s.stored != 0
 	case t.mortal || b.now.Sub(t.changed) > b.sleepAfter:
-		older, ok := s.basis(s.acked.Add(1), b.server.depth)
+		older, ok := s.basis(s.acked.Add(1), b.ring)
 		s.asleep = ok && older.Span > 0 && !s.acked.Add(-sim.Ticks(older.Span)).Before(t.changed)
 	}
 	return s.asleep

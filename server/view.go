@@ -20,7 +20,9 @@ type view struct {
 	// unapplied holds acknowledgements until the next frame is built, so that a tick
 	// brings the slots into the processor's cache only once.
 	unapplied []acknowledgement
-	flow      flow
+	// doubted means that the client has asked for whole states since the last frame.
+	doubted bool
+	flow    flow
 
 	reach []reach // by kind
 	// ranked counts the entities in view that compete for the budget.
@@ -66,9 +68,8 @@ type slot struct {
 	entered, woke sim.Tick
 
 	id sim.EntityID
-	// bulk is the position in the reliable stream at which the last record ends, if
-	// it is on its way there. No other is sent meanwhile.
-	bulk int
+	// bulk is nil unless a record has been too large for a datagram.
+	bulk *bulk
 }
 
 type departure struct {
@@ -210,7 +211,7 @@ func (v *view) showed(id sim.EntityID, t sim.Tick) bool {
 
 // forgetBaselines has every entity sent whole again.
 func (v *view) forgetBaselines(now sim.Tick) {
-	v.applyAcknowledgements()
+	v.doubted = false
 	for i := range v.slots {
 		if s := &v.slots[i]; s.phase == shown {
 			s.since, s.stored, s.asleep, s.waking = now, 0, false, false

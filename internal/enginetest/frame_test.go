@@ -104,7 +104,15 @@ func TestDriftedBaselinesAreRepaired(t *testing.T) {
 }
 
 func TestAnEntityLargerThanADatagramArrives(t *testing.T) {
-	r := start(t, walkers(foretick.Kind[Bag, foretick.NoInput]{Name: "bag"}), lab.Config{Seed: 1, Link: lab.Link{RTT: 100 * ms, Loss: 0.05}})
+	for _, rtt := range []time.Duration{100 * ms, 500 * ms} {
+		t.Run(rtt.String(), func(t *testing.T) {
+			expectALargeBag(t, lab.Config{Seed: 1, Link: lab.Link{RTT: rtt, Loss: 0.05}})
+		})
+	}
+}
+
+func expectALargeBag(t *testing.T, config lab.Config) {
+	r := start(t, walkers(foretick.Kind[Bag, foretick.NoInput]{Name: "bag"}), config)
 	owner, other := r.join(nil), r.join(nil)
 	r.warmUp()
 	random := dmath.NewRand(1)

@@ -97,6 +97,13 @@ type Basis struct {
 	Trail uint8
 }
 
+// MaxBasisAge bounds a basis's Age and Span.
+const MaxBasisAge = 1 << 12
+
+// BaselineRing returns how many states a client keeps of each entity. A state displaces
+// the one whose tick is a multiple of this many before.
+func BaselineRing(rate sim.Rate) int { return sim.RingSize(sim.Ticks(rate)) }
+
 // TrailEase is the number of ticks that a client takes to add one to an entity's trail.
 const TrailEase = 4
 
@@ -163,9 +170,8 @@ func (c *Records) Read(r *wire.Reader) Record {
 		c.basis, c.other = c.other, c.basis
 		gap = int64(ReadUpTo(r, MaxSlots))
 	case 3:
-		const oldest = 1 << 12
 		c.other = c.basis
-		c.basis = Basis{Age: uint16(ReadUpTo(r, oldest)) + 1, Span: uint16(ReadUpTo(r, oldest)), Trail: uint8(ReadUpTo(r, 255))}
+		c.basis = Basis{Age: uint16(ReadUpTo(r, MaxBasisAge)) + 1, Span: uint16(ReadUpTo(r, MaxBasisAge)), Trail: uint8(ReadUpTo(r, 255))}
 		gap = r.Int()
 	default:
 		if rec.Op = Op(r.Bits(2)); rec.Op == OpEnd {

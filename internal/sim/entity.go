@@ -57,7 +57,7 @@ type Entity struct {
 	Mode  Mode
 	Header
 	State, Input Value
-	// Sight belongs to Input. An entity without a driver's input keeps the last
+	// Sight belongs to Input. An entity of a kind without input keeps the last
 	// sight that it rewound with.
 	Sight Sight
 

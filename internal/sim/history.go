@@ -44,7 +44,7 @@ func (h *History) At(t Tick) *Snapshot {
 // Accepts reports whether tick t can be stored without displacing a newer one.
 func (h *History) Accepts(t Tick) bool {
 	s := h.cell(t)
-	return !s.used || !s.Tick.After(t)
+	return !s.used || !t.Before(s.Tick)
 }
 
 // Put stores a living entity's state for tick t.

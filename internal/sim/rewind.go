@@ -51,15 +51,18 @@ type queryScratch struct {
 }
 
 // Rewind returns the view that a shooter had when it made this tick's input.
-// The asker is the entity whose step asks; it remembers the shooter's sight
-// for when the shooter is gone.
+// The asker is the entity whose step asks. If it has no input, and so no sight of
+// its own, it remembers the shooter's for when the shooter is gone.
 func (w *World) Rewind(asker *Entity, shooter EntityID) Rewound {
 	w.Look()
-	r := Rewound{world: w, shooter: shooter}
+	r, sight := Rewound{world: w, shooter: shooter}, asker.Sight
 	if e := w.byID[shooter]; e != nil && e.Alive {
-		asker.Sight, r.player = e.Sight, e.Driver
+		sight, r.player = e.Sight, e.Driver
 	}
-	r.view, r.predicted = w.clamp(asker.Sight.View.From(w.tick)), w.clamp(asker.Sight.Predicted.From(w.tick))
+	if asker.Kind.Input.Empty {
+		asker.Sight = sight
+	}
+	r.view, r.predicted = w.clamp(sight.View.From(w.tick)), w.clamp(sight.Predicted.From(w.tick))
 	return r
 }
 

@@ -185,6 +185,14 @@ func (w *World) Settle() {
 	w.pending = w.pending[:0]
 }
 
+// SetBorn corrects the tick that made an entity, and with it the entity's place in the order.
+func (w *World) SetBorn(e *Entity, born Tick) {
+	if e.Born != born {
+		e.Born = born
+		slices.SortFunc(w.order, runsBefore)
+	}
+}
+
 func runsBefore(a, b *Entity) int {
 	return cmp.Or(
 		cmp.Compare(b.Kind.Priority, a.Kind.Priority),
