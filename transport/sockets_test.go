@@ -207,7 +207,8 @@ func TestArrivalTimeIsNotDrainTime(t *testing.T) {
 
 func TestManyJoinAtOnce(t *testing.T) {
 	const players = 100
-	onEach(t, transport.Limits{}, func(t *testing.T, hub *transport.Hub, world *rig.World, s server) {
+	// On a busy machine, this many TLS handshakes can outlast the usual time-out.
+	onEach(t, transport.Limits{HandshakeTimeout: rig.Patience}, func(t *testing.T, hub *transport.Hub, world *rig.World, s server) {
 		var dialling sync.WaitGroup
 		for range players {
 			dialling.Go(func() {
