@@ -20,7 +20,7 @@ const (
 	loadCore   = "1"
 
 	// patience is how long a run may take besides its measurement.
-	patience = 90 * time.Second
+	patience = 40 * time.Second
 )
 
 // process is a server or a load, pinned to a core. It ends with its context at the latest.
