@@ -50,5 +50,5 @@ func (m Message[T]) declare(d *sim.Definition) {
 }
 
 // Send sends a message from the server to a player, or to all if that is zero.
-// On a client it does nothing.
+// A player whose connection is down misses it. On a client it does nothing.
 func Send[T any](w *World, to PlayerID, message T) { sim.Send(w.engine(), to, message) }

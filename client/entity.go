@@ -37,6 +37,8 @@ type life struct {
 	confirmed bool
 	form      wire.Audience
 	slot      int
+	// formed is the tick of its first state in that form. Earlier ones may lack fields.
+	formed sim.Tick
 	// newest is the tick of its newest state, which is fresh until compared.
 	newest sim.Tick
 	fresh  bool

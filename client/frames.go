@@ -175,6 +175,9 @@ func (c *Client) readSpawn(r *wire.Reader, index int, tick sim.Tick) error {
 		*s = slot{entity: e, id: e.ID, form: spawn.Form, bound: tick, used: true}
 	}
 	if !overtaken {
+		if !e.confirmed || e.form != spawn.Form {
+			e.formed = tick
+		}
 		s.changed, e.slot, e.form = tick, index, spawn.Form
 		e.sketch.trail.wanted = 0
 		if spawn.Form == wire.Owner { // as an observer, the client was not told its age

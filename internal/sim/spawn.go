@@ -88,8 +88,8 @@ func (w *World) childID(parent *Entity, k *Kind) EntityID {
 		family := mix(mix(uint64(parent.ID)) + uint64(w.tick.Sub(w.setup.Start))<<20 + uint64(n>>childBits))
 		child := family<<childBits | uint64(n%(1<<childBits))
 		id := EntityID(child<<kindBits|uint64(k.Index%(1<<kindBits)))%Derived | Derived
-		other := w.byID[id]
-		if other == nil || !w.IsServer() && other.Born == w.tick && other.Kind == k {
+		// A client that knows the id is making that spawn again.
+		if other := w.byID[id]; other == nil || !w.IsServer() && other.Kind == k {
 			return id
 		}
 	}
