@@ -207,12 +207,15 @@ func TestArrivalTimeIsNotDrainTime(t *testing.T) {
 
 func TestManyJoinAtOnce(t *testing.T) {
 	const players = 100
-	// On a busy machine, this many TLS handshakes can outlast the usual time-out.
 	onEach(t, transport.Limits{HandshakeTimeout: rig.Patience}, func(t *testing.T, hub *transport.Hub, world *rig.World, s server) {
 		var dialling sync.WaitGroup
+		// QUIC queues only a few retries, so a larger burst spends seconds backing off.
+		inFlight := make(chan struct{}, players/4)
 		for range players {
 			dialling.Go(func() {
+				inFlight <- struct{}{}
 				client, err := s.dial("a")
+				<-inFlight
 				if err != nil {
 					t.Error(err)
 					return

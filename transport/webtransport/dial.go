@@ -39,7 +39,7 @@ func Dial(ctx context.Context, url string, config DialConfig) (transport.Client,
 	s := new(socket)
 	dialer := &webtransport.Transport{
 		TLSClientConfig: config.tls(),
-		QUICConfig:      quicConfig(pump.DialTimeout, pump.IdleTimeout),
+		QUICConfig:      quicConfig(2*pump.DialTimeout, pump.IdleTimeout), // ctx alone ends a silent handshake
 		DialAddr:        s.dial,
 	}
 	defer func() { _ = dialer.Close() }()
