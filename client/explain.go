@@ -214,7 +214,7 @@ func distance(k *sim.Kind, a, b *sim.Snapshot) float64 {
 // It blames the rules only when all else is known to have been equal.
 func (c *Client) weigh(v *evidence, s stretch, predicted *sim.Snapshot) Cause {
 	length, theirs := s.to.Sub(s.from), v.account
-	if predicted == nil || v.anchor.account.Watched == 0 || length <= 0 || theirs.Watched <= length {
+	if predicted == nil || !predicted.Alive || v.anchor.account.Watched == 0 || length <= 0 || theirs.Watched <= length {
 		return ""
 	}
 	var ours note

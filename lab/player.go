@@ -157,7 +157,7 @@ func (p *Player) frame() error {
 	l := p.lab
 	l.agenda.push(parcel{at: max(l.now+p.period, p.frozenUntil), way: frame, line: p.line})
 	if l.now < p.frozenUntil || p.err != nil {
-		return nil
+		return nil //nolint:nilerr // a disconnect ends the player, and not the run
 	}
 	waiting := p.waiting
 	p.waiting = nil

@@ -191,6 +191,22 @@ func TestSpawnsAndRemovalsAreExplained(t *testing.T) {
 	}
 }
 
+func TestARemovalThatOnlyTheClientMadeIsNotAMissedInput(t *testing.T) {
+	var fallAt foretick.Tick
+	r := startTrial(t, packGame(controller{Step: func(s foretick.Step, _ *Pack, _ *input) {
+		if s.Tick() == fallAt && !s.IsServer() {
+			s.Remove(s.Entity())
+		}
+	}}, true), goodLink, nil, 1)
+	fallAt = r.Server.World().Tick().Add(15)
+	lossy := goodLink
+	lossy.Drop = func(toServer bool, _ []byte) bool { return !toServer && r.Server.World().Tick() == fallAt }
+	must(t, r.Players()[0].SetLink(lossy))
+	if x := r.expect(client.CauseWorld)[0]; x.Fields[0] != (wire.Difference{Field: "(exists)", A: "false", B: "true"}) {
+		t.Errorf("got %v", x)
+	}
+}
+
 func soloGame[S wire.Coded[S]](state S, step foretick.StepFunc[S, input]) *foretick.Game {
 	return &foretick.Game{
 		Name:     "solo",

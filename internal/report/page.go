@@ -125,10 +125,22 @@ func (r *Run) charts() []chart {
 	if r.total(size).count == 0 {
 		corrections.Empty = exact
 	}
+	var shots gauge
+	soFar := func(g gauge) float64 {
+		shots.merge(g)
+		return shots.mean()
+	}
+	hits := chart{
+		Title: "Hit agreement", Unit: "%", Note: "Shots on which the server's verdict was the shooter's.",
+		Series: []series{r.series("at the time", "highest", agreement, gauge.mean), r.series("so far", "mean", agreement, soFar)},
+	}
+	if shots.count == 0 {
+		hits.Empty = "The game counted no shots."
+	}
 	return []chart{
 		corrections.drawBars(span),
 		plot("Size of corrections", "world units", "From the predicted position to the verified one.", size, true, exact),
-		plot("Hit agreement", "%", "Shots on which the server's verdict was the shooter's.", agreement, false, "The game counted no shots."),
+		hits.drawLines(span),
 		plot("Round trip", "ms", "As the clients measure it.", roundTrip, true, idle),
 		plot("Lead", "ticks", "Prediction ahead of the newest frame.", lead, true, idle),
 		plot("Input wait", "ticks", "From arrival at the server to use.", inputWait, false, "No input arrived in time."),
