@@ -20,7 +20,9 @@ type Ticks = sim.Ticks
 type Time = sim.Time
 
 // EntityID names an entity, alike on every machine. Zero names none. An id is
-// not given out twice, so it is safe to keep one after its entity is gone.
+// safe to keep after its entity is gone. Those of spawns made in a step hold a 36-bit
+// hash, which makes it all but certain that a kept one names no other, and the rest
+// are never given out twice.
 type EntityID = sim.EntityID
 
 // PlayerID names a player. Zero is the server.

@@ -35,6 +35,9 @@ type Config struct {
 	Name, Token string
 	// Timeout is how long the server may be silent. The default is 10 s.
 	Timeout time.Duration
+	// InterpolationDelay is the least by which the view trails the frames. It grows
+	// under jitter and loss. The default is 2, and the most is 8.
+	InterpolationDelay foretick.Ticks
 
 	// ForceReplay rolls back on every frame, to show that the rules can bear it.
 	ForceReplay bool
@@ -113,6 +116,9 @@ func New(game *foretick.Game, config Config) (*Client, error) {
 	}
 	if len(config.Name) > protocol.MaxName {
 		return nil, fmt.Errorf("the name has %d bytes, and the limit is %d", len(config.Name), protocol.MaxName)
+	}
+	if config.InterpolationDelay = cmp.Or(config.InterpolationDelay, 2); config.InterpolationDelay < 0 || config.InterpolationDelay > 8 {
+		return nil, fmt.Errorf("an interpolation delay of %d ticks is outside 1 to 8", config.InterpolationDelay)
 	}
 	config.Timeout = cmp.Or(config.Timeout, 10*time.Second)
 	c := &Client{

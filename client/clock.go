@@ -57,6 +57,8 @@ type clock struct {
 	period  time.Duration
 	zero    sim.Tick
 	started bool
+	// delay is the least by which the view trails the frames.
+	delay sim.Ticks
 
 	// up holds the server's time of arrival less the local time of sending, down
 	// the local time of arrival less the frame's time, and lateness how long after
@@ -113,10 +115,10 @@ func (k *clock) steer(cover int) int {
 	return int(gain)
 }
 
-// drift moves the times to draw on. The view trails the frames by two ticks, or by
+// drift moves the times to draw on. The view trails the frames by its delay, or by
 // enough to ride out their jitter and loss, and eases from one delay to another.
 func (k *clock) drift(now, elapsed time.Duration, cover int, newest, predicted sim.Tick) {
-	trail := max(2*k.period, k.period*5/4+k.down.worst-k.down.best+time.Duration(cover)*k.period)
+	trail := max(time.Duration(k.delay)*k.period, k.period*5/4+k.down.worst-k.down.best+time.Duration(cover)*k.period)
 	k.view += elapsed
 	if off := now - k.down.best - trail - k.view; !k.started || off.Abs() > viewJump {
 		k.view += off

@@ -167,6 +167,10 @@ func (c *Client) readSpawn(r *wire.Reader, index int, tick sim.Tick) error {
 	if overtaken && !same {
 		return errStale
 	}
+	if e == nil && c.world.Len() >= maxEntities {
+		c.stats.BadSpawns++
+		return errBadSpawn
+	}
 	if e == nil {
 		e = c.adopt(c.world.Add(spawn.Kind, spawn.ID, tick.Add(-spawn.Age)))
 		e.sketch.trail = trail{}

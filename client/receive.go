@@ -11,6 +11,13 @@ import (
 	"github.com/foretick/foretick/wire"
 )
 
+// These bound what a broken server can make a client hold. No sound one nears them.
+const (
+	maxEntities = 2 * protocol.MaxSlots // those in view, and those that linger
+	maxRoster   = 1 << 16
+	maxEvents   = 1 << 16
+)
+
 // Receive takes a datagram that arrived at a time. One that makes no sense is
 // dropped and counted. No rule or listener runs until the next Update.
 func (c *Client) Receive(at time.Duration, datagram []byte) {
@@ -90,10 +97,14 @@ func (c *Client) handle(r *wire.Reader) error {
 		return c.readWelcome(r)
 	case protocol.SubjectRoster:
 		for m, ok := protocol.ReadMember(r); ok; m, ok = protocol.ReadMember(r) {
-			c.world.Enrol(m)
+			if c.world.Enrol(m); len(c.world.Roster()) > maxRoster {
+				return errors.New("the roster is too long")
+			}
 		}
 	case protocol.SubjectEvents:
-		c.readEvents(r)
+		if c.readEvents(r); len(c.events.waiting)+len(c.events.known) > maxEvents {
+			return errors.New("too many events are waiting")
+		}
 	case protocol.SubjectBulk:
 		tick := protocol.ReadTick(r, 0, 32)
 		if err := c.readSpawn(r, new(protocol.Records).Read(r).Slot, tick); !errors.Is(err, errStale) {
@@ -126,7 +137,7 @@ func (c *Client) readWelcome(r *wire.Reader) error {
 	}
 	c.status, c.resume, c.rate, c.tick = Synchronising, welcome.Resume, welcome.Rate, welcome.Now
 	c.frames.newest = welcome.Now
-	c.clock.period, c.clock.zero = c.rate.Period(), welcome.Now
+	c.clock.period, c.clock.zero, c.clock.delay = c.rate.Period(), welcome.Now, c.config.InterpolationDelay
 	c.link.SetPeriod(c.rate.Period())
 	c.events.start(welcome.Now, c.rate)
 	c.world = sim.NewWorld(sim.Setup{Game: c.game, Rate: c.rate, Start: welcome.Start, Self: welcome.Player}, (*machine)(c))

@@ -145,9 +145,12 @@ func (b *builder) retain(c *Conn) {
 		if t == nil {
 			continue
 		}
-		b.marks.set(t.index)
 		own := p.has(t)
-		if !t.alive || !own && (p.distanceSq(t) > v.reach[t.kind].keep || !s.permits(p, t)) {
+		hidden := t.alive && !own && (p.distanceSq(t) > v.reach[t.kind].keep || !s.permits(p, t))
+		if !hidden {
+			b.marks.set(t.index) // one that has just ended still has its last events heard
+		}
+		if hidden || !t.alive {
 			v.leave(slot, b.now, s.world.Setup().History)
 			continue
 		}

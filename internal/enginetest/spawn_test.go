@@ -251,3 +251,22 @@ func TestOthersHearAnEventWhenTheirViewReachesIt(t *testing.T) {
 		t.Errorf("the owner heard %v ticks after it, and the watcher %v", own, seen)
 	}
 }
+
+func TestAnEventIsNotHeardOnTheTickThatHidesItsEntity(t *testing.T) {
+	game := walkers()
+	game.CanSee = func(w *foretick.World, _ foretick.PlayerID, id foretick.EntityID) bool {
+		other, _ := foretick.Get[*walker](w, id)
+		return other.Taps < 2
+	}
+	r := start(t, game, lab.Config{})
+	tapper, watcher := r.join(nil), r.join(nil)
+	heard := listen(t, watcher.Client, func(client.Event[testgame.Tapped]) int { return 0 })
+	r.warmUp()
+	for range 2 {
+		steer(tapper, input{Tap: true})
+		r.run(second)
+	}
+	if heard.heard[0] != 1 {
+		t.Errorf("the watcher heard %d taps; want only the first", heard.heard[0])
+	}
+}

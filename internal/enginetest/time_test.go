@@ -246,3 +246,13 @@ func TestNobodyDisconnectsOnAMobileLink(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestTheInterpolationDelayCanBeSet(t *testing.T) {
+	r := start(t, walkers(), lab.Config{Client: client.Config{InterpolationDelay: 5}})
+	r.join(nil)
+	r.warmUp()
+	r.run(second)
+	if got := r.Report().InterpolationDelayTicks; got < 4 || got > 5 {
+		t.Errorf("the view trails the newest frame by %v ticks", got)
+	}
+}

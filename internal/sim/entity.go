@@ -3,7 +3,7 @@ package sim
 import "github.com/foretick/foretick/dmath"
 
 // EntityID names an entity, alike on every machine. Zero names none. An id is
-// under 2^53, and is not given out again.
+// under 2^53, so that JavaScript can hold it.
 type EntityID uint64
 
 // PlayerID names a player. Zero is the server.

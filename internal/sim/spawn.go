@@ -1,7 +1,9 @@
 package sim
 
 import (
+	"encoding/binary"
 	"errors"
+	"math/rand/v2"
 
 	"github.com/foretick/foretick/dmath"
 )
@@ -44,7 +46,7 @@ func Spawn[S any](w *World, s Spawning, state S) EntityID {
 		id, header.Rand = w.childID(parent, s.Kind), dmath.NewRand(parent.Rand.Uint64())
 	case w.IsServer():
 		w.lastID++
-		id, header.Rand = w.lastID, dmath.NewRand(mix(w.setup.Seed)+uint64(w.lastID))
+		id, header.Rand = w.lastID, secretRand(w.setup.Seed, w.lastID)
 	default:
 		return 0
 	}
@@ -93,6 +95,15 @@ func (w *World) childID(parent *Entity, k *Kind) EntityID {
 			return id
 		}
 	}
+}
+
+// secretRand derives an entity's generator from the world's seed. Its owner is sent
+// the result, and must not be able to work back from it to anyone else's.
+func secretRand(seed uint64, id EntityID) dmath.Rand {
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[:], seed)
+	binary.LittleEndian.PutUint64(key[8:], uint64(id))
+	return dmath.NewRand(rand.NewChaCha8(key).Uint64())
 }
 
 // mix is the finaliser of SplitMix64.

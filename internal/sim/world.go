@@ -130,6 +130,9 @@ func (w *World) SetLastID(id EntityID) { w.lastID = id }
 // Entities returns every settled record in running order, removed ones too.
 func (w *World) Entities() []*Entity { return w.order }
 
+// Len returns the number of records in use.
+func (w *World) Len() int { return len(w.byID) }
+
 // Pending returns the records added since the order was last settled.
 func (w *World) Pending() []*Entity { return w.pending }
 
