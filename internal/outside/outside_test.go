@@ -92,10 +92,9 @@ func (u user) tutorial(t *testing.T) {
 
 	tab := play(t, browsertest.Serve(t, browsertest.Build(t, game)), "runner")
 	tab.Run(`client.onConfirm("shot", () => (globalThis.shot = true))`)
-	tab.Do(`page.keyboard.down("Space")`)
-	tab.Wait(`client.frame().own("mine")?.verified`)
-	tab.Do(`page.keyboard.up("Space")`)
-	tab.Wait(`dispatchEvent(new MouseEvent("click")) && globalThis.shot`)
+	// A busy machine can make a press too late to count, so each is repeated until it does.
+	tab.Wait(`client.frame().own("mine")?.verified || void dispatchEvent(new KeyboardEvent("keydown", {code: "Space"}))`)
+	tab.Wait(`globalThis.shot || void dispatchEvent(new MouseEvent("click"))`)
 	tab.Screenshot("played")
 }
 
@@ -150,24 +149,33 @@ func compile(t *testing.T, game string) {
 	browsertest.Command(t, game, filepath.Join(browsertest.Workspace(t), "node_modules", ".bin", "tsc"))
 }
 
+// noDrawing spares a machine with no GPU the work that would starve the page. All
+// of the page's own code still runs.
+const noDrawing = `
+	for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "clear"]) {
+		WebGL2RenderingContext.prototype[name] = () => {};
+	}`
+
 // play joins in Chromium, and walks until the server has seen the player's entity move.
 func play(t *testing.T, server *browsertest.Server, kind string) *browsertest.Tab {
-	tab := browsertest.Launch(t).Open("about:blank")
-	tab.Do(`page.setViewportSize({width: 640, height: 360})`) // it may be drawn by the CPU
-	tab.Do("page.goto(" + browsertest.Quote(server.URL) + ")")
+	var scripts []string
+	if os.Getenv("FORETICK_SCREENSHOTS") == "" {
+		scripts = append(scripts, noDrawing)
+	}
+	tab := browsertest.Launch(t).Open(server.URL+"?quality=low&transport=websocket", scripts...)
 	position := fmt.Sprintf("client.frame().own(%q).verifiedPose.position", kind)
 	tab.Wait("globalThis.start = " + position)
-	// One way may be blocked by a wall.
-	for _, key := range []string{"w", "s"} {
-		tab.Do(fmt.Sprintf("page.keyboard.down(%q)", key))
-		tab.Run("globalThis.until = client.stats.verifiedTick + 150")
-		tab.Wait(fmt.Sprintf("(globalThis.moved = (p => Math.hypot(p.x - start.x, p.z - start.z) > 0.4)(%s)) || (%t && client.stats.verifiedTick > until)",
-			position, key == "w"))
-		tab.Do(fmt.Sprintf("page.keyboard.up(%q)", key))
-		if browsertest.Eval[bool](tab, "moved") {
-			break
-		}
-	}
+
+	// A wall may block one way, so it turns round every 3 s.
+	tab.Run(`
+		globalThis.hold = (code) => {
+			for (const key of ["KeyW", "KeyS"]) {
+				document.body.dispatchEvent(new KeyboardEvent(key === code ? "keydown" : "keyup", { code: key, bubbles: true }));
+			}
+		};`)
+	tab.Wait(`hold(client.stats.verifiedTick % 180 < 90 ? "KeyW" : "KeyS") ?? ` +
+		`((p) => Math.hypot(p.x - start.x, p.z - start.z) > 1)(` + position + `)`)
+	tab.Run("hold()")
 	return tab
 }
 

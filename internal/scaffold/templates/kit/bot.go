@@ -21,15 +21,18 @@ func hunt(b *lab.Bot) (frame func()) {
 			if own.Kind != kit.PlayerKind || own.Owner != b.Client.Player() {
 				continue
 			}
-			if err := client.SetInput(b.Client, attack(b.Client.World(), pathToNearest(view, own))); err != nil {
+			if err := client.SetInput(b.Client, attack(b.Client.World(), own.ID, pathToNearest(view, own))); err != nil {
 				panic(err) // the rules declare kit.Input
 			}
 		}
 	}
 }
 
-func attack(w *foretick.World, path dmath.Vec3) (in kit.Input) {
-	in.Aim, in.Ability = wire.NewAim(path), kit.ContentOf(w).Abilities.Index("bolt")
+func attack(w *foretick.World, id foretick.EntityID, path dmath.Vec3) (in kit.Input) {
+	in.Aim = wire.NewAim(path)
+	if hero, ok := kit.Find(w, id); ok && hero.Ready("bolt") {
+		in.Ability = kit.ContentOf(w).Abilities.Index("bolt")
+	}
 	if path.Len() > 4 {
 		in.Forward = wire.NewAxis(1)
 	}

@@ -4,6 +4,7 @@ package main
 
 import (
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -38,7 +39,9 @@ func TestAHunterScoresOnABadNetwork(t *testing.T) {
 func TestRulesRepeatThemselves(t *testing.T) {
 	game, err := load(host.Options{NPCs: 3})
 	check(t, err)
-	check(t, lab.SyncTest(game, lab.SyncConfig{Script: hunt}))
+	synctest.Test(t, func(t *testing.T) {
+		check(t, lab.SyncTest(game, lab.SyncConfig{Script: hunt}))
+	})
 }
 
 func check(t *testing.T, err error) {

@@ -17,11 +17,14 @@ const canvas = document.querySelector("canvas") as HTMLCanvasElement;
 const status = document.querySelector("#status") as HTMLElement;
 
 const held = new Set<string>();
+const pressed = new Set<string>(); // since the last frame, for inputs that act once
 let mouse = { x: innerWidth / 2, y: 0 };
-addEventListener("keydown", (event) => held.add(event.code));
+addEventListener("keydown", (event) => {
+  held.add(event.code);
+  if (!event.repeat) pressed.add(event.code);
+});
 addEventListener("keyup", (event) => held.delete(event.code));
-canvas.addEventListener("pointerdown", () => held.add("Mouse"));
-addEventListener("pointerup", () => held.delete("Mouse"));
+canvas.addEventListener("pointerdown", () => pressed.add("Mouse"));
 addEventListener("pointermove", (event) => (mouse = event));
 addEventListener("blur", () => held.clear());
 const key = (code: string) => Number(held.has(code));
@@ -44,9 +47,9 @@ function steer(own: Pose) {
     aim: { yaw, pitch: 0 },
     forward: up * Math.cos(yaw) - right * Math.sin(yaw),
     right: up * Math.sin(yaw) + right * Math.cos(yaw),
-    jump: held.has("Space"),
+    jump: pressed.has("Space"),
     sprint: held.has("ShiftLeft"),
-    ability: bindings.find(({ code }) => held.has(code))?.ability ?? 0,
+    ability: bindings.find(({ code }) => pressed.has(code))?.ability ?? 0,
   });
 }
 
@@ -55,10 +58,18 @@ function describe({ dead, kills, resources: [health, mana] }: rules.Fighter): st
   return `Health ${health?.current.toFixed()} · Mana ${mana?.current.toFixed()} · Kills ${kills}`;
 }
 
+/** An owner is sent its exact resources, and others only gauges of them. */
+function health({ resources, gauges }: rules.Fighter, own: boolean): number {
+  const [pool] = own ? resources : gauges;
+  return pool?.max ? pool.current / pool.max : 0;
+}
+
+const colours = { own: "#5cc8ff", player: "#c792ff", monster: "#ff6b5e" };
 let ownPose: Pose | undefined;
 
 function frame() {
   if (ownPose) steer(ownPose);
+  pressed.clear();
   const view = client.frame();
   const own = view.own("player");
   ownPose = own?.pose;
@@ -67,7 +78,7 @@ function frame() {
   for (const e of view.entities) {
     if (e.kind === "platform") stage.platform(e, () => client.call("platform", "numbers", [e.state.index]));
     else if (e.kind === "ability object") stage.bolt(e);
-    else if (!e.state.dead) stage.fighter(e, e === own ? "#5cc8ff" : e.kind === "player" ? "#c792ff" : "#ff6b5e");
+    else if (!e.state.dead) stage.fighter(e, colours[e === own ? "own" : e.kind], health(e.state, e === own));
   }
   stage.render(ownPose);
   requestAnimationFrame(frame);

@@ -561,6 +561,7 @@ export const mind: $Layout<mind> = {
 
 export interface backstage {
   gaugeWait: number;
+  trickles: number[];
   attackers: member[];
   healers: member[];
   mind: mind;
@@ -570,6 +571,7 @@ export interface backstage {
 export const backstage: $Layout<backstage> = {
   read: (c) => ({
     gaugeWait: $number.read(c),
+    trickles: $array(2, $number).read(c),
     attackers: $list(member).read(c),
     healers: $list(member).read(c),
     mind: mind.read(c),
@@ -577,6 +579,7 @@ export const backstage: $Layout<backstage> = {
   }),
   write(out, v) {
     $number.write(out, v.gaugeWait);
+    $array(2, $number).write(out, v.trickles);
     $list(member).write(out, v.attackers);
     $list(member).write(out, v.healers);
     mind.write(out, v.mind);
@@ -584,6 +587,7 @@ export const backstage: $Layout<backstage> = {
   },
   zero: () => ({
     gaugeWait: $number.zero(),
+    trickles: $array(2, $number).zero(),
     attackers: $list(member).zero(),
     healers: $list(member).zero(),
     mind: mind.zero(),

@@ -23,11 +23,17 @@ export class Stage {
     this.#fit();
   }
 
-  fighter(entity: Entity, colour: string): void {
-    this.#show(entity, () => {
+  /** Health runs from 0 to 1. */
+  fighter(entity: Entity, colour: string, health: number): void {
+    const model = this.#show(entity, () => {
+      const bar = new three.Sprite(new three.SpriteMaterial({ color: colour }));
+      bar.name = "health";
+      bar.position.y = 2.1;
       const body = solid(new three.CapsuleGeometry(0.3, 1).translate(0, 0.8, 0), { color: colour });
-      return body.add(solid(new three.BoxGeometry(0.4, 0.14, 0.2).translate(0, aimHeight, 0.24), { color: sky }));
+      const visor = solid(new three.BoxGeometry(0.4, 0.14, 0.2).translate(0, aimHeight, 0.24), { color: sky });
+      return body.add(visor, bar);
     });
+    model.getObjectByName("health")?.scale.set(health, 0.1, 1);
   }
 
   bolt(entity: Entity): void {
@@ -63,13 +69,14 @@ export class Stage {
     return target ? Math.atan2(target.x - position.x, target.z - position.z) : 0;
   }
 
-  #show({ id, pose }: Entity, build: () => three.Object3D): void {
+  #show({ id, pose }: Entity, build: () => three.Object3D): three.Object3D {
     const model = this.#models.get(id) ?? build();
     if (!model.parent) this.#scene.add(model);
     this.#models.set(id, model);
     this.#shown.add(id);
     model.position.copy(pose.position);
     model.quaternion.copy(pose.rotation);
+    return model;
   }
 
   #fit(): void {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -33,7 +34,9 @@ func TestOnlyScoringIsCorrected(t *testing.T) {
 
 // The sync test runs each tick several times, and names any rule that does not repeat itself.
 func TestRulesRepeatThemselves(t *testing.T) {
-	check(t, lab.SyncTest(New(), lab.SyncConfig{Script: Chase}))
+	synctest.Test(t, func(t *testing.T) {
+		check(t, lab.SyncTest(New(), lab.SyncConfig{Script: Chase}))
+	})
 }
 
 func check(t *testing.T, err error) {
