@@ -80,7 +80,7 @@ export class Arena {
   private follow(character: Character | undefined, dt: number): void {
     if (!character) return;
     const last = this.followed;
-    if (last?.id !== character.id || last.state.motion.teleports !== character.state.motion.teleports) {
+    if (last?.id !== character.id || (last.state.dead && !character.state.dead)) {
       const { x, z } = this.terrain.middle.clone().sub(character.pose.position);
       this.controls.yaw = Math.atan2(x, z);
     }

@@ -40,7 +40,7 @@ export function hero(m: THREE.Material, colour: THREE.Color): Model {
     [
       ball(skin, [0.18, 0.19, 0.18], [0, 0.19, 0.03]),
       ball(colour, [0.215, 0.22, 0.21], [0, 0.22, -0.04]),
-      post(colour, [0, 0.13, 0.3], [0, 0.32, -0.24], [-1.1, 0, 0]),
+      post(dark, [0, 0.16, 0.36], [0, 0.46, -0.12], [-0.45, 0, 0]),
       ...mirrored((side) => box("#1c1b29", [0.04, 0.06, 0.03], [0.07 * side, 0.19, 0.2])),
     ],
   );

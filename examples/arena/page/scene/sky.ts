@@ -4,6 +4,7 @@ import { ball, part, post, type Solid } from "./shapes";
 export const horizon = new THREE.Color("#ffd2a1");
 const zenith = new THREE.Color("#2f62b8");
 const midSky = new THREE.Color("#86b4e6");
+const depths = new THREE.Color("#a58fc4");
 const radius = 400;
 
 /** Sky is a dome with clouds and far peaks. It travels with the camera, so it suits any level. */
@@ -47,7 +48,8 @@ function shade(geometry: THREE.BufferGeometry, colourAt: (y: number) => THREE.Co
 function dome(): THREE.BufferGeometry {
   const { smoothstep } = THREE.MathUtils;
   return shade(new THREE.SphereGeometry(radius, 16, 32), (y) => {
-    const height = Math.abs(y / radius);
+    const height = y / radius;
+    if (height < 0) return horizon.clone().lerp(depths, smoothstep(-height, 0.12, 0.7));
     return horizon
       .clone()
       .lerp(midSky, smoothstep(height, 0, 0.26))

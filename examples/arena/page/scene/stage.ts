@@ -46,7 +46,7 @@ export class Stage {
     this.sun.shadow.mapSize.set(2048, 2048);
     this.sun.shadow.normalBias = 0.05;
     this.scene.fog = this.fog;
-    this.scene.add(this.sky, this.sun, this.sun.target, new THREE.HemisphereLight("#a9c4ff", "#a3795c", 1.25));
+    this.scene.add(this.sky, this.sun, this.sun.target, new THREE.HemisphereLight("#a9c4ff", "#c9a080", 1.5));
 
     this.resize();
     addEventListener("resize", () => this.resize());
