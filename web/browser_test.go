@@ -227,6 +227,11 @@ func (r rig) hiddenTab(t *testing.T) {
 	type moment struct{ X, Steps, Tick, GoHeap, PageHeap float64 }
 	look := func(tab *browsertest.Tab) moment {
 		tab.Wait(`client.status === "playing" && client.frame().find(id)?.verified`)
+		// Go holds the page's objects until it has collected their handles and run the finalisers.
+		for range 2 {
+			tab.Run(`client.call("heap", "numbers")`)
+			tab.WaitTicks(2)
+		}
 		tab.Do(`page.requestGC()`)
 		return browsertest.Eval[moment](tab, `({...client.frame().find(id).verified, tick: client.stats.verifiedTick,
 			goHeap: client.call("heap", "numbers")[0], pageHeap: performance.memory.usedJSHeapSize})`)

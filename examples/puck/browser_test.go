@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"net/url"
 	"testing"
 
@@ -16,7 +15,7 @@ const spy = `
 	const frame = client.frame.bind(client);
 	client.frame = () => (globalThis.view = frame());
 	globalThis.goals = [];
-	client.on("goal", (goal) => goals.push(goal.tick));
+	client.on("goal", (goal) => goals.push(goal));
 	globalThis.notes = 0;
 	const start = OscillatorNode.prototype.start;
 	OscillatorNode.prototype.start = function (at) {
@@ -46,23 +45,22 @@ func TestInChromiumItPlaysAt150MillisecondsAndAGoalSoundsOnce(t *testing.T) {
 	tab.Do(`page.locator("canvas").first().click({position: {x: 150, y: 280}})`)
 	tab.Wait(`client.stats.rtt > 145 && client.stats.lead >= 9`)
 
-	// The paddle answers the mouse on a frame on which the server's has yet to.
-	for attempt := 1; ; attempt++ {
-		y := 0.4 * math.Pow(-1, float64(attempt))
-		tab.Run(`
-			const from = view.own("paddle").state.position.y, frame = client.frame;
-			globalThis.first = undefined;
-			client.frame = () => {
-				const { state, verified } = frame().own("paddle");
-				if (Math.abs(state.position.y - from) > 0.05) first ??= { ahead: Math.abs(verified.position.y - from) < 0.01 };
-				return view;
-			};`)
+	// The paddle moves within one task of the page, so before the server can answer.
+	const movesAtOnce = `(() => {
+		const from = client.frame().own("paddle").state.position.y, start = performance.now();
+		client.setInput("paddle", {target: {x: -0.8, y: from > 0 ? -0.4 : 0.4}, held: true});
+		while (performance.now() - start < 140) {
+			if (Math.abs(client.frame().own("paddle").state.position.y - from) > 0.05) return true;
+		}
+		return false;
+	})()`
+	for attempt, y := 1, 0.4; ; attempt, y = attempt+1, -y {
 		point(tab, -0.8, y)
-		tab.Wait(fmt.Sprintf(`first && Math.abs(view.own("paddle").verified.position.y - %f) < 0.01`, y))
-		if browsertest.Eval[bool](tab, "first.ahead") {
+		tab.Wait(fmt.Sprintf(`[view.own("paddle").state, view.own("paddle").verified].every((p) => Math.abs(p.position.y - %f) < 0.01)`, y))
+		if browsertest.Eval[bool](tab, movesAtOnce) {
 			break
 		}
-		if attempt == 5 { // a stalled frame can hide it once
+		if attempt == 10 { // after a stall the client pauses, to shed its lead
 			t.Fatal("the paddle waited for the server")
 		}
 	}
@@ -83,9 +81,10 @@ func TestInChromiumItPlaysAt150MillisecondsAndAGoalSoundsOnce(t *testing.T) {
 	tab.Screenshot("goal")
 	point(tab, -0.9, 0.5)
 	tab.WaitTicks(60)
-	tab.Wait(`view.all("puck")[0].verified.score.reduce((a, b) => a + b) === goals.length`)
-	if heard := browsertest.Eval[struct{ Goals, Notes int }](tab, "({goals: goals.length, notes})"); heard.Notes != 3*heard.Goals {
-		t.Errorf("a horn has 3 notes, and the page had %+v", heard)
+	heard := browsertest.Eval[struct{ Goals, Ticks, Wins, Notes int }](tab, `({goals: goals.length, notes,
+		ticks: new Set(goals.map((goal) => goal.tick)).size, wins: goals.filter((goal) => goal.value.wins).length})`)
+	if heard.Goals != heard.Ticks || heard.Notes != 3*heard.Goals+2*heard.Wins {
+		t.Errorf("each goal has a tick of its own and 3 notes, or 5 if it wins, but the page had %+v", heard)
 	}
 
 	for _, policy := range []string{"Soft", "Relay", "Interpolated", "Full"} {
