@@ -164,7 +164,10 @@ func play(t *testing.T, server *browsertest.Server, kind string) *browsertest.Ta
 	}
 	tab := browsertest.Launch(t).Open(server.URL+"?quality=low&transport=websocket", scripts...)
 	position := fmt.Sprintf("client.frame().own(%q).verifiedPose.position", kind)
-	tab.Wait("globalThis.start = " + position)
+	tab.Wait(`client.status === "ended" || (globalThis.start = ` + position + `)`)
+	if browsertest.Eval[bool](tab, `client.status === "ended"`) {
+		t.Fatal("the client ended:", browsertest.Eval[string](tab, "client.disconnect.message"))
+	}
 
 	// A wall may block one way, so it turns round every 3 s.
 	tab.Run(`

@@ -27,7 +27,7 @@ func TestANewGameResolvesOfflineAndHasItsOwnName(t *testing.T) {
 
 		// Listing fails on a missing requirement, sum or embedded file.
 		for _, platform := range [][]string{nil, {"GOOS=js", "GOARCH=wasm"}} {
-			env := append(platform, "GOPROXY=off", "GOFLAGS=-mod=readonly -buildvcs=false")
+			env := append([]string{"GOPROXY=off", "GOFLAGS=-mod=readonly -buildvcs=false"}, platform...)
 			out, err := command.Output(t.Context(), dir, env, "go", "list", "-deps", "-test", "./...", "tool")
 			check(t, err)
 			if !bytes.Contains(out, []byte("example.com/star-race/rules\n")) || bytes.Contains(out, []byte("templates")) {
