@@ -8,9 +8,9 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/collide/level"
+	"github.com/foretick/foretick/internal/suggest"
 	"github.com/foretick/foretick/kit/content"
 	"github.com/foretick/foretick/kit/internal/attribute"
-	"github.com/foretick/foretick/kit/internal/suggest"
 	"github.com/foretick/foretick/kit/movement"
 	"github.com/foretick/foretick/kit/region"
 )
@@ -89,9 +89,6 @@ func (k *Kit) checkCustom(c *content.Content) error {
 	}
 	return errors.Join(faults...)
 }
-
-// Mover returns what moves the kit's characters.
-func (k *Kit) Mover() *movement.Mover { return k.mover }
 
 // Declarations returns what a game with the kit must declare besides the kinds of
 // its characters: the content and the level, platforms, regions, ability objects

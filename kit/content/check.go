@@ -69,7 +69,7 @@ func (c *checker) cycles(attributes []Attribute) {
 		}
 		trail = append(trail, name)
 		formulas := attributes[position].Formulas
-		each(c.definition(AttributeSection, name, position).at("formulas"), formulas[:min(len(formulas), MaxEntries)], func(s site, f *Formula) {
+		each(c.definition(AttributeSection, name, position).at("formulas"), formulas[:min(len(formulas), maxEntries)], func(s site, f *Formula) {
 			if start := slices.Index(trail, f.Attribute); start >= 0 {
 				s.at("attribute").fail("closes a cycle: %s needs %s", strings.Join(trail[start:], " needs "), f.Attribute)
 				return
@@ -104,7 +104,7 @@ func (s site) buff(b *Buff) {
 	s.at("duration").duration(b.Duration)
 	s.at("duration").refuse(b.Permanent && b.Duration > 0, "the buff is permanent")
 	s.at("interval").duration(b.Interval)
-	s.at("stacks").count(b.Stacks, MaxStacks)
+	s.at("stacks").count(b.Stacks, maxStacks)
 	s.at("shield").size(b.Shield)
 	each(s.at("bonuses"), b.Bonuses, site.bonus)
 	each(s.at("ramps"), b.Ramps, site.bonus)
@@ -123,7 +123,7 @@ func (s site) buff(b *Buff) {
 
 func (s site) item(item *Item) {
 	choose(s.at("slot"), item.Slot)
-	s.at("stack").count(item.Stack, MaxCharges)
+	s.at("stack").count(item.Stack, maxCharges)
 	s.at("lines").refuse(item.Slot == "" && len(item.Lines) > 0, "give the item a slot")
 	if item.Slot != "" && (item.Stack > 1 || item.Use != nil) {
 		s.at("slot").fail("an item that is worn can have neither a stack nor a use")
@@ -282,7 +282,7 @@ func (s site) belongings(c *Creature) {
 	})
 	places, capacity := 0, c.Capacity
 	each(s.at("inventory"), c.Inventory, func(s site, stack *Stack) {
-		s.at("count").count(stack.Count, MaxCharges)
+		s.at("count").count(stack.Count, maxCharges)
 		if item := refer(s.at("item"), ItemSection, &s.Items, stack.Item); item != nil {
 			places += (max(stack.Count, 1)-1)/max(item.Stack, 1) + 1
 		}

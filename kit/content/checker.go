@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/kit/internal/suggest"
+	"github.com/foretick/foretick/internal/suggest"
 )
 
 const (
@@ -56,8 +56,8 @@ func checkSection[T named](c *checker, section Section, list []T, check func(sit
 		s := c.definition(section, name, i)
 		other, clash := taken[IDOf(name)]
 		switch at := s.at("name"); {
-		case i == MaxDefinitions:
-			at.fail("a section holds at most %d definitions", MaxDefinitions)
+		case i == maxDefinitions:
+			at.fail("a section holds at most %d definitions", maxDefinitions)
 			return
 		case name == "":
 			at.fail("is missing")
@@ -104,8 +104,8 @@ func (s site) unknown(what, name string, known []string) {
 }
 
 func each[T any](s site, list []T, check func(site, *T)) {
-	if len(list) > MaxEntries {
-		s.fail("has %d entries, and the most is %d", len(list), MaxEntries)
+	if len(list) > maxEntries {
+		s.fail("has %d entries, and the most is %d", len(list), maxEntries)
 		return
 	}
 	for i := range list {
@@ -179,8 +179,8 @@ func (s site) duration(d time.Duration) {
 }
 
 func (s site) signedDuration(d time.Duration) {
-	if d.Abs() > MaxDuration {
-		s.fail("is %v, and the longest is %v", d, MaxDuration)
+	if d.Abs() > maxDuration {
+		s.fail("is %v, and the longest is %v", d, maxDuration)
 	}
 }
 

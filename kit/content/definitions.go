@@ -283,22 +283,18 @@ func StandardAttributes() []Attribute {
 
 // The limits of content.
 const (
-	// MaxDefinitions bounds each section.
-	MaxDefinitions = 4095
 	// MaxResources counts health, mana and stamina too.
 	MaxResources = 6
 	// MaxModules is the most modules that one ability can have.
 	MaxModules = 4
 	// MaxCapacity is the most places that an inventory can have.
 	MaxCapacity = 1024
-	// MaxStacks bounds the strength of a buff.
-	MaxStacks = 255
-	// MaxCharges bounds a stack of items.
-	MaxCharges = 65535
-	// MaxEntries bounds each list inside a definition.
-	MaxEntries = 100
-	// MaxNumber bounds every other number, on both sides of zero.
+	// MaxNumber bounds, on both sides of zero, each number that has no tighter limit.
 	MaxNumber = 1_000_000_000
-	// MaxDuration bounds every duration.
-	MaxDuration = 30 * 24 * time.Hour
+
+	maxDefinitions = 4095  // in a section
+	maxStacks      = 255   // of a buff
+	maxCharges     = 65535 // in a stack of items
+	maxEntries     = 100   // in a list inside a definition
+	maxDuration    = 30 * 24 * time.Hour
 )
