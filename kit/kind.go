@@ -32,7 +32,7 @@ type statePointer[S any] interface {
 
 type inputPointer[I any] interface {
 	*I
-	InputHolder
+	kitInput() *Input
 }
 
 // Kinds declares players, monsters and pets with one state S, one input I, and the
@@ -63,12 +63,12 @@ func Kind[S wire.Coded[S], I wire.Coded[I], PS statePointer[S], PI inputPointer[
 			}
 			return dst
 		},
-		Sanitize: func(input *I) { PI(input).KitInput().Sanitize() },
+		Sanitize: func(input *I) { PI(input).kitInput().Sanitize() },
 		// A charge outlasts missing input, since nobody has said that it was released.
 		Neutral: func(input *I) {
-			last := *PI(input).KitInput()
+			last := *PI(input).kitInput()
 			*input = *new(I)
-			*PI(input).KitInput() = Input{Input: movement.Input{Aim: last.Aim}, Held: last.Held, Target: last.Target}
+			*PI(input).kitInput() = Input{Input: movement.Input{Aim: last.Aim}, Held: last.Held, Target: last.Target}
 		},
 		OnRemove: func(s foretick.Step, state *S) { Of(s.World, s.Entity(), PS(state)).tearDown() },
 	}
@@ -91,7 +91,7 @@ type turn struct {
 func controllers[S, I any, PS statePointer[S], PI inputPointer[I]]() []foretick.Controller[S, I] {
 	run := func(phase func(turn)) foretick.StepFunc[S, I] {
 		return func(s foretick.Step, state *S, input *I) {
-			phase(turn{Of(s.World, s.Entity(), PS(state)), s, PI(input).KitInput()})
+			phase(turn{Of(s.World, s.Entity(), PS(state)), s, PI(input).kitInput()})
 		}
 	}
 	return []foretick.Controller[S, I]{

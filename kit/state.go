@@ -109,11 +109,7 @@ type StateHolder interface{ KitState() *State }
 // KitState returns s.
 func (s *State) KitState() *State { return s }
 
-// InputHolder is a pointer to an [Input], or to a struct that embeds one.
-type InputHolder interface{ KitInput() *Input }
-
-// KitInput returns in.
-func (in *Input) KitInput() *Input { return in }
+func (in *Input) kitInput() *Input { return in }
 
 // Attribute is the index of an Attribute with its final Value and, for the owner,
 // its Base.

@@ -23,10 +23,6 @@ const (
 	MaxCoordinate = 1_000_000 // metres from the origin, along each axis
 )
 
-// DefaultPlatformSpeed is the speed, in metres a second, of a platform whose
-// level file states none.
-const DefaultPlatformSpeed = 4
-
 // gridPerMetre is the precision of vertices. The grid is decimal so that a
 // height written as 0.2 stays exactly that, and uniform so that a level far
 // from the origin is as precise as one upon it.

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/collide"
-	"github.com/foretick/foretick/wire"
 )
 
 // Definition is a game with its types erased. It does not change once checked.
@@ -84,14 +83,6 @@ type Controller struct {
 	Gather, Step, Late, Post Hook
 	Save                     func(w *World, e *Entity, dst []byte) []byte
 	Restore                  func(w *World, e *Entity, saved []byte)
-}
-
-// FormFor returns the form in which a player is sent an entity of this kind.
-func (k *Kind) FormFor(h *Header, player PlayerID) wire.Audience {
-	if k.Forward || h.Owner == player || h.Driver == player {
-		return wire.Owner
-	}
-	return wire.Observers
 }
 
 // Allows reports why entities of this kind cannot have a policy, if so.

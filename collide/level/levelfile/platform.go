@@ -10,8 +10,12 @@ import (
 	"github.com/foretick/foretick/internal/tomlfile"
 )
 
-// defaultTravel is how far a platform without waypoints goes each way.
-const defaultTravel = 5
+// Unless its entry says otherwise, a platform goes defaultTravel metres each way,
+// at defaultSpeed metres a second.
+const (
+	defaultTravel = 5
+	defaultSpeed  = 4
+)
 
 func (b *builder) addPlatforms() error {
 	markers := b.markers(model.Platform)
@@ -57,7 +61,7 @@ func (b *builder) addPlatforms() error {
 }
 
 func newPlatform(name string) level.Platform {
-	return level.Platform{Name: name, Speed: level.DefaultPlatformSpeed, Waypoints: toAndFro(dmath.Vec3{X: 1})}
+	return level.Platform{Name: name, Speed: defaultSpeed, Waypoints: toAndFro(dmath.Vec3{X: 1})}
 }
 
 func toAndFro(axis dmath.Vec3) []dmath.Vec3 {
