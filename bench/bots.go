@@ -15,6 +15,7 @@ import (
 	"github.com/foretick/foretick/examples/crowd/rules"
 	"github.com/foretick/foretick/host/native"
 	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/tap"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/wire"
 )
@@ -111,8 +112,8 @@ func (c *botsCommand) dial(ctx context.Context, game *foretick.Game, index int) 
 }
 
 func (s *swarm) add(b *bot) {
-	tap := b.Client.Tap()
-	tap.Skim, tap.Decoded = b.Index >= checkers, s.witness.compare
+	inside := tap.Of(b.Client)
+	inside.Skim, inside.Decoded = b.Index >= checkers, s.witness.compare
 	b.play = rules.Roam(&b.Bot)
 	s.bots = append(s.bots, b)
 }

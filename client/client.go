@@ -9,7 +9,7 @@
 //
 // Update runs the ticks that are due, a little ahead of the server, and rolls back
 // when the server disagrees. View blends the result for the screen. Times are
-// durations since any fixed moment. Package host connects a client to a real
+// durations since any fixed moment. Package host/native connects a client to a real
 // server, and package lab to a simulated one.
 //
 // A Client and all that it hands out belong to one goroutine.
@@ -79,7 +79,11 @@ type Client struct {
 
 	stats Stats
 	tap   tap.Client
+	tapHandle
 }
+
+// tapHandle lets Foretick's own tools in, through [tap.Of].
+type tapHandle = tap.Handle[tap.Client]
 
 // connection is what a client forgets when it connects anew.
 type connection struct {
@@ -128,6 +132,7 @@ func New(game *foretick.Game, config Config) (*Client, error) {
 		overrides:  map[sim.EntityID]sim.Policy{},
 		predicting: true,
 	}
+	c.tapHandle = tap.NewHandle(&c.tap)
 	c.tap.SetInput, c.tap.Send = c.setInput, c.sendMessage
 	return c, c.SetToken(config.Token)
 }

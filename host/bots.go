@@ -15,6 +15,7 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/host/native"
+	"github.com/foretick/foretick/internal/tap"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/token"
 )
@@ -28,7 +29,7 @@ type botsCommand struct {
 	Count     int           `default:"8" help:"How many bots play."`
 	Seconds   float64       `default:"10" help:"How long to measure, after the warm-up. With 0 they play until interrupted."`
 	WarmUp    time.Duration `default:"3s" help:"How long they play, once all have joined, before the figures start."`
-	Transport string        `default:"udp" enum:"udp,ws,wt" help:"How to connect: udp, ws or wt."`
+	Transport string        `default:"udp" enum:"udp,ws,wt,websocket,webtransport" help:"How to connect: udp, websocket (ws) or webtransport (wt)."`
 	Script    string        `placeholder:"NAME" help:"What the bots do. The first is the default: ${scripts}."`
 	FrameRate int           `placeholder:"HZ" help:"Each bot's frames a second, in place of the script's."`
 	Seed      uint64        `placeholder:"N" help:"Decides the bots' choices. The default differs on each run."`
@@ -74,13 +75,24 @@ func (c *botsCommand) check() error {
 	)
 }
 
+// transport spells out the short forms of --transport.
+func (c *botsCommand) transport() native.Transport {
+	switch c.Transport {
+	case "ws":
+		return native.WebSocket
+	case "wt":
+		return native.WebTransport
+	}
+	return native.Transport(c.Transport)
+}
+
 // dialer returns a function that makes and connects the bot with an index.
 func (c *botsCommand) dialer(p *program, script Script) (func(context.Context, int) (*bot, error), error) {
 	tokenFor, err := c.tokens()
 	if err != nil {
 		return nil, err
 	}
-	network := native.Config{World: c.World, Transports: []native.Transport{native.Transport(c.Transport)}}
+	network := native.Config{World: c.World, Transports: []native.Transport{c.transport()}}
 	if network.TLS, err = trust(c.CA); err != nil {
 		return nil, fmt.Errorf("--ca: %w", err)
 	}
@@ -103,7 +115,7 @@ func (c *botsCommand) dialer(p *program, script Script) (func(context.Context, i
 		if b.Client, err = client.New(game, config); err != nil {
 			return nil, err
 		}
-		b.Client.Tap().Skim = c.Skim && index%readerEvery != 0
+		tap.Of(b.Client).Skim = c.Skim && index%readerEvery != 0
 		b.conn, err = native.Dial(ctx, c.Server, b.Client, network)
 		return b, err
 	}, nil

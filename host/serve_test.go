@@ -43,9 +43,9 @@ func TestBotsOfEveryTransportShareOneWorld(t *testing.T) {
 	watcher := dial(t, s.url, client.Config{}, native.Config{})
 	must(t, watcher.join(t))
 	var bots sync.WaitGroup
-	for _, transport := range everyTransport() {
+	for _, transport := range []string{"udp", "ws", "wt"} {
 		bots.Go(func() {
-			got := figures(t, appOf(nil), "bots", "--server", s.url, "--transport", string(transport), "--count", "2", "--warm-up", "0s", "--seconds", "1")
+			got := figures(t, appOf(nil), "bots", "--server", s.url, "--transport", transport, "--count", "2", "--warm-up", "0s", "--seconds", "1")
 			for _, name := range []string{"client_ticks", "mean_visible", "down_bytes_per_client_s", "up_bytes_per_client_s"} {
 				if value, _ := got[name].(float64); value <= 0 || got["disconnects"] != 0.0 {
 					t.Errorf("over %s, %s is wrong in %v", transport, name, got)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/host/native"
+	"github.com/foretick/foretick/internal/tap"
 	"github.com/foretick/foretick/lab"
 )
 
@@ -144,7 +145,7 @@ func (s *swarm) frame(b *bot, now time.Time) error {
 		if b.play != nil {
 			b.play()
 		}
-		if !b.Client.Tap().Skim {
+		if !tap.Of(b.Client).Skim {
 			s.tally.sample(b.Client.Stats())
 		}
 	}

@@ -24,6 +24,7 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/tap"
 	"github.com/foretick/foretick/server"
 )
 
@@ -82,7 +83,7 @@ func New(game *foretick.Game, config Config) (*Lab, error) {
 	}
 	l := &Lab{Server: s, game: game, config: config, random: dmath.NewRand(config.Seed)}
 	l.audit.world = (*sim.World)(s.World())
-	s.Tap().Saved = l.saved
+	tap.Of(s).Saved = l.saved
 	l.Measure()
 	return l, nil
 }

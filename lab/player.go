@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/tap"
 )
 
 // Bot is a client that a [Script] plays, in the lab or against a real server.
@@ -93,7 +94,7 @@ func (l *Lab) Join(config PlayerConfig) (*Player, error) {
 		return nil, err
 	}
 	p.epoch, p.traceOffset = p.between(0, time.Hour), p.between(0, time.Hour)
-	c.Tap().Decoded = p.decoded
+	tap.Of(c).Decoded = p.decoded
 	if p.explain = settings.Explain; p.explain != nil || len(l.onExplain) > 0 {
 		c.SetExplain(p.explained)
 	}

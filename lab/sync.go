@@ -10,6 +10,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/tap"
 	"github.com/foretick/foretick/server"
 	"github.com/foretick/foretick/wire"
 )
@@ -108,7 +109,7 @@ func (t *syncTest) play(l *Lab, config SyncConfig) error {
 		}
 	}
 	for _, p := range l.players {
-		p.Client.Tap().Predicting = func(rehearse func()) { t.rehearse((*sim.World)(p.Client.World()), rehearse) }
+		tap.Of(p.Client).Predicting = func(rehearse func()) { t.rehearse((*sim.World)(p.Client.World()), rehearse) }
 	}
 	for end := l.now + cmp.Or(config.Duration, 5*time.Second); l.now < end; {
 		err := l.Run(min(100*time.Millisecond, end-l.now))
@@ -127,10 +128,10 @@ func (t *syncTest) play(l *Lab, config SyncConfig) error {
 // follow traces each of a server's ticks from Game.Update on. The hooks before that
 // may fetch from outside, which is why a recording holds their effects.
 func (t *syncTest) follow(s *server.Server, ticked func([]change)) {
-	w, saved := (*sim.World)(s.World()), s.Tap().Saved
+	w, saved := (*sim.World)(s.World()), tap.Of(s).Saved
 	var tr *tracer
-	s.Tap().Simulating = func() { tr = startTracer(w) }
-	s.Tap().Saved = func() {
+	tap.Of(s).Simulating = func() { tr = startTracer(w) }
+	tap.Of(s).Saved = func() {
 		ticked(t.finish(tr))
 		if saved != nil {
 			saved()

@@ -64,7 +64,11 @@ type Server struct {
 
 	stats Stats
 	tap   tap.Server
+	tapHandle
 }
+
+// tapHandle lets Foretick's own tools in, through [tap.Of].
+type tapHandle = tap.Handle[tap.Server]
 
 // New checks a game, runs its Start hook, and schedules the first tick for one
 // period after now.
@@ -101,6 +105,7 @@ func (s *Server) start(definition *sim.Definition, config Config, now time.Durat
 		byID:   map[sim.PlayerID]*player{},
 		inputs: make([][]sim.Input, len(definition.Kinds)),
 	}
+	s.tapHandle = tap.NewHandle(&s.tap)
 	s.world = sim.NewWorld(sim.Setup{
 		Game:      definition,
 		Rate:      rate,
@@ -115,9 +120,6 @@ func (s *Server) start(definition *sim.Definition, config Config, now time.Durat
 // World returns the world, for the server's own code to read and change between
 // ticks. Changes reach clients with the next tick.
 func (s *Server) World() *foretick.World { return (*foretick.World)(s.world) }
-
-// Tap is for Foretick's own tools.
-func (s *Server) Tap() *tap.Server { return &s.tap }
 
 // Next returns the time at which the next tick is due.
 func (s *Server) Next() time.Duration { return s.due }

@@ -44,7 +44,7 @@ func newDialer(address string, config Config) (dialer, error) {
 	}
 	for _, t := range d.transports {
 		if t != UDP && t != WebSocket && t != WebTransport {
-			return d, fmt.Errorf("there is no transport %q; choose from udp, ws and wt", t)
+			return d, fmt.Errorf("there is no transport %q; choose from udp, websocket and webtransport", t)
 		}
 	}
 	base, err := url.Parse(address)

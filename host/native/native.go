@@ -22,11 +22,11 @@ import (
 // Transport is a way to reach a server.
 type Transport string
 
-// The transports.
+// The transports, under the names that a server and a page report.
 const (
 	UDP          Transport = "udp"
-	WebSocket    Transport = "ws"
-	WebTransport Transport = "wt"
+	WebSocket    Transport = "websocket"
+	WebTransport Transport = "webtransport"
 )
 
 // Config sets up a connection. A field left at zero takes the default in brackets.

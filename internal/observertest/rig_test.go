@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/tap"
 	"github.com/foretick/foretick/internal/testgame"
 	"github.com/foretick/foretick/lab"
 )
@@ -82,9 +83,9 @@ func must(t testing.TB, err error) {
 func (r *rig) join(config lab.PlayerConfig) *watcher {
 	p, err := r.Join(config)
 	must(r.t, err)
-	w, tap := &watcher{p, map[id][]foretick.Tick{}}, p.Client.Tap()
-	audit := tap.Decoded
-	tap.Decoded = func(e *sim.Entity, s *sim.Snapshot, owner bool) {
+	w, inside := &watcher{p, map[id][]foretick.Tick{}}, tap.Of(p.Client)
+	audit := inside.Decoded
+	inside.Decoded = func(e *sim.Entity, s *sim.Snapshot, owner bool) {
 		audit(e, s, owner)
 		w.got[e.ID] = append(w.got[e.ID], s.Tick)
 	}

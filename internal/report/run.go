@@ -7,6 +7,7 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/internal/protocol"
 	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/tap"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
 	"github.com/foretick/foretick/wire"
@@ -72,7 +73,7 @@ func Watch(l *lab.Lab, from time.Duration) *Run {
 	r := &Run{lab: l, from: from, span: firstSpan, bits: map[*sim.Kind]map[string]int{}}
 	r.metered.StartMeter()
 	for _, p := range l.Players() {
-		p.Client.Tap().Read = r.meter
+		tap.Of(p.Client).Read = r.meter
 	}
 	l.Explain(r.explained)
 	l.OnTick(r.tick)

@@ -8,6 +8,18 @@ import (
 	"github.com/foretick/foretick/wire"
 )
 
+// Handle leads to the inside of the server or client that embeds it. It has no
+// exported method, so under an unexported name it adds nothing to the public API.
+type Handle[T Server | Client] struct{ inside *T }
+
+// NewHandle returns a handle that leads to inside.
+func NewHandle[T Server | Client](inside *T) Handle[T] { return Handle[T]{inside} }
+
+func (h Handle[T]) open() *T { return h.inside }
+
+// Of returns the inside of a server or client.
+func Of[T Server | Client](outside interface{ open() *T }) *T { return outside.open() }
+
 // Server is the inside of a server. A tool sets the hooks that it needs.
 type Server struct {
 	// Simulating is called when a tick has let in players and messages, before

@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/tap"
 )
 
 // Version changes with the layouts here, which src/report.ts reads.
@@ -73,7 +74,7 @@ func (b *Bridge) Start(name string) ([]float64, error) {
 		return nil, err
 	}
 	b.explain = config.Explain
-	b.client.Tap().Noticed, b.client.Tap().Received = b.noteEvent, b.noteMessage
+	tap.Of(b.client).Noticed, tap.Of(b.client).Received = b.noteEvent, b.noteMessage
 	for _, setup := range b.extras.Setup {
 		if err := setup(b.client); err != nil {
 			return nil, err
@@ -117,7 +118,7 @@ func (b *Bridge) SetInput(kind int, id foretick.EntityID, flat []float64) error 
 	if err := unflatten(in.kind.Input, in.value, flat); err != nil {
 		return err
 	}
-	b.client.Tap().SetInput(id, in.kind.Input, in.value)
+	tap.Of(b.client).SetInput(id, in.kind.Input, in.value)
 	return nil
 }
 
@@ -149,7 +150,7 @@ func (b *Bridge) Rest() {
 		} else {
 			in.value.Zero()
 		}
-		b.client.Tap().SetInput(in.id, in.kind.Input, in.value)
+		tap.Of(b.client).SetInput(in.id, in.kind.Input, in.value)
 	}
 }
 
@@ -163,7 +164,7 @@ func (b *Bridge) Send(message int, flat []float64) error {
 	if err := unflatten(m.Type, value, flat); err != nil {
 		return err
 	}
-	return b.client.Tap().Send(m, value)
+	return tap.Of(b.client).Send(m, value)
 }
 
 func unflatten(t *sim.Type, dst sim.Value, flat []float64) error {
