@@ -60,3 +60,21 @@ func TestListsActLikeMapsAndNeverChangeInPlace(t *testing.T) {
 		}
 	})
 }
+
+type bag struct {
+	id    int
+	coins []int
+}
+
+func (b bag) Key() int { return b.id }
+
+func TestPutFuncCopiesOnlyForAChange(t *testing.T) {
+	equal := func(a, b bag) bool { return slices.Equal(a.coins, b.coins) }
+	list := []bag{{1, []int{5}}}
+	if same := keyed.PutFunc(list, bag{1, []int{5}}, equal); &same[0] != &list[0] {
+		t.Error("an equal entry made a copy")
+	}
+	if changed := keyed.PutFunc(list, bag{1, []int{6}}, equal); changed[0].coins[0] != 6 || list[0].coins[0] != 5 {
+		t.Errorf("%v became %v", list, changed)
+	}
+}

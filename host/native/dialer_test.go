@@ -16,7 +16,7 @@ func TestABrokenServerGetsAClearError(t *testing.T) {
 		"<html>":                             "not that of a Foretick server",
 		strings.Repeat(" ", maxOffer) + "{}": "not that of a Foretick server",
 		`{"version":2}`:                      "version 2",
-		`{"version":1}`:                      "over udp: the server does not offer it; nor over ws",
+		`{"version":1}`:                      "over udp: the server does not offer it; nor over websocket",
 		`{"version":1,"udp":{"key":"AAAA"}}`: "wrong length",
 
 		`{"version":1,"webtransport":{"hashes":["AAAA"]}}`: "wrong length",

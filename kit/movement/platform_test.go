@@ -131,3 +131,41 @@ func TestAnUnknownPlatformLeavesTheRiderPending(t *testing.T) {
 		t.Error("the client moved a rider whose platform it does not know")
 	}
 }
+
+func TestAPlatformCarriesARiderWhoseInputIsIgnored(t *testing.T) {
+	r := newRig(t, setup{})
+	c := r.spawn(r.deck(shuttle))
+	start, seat := c.feet(), c.feet().Sub(r.position(r.platform(shuttle)))
+	c.conditions.IgnoreInput, c.input = true, forward(xyz(1, 0, 0))
+	c.ticks(30)
+	at(t, "the rider", c.feet(), r.position(r.platform(shuttle)).Add(seat), 0.002)
+	if c.feet().Dist(start) < 1 {
+		t.Errorf("the rider went only from %v to %v", start, c.feet())
+	}
+}
+
+func TestALateJoinerPredictsEachPlatformRoundItsCorners(t *testing.T) {
+	r := newRig(t, setup{lab: lab.Config{Link: lab.Link{RTT: rtt}}})
+	r.ticks(217)
+	p, _ := r.join(nil)
+	type moment struct {
+		tick     foretick.Tick
+		platform uint32
+	}
+	predicted, compared := map[moment]foretick.Pose{}, 0
+	r.OnTick(func() {
+		ahead := p.Client.World()
+		for index := range uint32(3) {
+			predicted[moment{ahead.Tick(), index}], _ = ahead.PoseOf(r.platform(index))
+			if pose, ok := predicted[moment{r.world().Tick(), index}]; ok {
+				if truth, _ := r.world().PoseOf(r.platform(index)); pose != truth {
+					t.Fatalf("tick %d: platform %d was predicted at %v, and is at %v", r.world().Tick(), index, pose, truth)
+				}
+				compared++
+			}
+		}
+	})
+	if r.ticks(600); compared < 3*500 {
+		t.Errorf("only %d poses were compared", compared)
+	}
+}

@@ -260,3 +260,10 @@ func TestEmptySettingsEarnAWarning(t *testing.T) {
 		t.Error(summary, err)
 	}
 }
+
+func TestAMissingMaterialFileEarnsAWarning(t *testing.T) {
+	_, summary, err := load("a.obj", "mtllib missing.mtl\nusemtl stone\n"+floor, spawn)
+	if err != nil || summary.Triangles != 2 || !strings.Contains(strings.Join(summary.Warnings, "\n"), "missing.mtl") {
+		t.Error(summary, err)
+	}
+}
