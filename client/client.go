@@ -257,9 +257,6 @@ func (c *Client) Player() foretick.PlayerID {
 // has been admitted. It is for reading the roster, assets and unblended states.
 func (c *Client) World() *foretick.World { return (*foretick.World)(c.world) }
 
-// Tap is for Foretick's own tools.
-func (c *Client) Tap() *tap.Client { return &c.tap }
-
 // SetPolicy overrides an entity's policy on this client alone. The server still
 // rewinds by its own, so change that one for an entity that can be shot.
 func (c *Client) SetPolicy(id foretick.EntityID, p foretick.Policy) error {

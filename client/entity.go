@@ -213,12 +213,14 @@ func (m *machine) Send(sim.PlayerID, *sim.Message, sim.Value) {}
 
 func (m *machine) Near(dst []*sim.Entity, _ collide.Bounds) []*sim.Entity {
 	for _, e := range m.entities {
-		if e.Kind.Hitboxes != nil && !e.endedBy(m.frames.newest) {
+		if e.Kind.Hitboxes != nil && e.inUse {
 			dst = append(dst, e.Entity)
 		}
 	}
 	return dst
 }
 
-// Shown is true of whatever a client has.
-func (m *machine) Shown(sim.PlayerID, *sim.Entity, sim.Time) bool { return true }
+// Drawn needs no more than a client's own history, which holds just what it was sent.
+func (m *machine) Drawn(_ sim.PlayerID, e *sim.Entity, t sim.Tick) sim.Drawn {
+	return sim.Drawn{Hidden: m.entities[e.Index].endedBy(t)}
+}

@@ -23,7 +23,7 @@ type simulationFlags struct {
 	StartTick      uint32        `placeholder:"N" help:"The tick to start from."`
 	History        time.Duration `placeholder:"500ms" help:"How far back shots are rewound."`
 	NoRewind       bool          `help:"Judge shots against the newest tick, whatever the shooter saw."`
-	BytesPerSecond int           `placeholder:"131072" help:"Each client's budget for entities."`
+	BytesPerSecond int           `placeholder:"131072" help:"Each client's budget for events and entities."`
 	Workers        int           `placeholder:"1" help:"How many cores may build each world's frames."`
 }
 

@@ -32,7 +32,8 @@ func (b *builder) sendBulk(c *Conn, index int) {
 	sent := s.track.history(s.form).At(now)
 	s.bulk.Tick, s.bulk.Header = now, sent.Header
 	s.bulk.State.Set(sent.State)
-	s.bulk.end, s.sent = c.link.Write(w.Bytes()), now
+	s.bulk.end = c.link.Write(w.Bytes())
+	s.tell(now)
 }
 
 // hasOnlyBulk reports whether the state sent in bulk is the newest that the client is

@@ -47,9 +47,9 @@ type Config struct {
 	// the same for any number. See [foretick.Interest] for what it asks of a game.
 	Workers int
 
-	// BytesPerSecond is each client's budget for entities [128 KB], which is lowered
-	// while its link is congested. What does not fit waits by priority. Those that
-	// the client drives are always sent.
+	// BytesPerSecond is each client's budget for events and entities [128 KB], which is
+	// lowered while its link is congested. Entities that do not fit wait by priority.
+	// Events, and the entities that the client drives, are always sent.
 	BytesPerSecond int
 	// MaxMessage is the size of the largest message from a client [64 KB].
 	MaxMessage int

@@ -87,8 +87,8 @@ func (q *eventQueue) announce(w *sim.World, events []raised) {
 	}
 }
 
-// queueEvents sends a client the tick's events on what it owns or sees.
-func (b *builder) queueEvents(c *Conn) {
+// queueEvents sends a client the tick's events on what it owns or sees, and returns their size.
+func (b *builder) queueEvents(c *Conn) (bits int) {
 	s, w, some := b.server, &b.block, false
 	for i := range s.events.raised {
 		r := &s.events.raised[i]
@@ -105,10 +105,12 @@ func (b *builder) queueEvents(c *Conn) {
 		w.Bool(owned)
 		w.Append(&r.coded)
 	}
-	if some {
-		w.Bool(false)
-		c.unsettled = append(c.unsettled, streamMark{s.world.Tick(), c.link.Write(w.Bytes())})
+	if !some {
+		return 0
 	}
+	w.Bool(false)
+	c.unsettled = append(c.unsettled, streamMark{s.world.Tick(), c.link.Write(w.Bytes())})
+	return w.Len()
 }
 
 // eventsAge returns how many ticks ago the client is known to have had every event.

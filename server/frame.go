@@ -72,8 +72,9 @@ func (b *builder) serve(c *Conn) {
 			c.view.forgetBaselines(b.now)
 		}
 		b.refresh(c)
-		b.queueEvents(c)
-		budget := b.budget(c)
+		// Events cannot wait, so they come out of the budget first, but never all of it.
+		events, budget := b.queueEvents(c), b.budget(c)
+		budget = max(budget-events, budget/4)
 		if b.server.skipsFrame(c) {
 			b.counts.skipped++
 			return
@@ -182,7 +183,7 @@ func (b *builder) writeFrame(c *Conn, complete bool) {
 			records.Write(w, u.Record)
 			u.body.appendTo(w)
 			receipt.add(u.Slot)
-			slots[u.Slot].sent, slots[u.Slot].waited = frame.Tick, 0
+			slots[u.Slot].tell(frame.Tick)
 		}
 		records.Write(w, protocol.Record{Op: protocol.OpEnd})
 		w.Bool(complete && len(updates) == 0)

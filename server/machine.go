@@ -1,8 +1,6 @@
 package server
 
 import (
-	"slices"
-
 	"github.com/foretick/foretick/collide"
 	"github.com/foretick/foretick/internal/protocol"
 	"github.com/foretick/foretick/internal/record"
@@ -38,15 +36,16 @@ func (m *machine) Near(dst []*sim.Entity, bounds collide.Bounds) []*sim.Entity {
 	return m.hitboxes.near(dst, m.tracks, bounds)
 }
 
-func (m *machine) Shown(player sim.PlayerID, e *sim.Entity, at sim.Time) bool {
-	question := record.Unshown{Player: player, Entity: e.ID, Tick: at.Tick}
+func (m *machine) Drawn(player sim.PlayerID, e *sim.Entity, t sim.Tick) sim.Drawn {
+	question := record.Sighting{Player: player, Entity: e.ID, Tick: t}
 	if m.playback != nil {
-		return !slices.Contains(m.playback.tick.Unshown, question)
+		return m.playback.tick.Drawn[question]
 	}
 	p := m.byID[player]
-	shown := p == nil || p.conn == nil || p.conn.view.showed(e.ID, at.Tick)
-	if !shown {
-		m.recorder.notShown(question)
+	if p == nil || p.conn == nil {
+		return sim.Drawn{}
 	}
-	return shown
+	drawn := p.conn.view.drawn(e.ID, t, viewInterval+sim.Ticks(p.conn.link.Out.Cover()))
+	m.recorder.drawn(question, drawn)
+	return drawn
 }

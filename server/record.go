@@ -3,7 +3,6 @@ package server
 import (
 	"errors"
 	"io"
-	"slices"
 	"sync"
 	"time"
 
@@ -52,10 +51,10 @@ type recorder struct {
 	lastID sim.EntityID
 
 	// tick is being filled in while open.
-	open    bool
-	tick    record.Tick
-	unshown sync.Mutex // rewound queries may run in parallel
-	coder   record.InputCoder
+	open      bool
+	tick      record.Tick
+	sightings sync.Mutex // rewound queries may run in parallel
+	coder     record.InputCoder
 
 	inputs, writer wire.Writer
 	chunks         []byte
@@ -107,15 +106,13 @@ func (r *recorder) input(e *sim.Entity) {
 	}
 }
 
-func (r *recorder) notShown(u record.Unshown) {
-	if r == nil {
+func (r *recorder) drawn(s record.Sighting, d sim.Drawn) {
+	if r == nil || d == (sim.Drawn{}) {
 		return
 	}
-	r.unshown.Lock()
-	defer r.unshown.Unlock()
-	if !slices.Contains(r.tick.Unshown, u) {
-		r.tick.Unshown = append(r.tick.Unshown, u)
-	}
+	r.sightings.Lock()
+	defer r.sightings.Unlock()
+	r.tick.Note(s, d)
 }
 
 // end writes the tick that has just been saved.

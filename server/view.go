@@ -57,6 +57,8 @@ type slot struct {
 	since sim.Tick
 	// sent is the tick of the last record, or else the one before since.
 	sent sim.Tick
+	// told has a bit for each recent record: bit i stands for the tick i before sent.
+	told uint32
 	// acked is the newest tick stored by the client. Bit i of stored stands for
 	// the tick i before it.
 	acked  sim.Tick
@@ -75,6 +77,8 @@ type slot struct {
 type departure struct {
 	id            sim.EntityID
 	entered, left sim.Tick
+	sent          sim.Tick
+	told          uint32
 }
 
 // receipt names the slots that one datagram wrote, with a bit for each.
@@ -134,6 +138,12 @@ func (s *slot) acknowledge(t sim.Tick) {
 	}
 }
 
+// tell notes that a record of tick now has been sent.
+func (s *slot) tell(now sim.Tick) {
+	s.told = s.told<<uint32(now.Sub(s.sent)) | 1
+	s.sent, s.waited = now, 0
+}
+
 // basis picks the baselines for a delta at tick now, among the last depth ticks.
 func (s *slot) basis(now sim.Tick, depth int) (protocol.Basis, bool) {
 	age := int(now.Sub(s.acked))
@@ -188,25 +198,13 @@ func (v *view) leave(s *slot, now sim.Tick, history sim.Ticks) {
 	t := s.track
 	if t.Alive && t.Kind.Hitboxes != nil {
 		v.departed = slices.DeleteFunc(v.departed, func(d departure) bool { return now.Sub(d.left) > history+2 })
-		v.departed = append(v.departed, departure{s.id, s.entered, now})
+		v.departed = append(v.departed, departure{s.id, s.entered, now, s.sent, s.told})
 	}
 	if s.form == wire.Observers && t.Mortal && t.Expiry == now && s.stored != 0 && !s.acked.Before(t.reheaded) {
 		*s = slot{}
 		return
 	}
 	*s = slot{id: s.id, phase: leaving, since: now}
-}
-
-// showed reports whether an entity was in the view on tick t.
-func (v *view) showed(id sim.EntityID, t sim.Tick) bool {
-	for i := range v.slots {
-		if s := &v.slots[i]; s.id == id && s.track != nil && !t.Before(s.entered) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(v.departed, func(d departure) bool {
-		return d.id == id && !t.Before(d.entered) && t.Before(d.left)
-	})
 }
 
 // forgetBaselines has every entity sent whole again.

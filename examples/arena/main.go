@@ -20,6 +20,7 @@ import (
 	"github.com/foretick/foretick/examples/arena/scripts"
 	"github.com/foretick/foretick/host"
 	"github.com/foretick/foretick/kit/content/contentfile"
+	"github.com/foretick/foretick/server"
 )
 
 // The page's files are listed so that a node_modules beside them is left out.
@@ -39,6 +40,8 @@ func app() host.App {
 		Check:   files.check,
 		NPCs:    6,
 		Page:    page,
+		// With headers, that keeps a player in the thickest crowd under 12 KB a second.
+		Server: server.Config{BytesPerSecond: 11_000},
 	}
 	for _, s := range scripts.All() {
 		app.Scripts = append(app.Scripts, host.Script{Name: s.Name, Summary: s.Summary, Play: s.Play, Measure: s.Measure})

@@ -37,7 +37,7 @@ func TestWhatWasDrawnIsWhatIsHit(t *testing.T) {
 		drawn  dmath.Vec3
 		inside bool
 	}
-	duel := func(speed float64, link lab.Link, config server.Config) (agreed, fired int, worst float64) {
+	duel := func(speed float64, link lab.Link, config server.Config, halfRate bool) (agreed, fired int, worst float64) {
 		var target foretick.EntityID
 		var shots []shot
 		kind := withStep(func(s foretick.Step, w *walker, in *input) {
@@ -51,7 +51,14 @@ func TestWhatWasDrawnIsWhatIsHit(t *testing.T) {
 				agreed++
 			}
 		})
-		r := start(t, testgame.New(kind, targetKind()), lab.Config{Seed: 1, Link: link, Server: config, FrameRate: 143})
+		targets := targetKind()
+		targets.Range, targets.Ranked = 100, true
+		game := testgame.New(kind, targets)
+		if halfRate {
+			game.Interest.Streaming = &foretick.Streaming{FullRateEngaged: 1}
+		}
+		r := start(t, game, lab.Config{Seed: 1, Link: link, Server: config, FrameRate: 143})
+		foretick.Spawn(r.world(), Ball{Position: dmath.Vec3{Z: -2}}, foretick.SpawnOptions{}) // outranks the target
 		target = foretick.Spawn(r.world(), Ball{Position: dmath.Vec3{Z: 20}, Velocity: along(speed)}, foretick.SpawnOptions{})
 		frames := 0
 		r.join(func(b *lab.Bot) func() {
@@ -70,6 +77,9 @@ func TestWhatWasDrawnIsWhatIsHit(t *testing.T) {
 			}
 		})
 		r.run(11 * second)
+		if slowed := r.Server.Stats().Slowed > 0; slowed != halfRate {
+			t.Errorf("the target was slowed: %v", slowed)
+		}
 		return agreed, len(shots), worst
 	}
 	for _, speed := range []float64{6, 20} {
@@ -79,12 +89,12 @@ func TestWhatWasDrawnIsWhatIsHit(t *testing.T) {
 				config.History = 800 * ms
 			}
 			link := lab.Link{RTT: rtt, Skew: rtt / 3 * (rtt/(50*ms)%3 - 1)}
-			if agreed, fired, worst := duel(speed, link, config); fired != 80 || agreed != fired || worst > 0.001 {
+			if agreed, fired, worst := duel(speed, link, config, rtt%(150*ms) == 100*ms); fired != 80 || agreed != fired || worst > 0.001 {
 				t.Errorf("%v m/s, %+v: %d of %d agreed, and the rewind was off by %v m", speed, link, agreed, fired, worst)
 			}
 		}
 	}
-	if agreed, _, worst := duel(6, lab.Link{RTT: 150 * ms}, server.Config{NoRewind: true}); agreed > 60 || worst < 1 {
+	if agreed, _, worst := duel(6, lab.Link{RTT: 150 * ms}, server.Config{NoRewind: true}, false); agreed > 60 || worst < 1 {
 		t.Errorf("with no rewind, %d of 80 agreed and it was off by %v m", agreed, worst)
 	}
 }

@@ -16,8 +16,10 @@ type Tick struct {
 	After Edits
 	// Inputs is what an [InputCoder] wrote.
 	Inputs []byte
-	// Unshown holds the questions to which [sim.Machine.Shown] said no.
-	Unshown []Unshown
+	// Drawn holds the answers of [sim.Machine.Drawn] that were not zero, and asked
+	// their questions in order.
+	Drawn map[Sighting]sim.Drawn
+	asked []Sighting
 	// Faulted means that the rules panicked. Otherwise Hash is the low half of the
 	// world's hash after the tick.
 	Faulted bool
@@ -59,15 +61,28 @@ type Visit struct {
 	Value   sim.Value
 }
 
-// Unshown says that a player had not been sent an entity on a tick.
-type Unshown struct {
+// Sighting asks how a player drew an entity on a tick.
+type Sighting struct {
 	Player sim.PlayerID
 	Entity sim.EntityID
 	Tick   sim.Tick
 }
 
 // Reset empties t.
-func (t *Tick) Reset() { *t = Tick{Visits: t.Visits[:0], Unshown: t.Unshown[:0]} }
+func (t *Tick) Reset() {
+	clear(t.Drawn)
+	*t = Tick{Visits: t.Visits[:0], Drawn: t.Drawn, asked: t.asked[:0]}
+}
+
+// Note adds an answer to Drawn.
+func (t *Tick) Note(s Sighting, d sim.Drawn) {
+	if t.Drawn == nil {
+		t.Drawn = map[Sighting]sim.Drawn{}
+	}
+	if _, known := t.Drawn[s]; !known {
+		t.Drawn[s], t.asked = d, append(t.asked, s)
+	}
+}
 
 func (t *Tick) Write(w *wire.Writer) {
 	t.Before.write(w)
@@ -81,11 +96,17 @@ func (t *Tick) Write(w *wire.Writer) {
 	}
 	t.After.write(w)
 	w.Blob(t.Inputs)
-	w.Uint(uint64(len(t.Unshown)))
-	for _, u := range t.Unshown {
-		w.Uint(uint64(u.Player))
-		w.Uint(uint64(u.Entity))
-		w.Bits(uint64(u.Tick), 32)
+	w.Uint(uint64(len(t.asked)))
+	var last Sighting
+	for _, s := range t.asked {
+		d := t.Drawn[s]
+		w.Int(int64(int32(s.Player - last.Player)))
+		w.Uint(uint64(s.Entity))
+		w.Int(int64(s.Tick.Sub(last.Tick)))
+		w.Bool(d.Hidden)
+		w.Int(int64(d.Back))
+		w.Int(int64(d.On))
+		last = s
 	}
 	w.Bool(t.Faulted)
 	w.Bits(uint64(t.Hash), 32)
@@ -99,8 +120,10 @@ func (t *Tick) Read(r *wire.Reader, game *sim.Definition) error {
 	}
 	t.After.read(r, game)
 	t.Inputs = r.Blob(anyLength)
+	var s Sighting
 	for n := r.Count(anyLength); n > 0 && r.Err() == nil; n-- {
-		t.Unshown = append(t.Unshown, Unshown{sim.PlayerID(r.Uint()), sim.EntityID(r.Uint()), sim.Tick(r.Bits(32))})
+		s = Sighting{s.Player + sim.PlayerID(r.Int()), sim.EntityID(r.Uint()), s.Tick.Add(sim.Ticks(r.Int()))}
+		t.Note(s, sim.Drawn{Hidden: r.Bool(), Back: int8(r.Int()), On: int8(r.Int())})
 	}
 	t.Faulted, t.Hash = r.Bool(), uint32(r.Bits(32))
 	return r.Err()

@@ -93,24 +93,36 @@ func (r Rewound) Time() Time { return r.view }
 
 // Pose returns where an entity was in the view.
 func (r Rewound) Pose(id EntityID) (Pose, bool) {
-	pose, _, ok := r.locate(r.world.byID[id], false, MaxPoseDepth)
+	e := r.world.byID[id]
+	if e == nil {
+		return Pose{}, false
+	}
+	pose, _, ok := r.locate(e, r.drawn(e), false, MaxPoseDepth)
 	return pose, ok
+}
+
+// drawn says how the shooter's client drew an entity.
+func (r Rewound) drawn(e *Entity) Drawn {
+	if r.player == 0 {
+		return Drawn{}
+	}
+	return r.world.machine.Drawn(r.player, e, r.view.Tick)
 }
 
 // locate finds an entity in the view. With orFirst, one that did not exist yet
 // is taken where it first was.
-func (r Rewound) locate(e *Entity, orFirst bool, depth int) (Pose, Value, bool) {
+func (r Rewound) locate(e *Entity, drawn Drawn, orFirst bool, depth int) (Pose, Value, bool) {
 	if e == nil || e.Kind.Pose == nil || depth == 0 {
 		return Pose{}, nil, false
 	}
 	history, at := e.Observed, r.view
 	if r.player != 0 && r.world.machine.Predicts(r.player, e.ID, &e.Header) {
-		history, at = e.Simulated, r.predicted
+		history, at, drawn = e.Simulated, r.predicted, Drawn{}
 	}
 	if history == nil {
 		return Pose{}, nil, false
 	}
-	span, ok := history.Around(at, r.world.setup.Rate.Ticks(Reach))
+	span, ok := history.AsDrawn(at, drawn, r.world.setup.Rate.Ticks(Reach))
 	if !ok && orFirst {
 		first := history.AtOrAfter(at.Tick)
 		span, ok = Span{From: first, To: first}, first != nil && first.Alive
@@ -119,7 +131,7 @@ func (r Rewound) locate(e *Entity, orFirst bool, depth int) (Pose, Value, bool) 
 		return Pose{}, nil, false
 	}
 	pose, ok := e.Kind.BlendPose(span, at, func(parent EntityID) (Pose, bool) {
-		pose, _, ok := r.locate(r.world.byID[parent], true, depth-1)
+		pose, _, ok := r.locate(r.world.byID[parent], Drawn{}, true, depth-1)
 		return pose, ok
 	})
 	return pose, span.Current().State, ok
@@ -134,7 +146,11 @@ func (r Rewound) Sweep(dst []Hit, shape collide.Shape, motion dmath.Vec3, q Quer
 	if !q.ThroughScenery {
 		stop, blocked = r.scenery().Sweep(shape, motion)
 	}
-	dst = r.gather(dst, shape.Bounds().Swept(motion), q, func(box collide.Shape) (collide.Hit, bool) {
+	touches := func(other collide.Shape) bool {
+		_, ok := collide.Sweep(shape, motion, other)
+		return ok
+	}
+	dst = r.gather(dst, shape.Bounds().Swept(motion), q, touches, func(box collide.Shape) (collide.Hit, bool) {
 		hit, ok := collide.Sweep(shape, motion, box)
 		return hit, ok && (!blocked || hit.Distance <= stop.Distance)
 	})
@@ -149,8 +165,9 @@ func (r Rewound) Sweep(dst []Hit, shape collide.Shape, motion dmath.Vec3, q Quer
 func (r Rewound) Overlap(dst []Hit, shape collide.Shape, q Query) []Hit {
 	start, bounds := len(dst), shape.Bounds()
 	centre := bounds.Min.Lerp(bounds.Max, 0.5)
-	dst = r.gather(dst, bounds, q, func(box collide.Shape) (collide.Hit, bool) {
-		if !collide.Overlaps(shape, box) {
+	touches := func(other collide.Shape) bool { return collide.Overlaps(shape, other) }
+	dst = r.gather(dst, bounds, q, touches, func(box collide.Shape) (collide.Hit, bool) {
+		if !touches(box) {
 			return collide.Hit{}, false
 		}
 		point := box.ClosestPoint(centre)
@@ -181,8 +198,8 @@ func (r Rewound) scenery() *collide.Mesh {
 }
 
 // gather appends one hit for each entity in bounds, that of its nearest hitbox,
-// ordered by distance and then id.
-func (r Rewound) gather(dst []Hit, bounds collide.Bounds, q Query, test func(collide.Shape) (collide.Hit, bool)) []Hit {
+// ordered by distance and then id. Touches is test without regard to scenery.
+func (r Rewound) gather(dst []Hit, bounds collide.Bounds, q Query, touches func(collide.Shape) bool, test func(collide.Shape) (collide.Hit, bool)) []Hit {
 	if !bounds.Min.IsFinite() || !bounds.Max.IsFinite() {
 		return dst
 	}
@@ -194,22 +211,25 @@ func (r Rewound) gather(dst []Hit, bounds collide.Bounds, q Query, test func(col
 		if e.ID == r.shooter {
 			continue
 		}
-		pose, state, ok := r.locate(e, q.Area, MaxPoseDepth)
-		if !ok {
+		pose, ok := r.hitboxes(scratch, e, Drawn{}, q.Area)
+		if !ok || !mayTouch(pose, scratch.shapes, bounds, touches) {
 			continue
 		}
+		// How it was drawn is asked only now, since a recording has to keep the answer.
+		switch drawn := r.drawn(e); {
+		case drawn.Hidden:
+			ok = q.Area && w.IsServer()
+		case drawn != Drawn{}:
+			pose, ok = r.hitboxes(scratch, e, drawn, q.Area)
+		}
 		var nearest Hit
-		scratch.shapes = e.Kind.Hitboxes(scratch.shapes[:0], state)
-		for i, box := range scratch.shapes {
-			box = box.Transformed(pose.Position, pose.Rotation)
-			if !box.Bounds().Overlaps(bounds) {
-				continue
-			}
-			if hit, ok := test(box); ok && (nearest.Entity == 0 || hit.Distance < nearest.Distance) {
+		for i := 0; ok && i < len(scratch.shapes); i++ {
+			hit, touched := test(scratch.shapes[i].Transformed(pose.Position, pose.Rotation))
+			if touched && (nearest.Entity == 0 || hit.Distance < nearest.Distance) {
 				nearest = Hit{Entity: e.ID, Hitbox: i, Distance: hit.Distance, Point: hit.Point, Normal: hit.Normal}
 			}
 		}
-		if nearest.Entity != 0 && (q.Area || r.player == 0 || w.machine.Shown(r.player, e, r.view)) && (q.Accept == nil || q.Accept(e.ID)) {
+		if nearest.Entity != 0 && (q.Accept == nil || q.Accept(e.ID)) {
 			dst = append(dst, nearest)
 		}
 	}
@@ -217,6 +237,29 @@ func (r Rewound) gather(dst []Hit, bounds collide.Bounds, q Query, test func(col
 		return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Entity, b.Entity))
 	})
 	return dst
+}
+
+// hitboxes puts an entity's hitboxes in scratch, and returns the pose that they are relative to.
+func (r Rewound) hitboxes(scratch *queryScratch, e *Entity, drawn Drawn, orFirst bool) (Pose, bool) {
+	pose, state, ok := r.locate(e, drawn, orFirst, MaxPoseDepth)
+	if ok {
+		scratch.shapes = e.Kind.Hitboxes(scratch.shapes[:0], state)
+	}
+	return pose, ok
+}
+
+// mayTouch reports whether a query comes near enough to some hitboxes for the states
+// that a client was sent to matter. They may have put one out by about its own size.
+func mayTouch(pose Pose, hitboxes []collide.Shape, query collide.Bounds, touches func(collide.Shape) bool) bool {
+	for _, box := range hitboxes {
+		b := box.Bounds()
+		centre := pose.Position.Add(pose.Rotation.Rotate(b.Min.Lerp(b.Max, 0.5)))
+		around := collide.Sphere(centre, b.Min.Dist(b.Max))
+		if around.Bounds().Overlaps(query) && touches(around) {
+			return true
+		}
+	}
+	return false
 }
 
 func limit(hits []Hit, start, n int) []Hit {

@@ -23,8 +23,8 @@ type Machine interface {
 	Send(to PlayerID, message *Message, v Value)
 	// Near appends the entities whose hitboxes may lately have been in bounds.
 	Near(dst []*Entity, bounds collide.Bounds) []*Entity
-	// Shown reports whether a player had been sent an entity at a time.
-	Shown(player PlayerID, e *Entity, at Time) bool
+	// Drawn says how a player drew an entity between tick t and the next.
+	Drawn(player PlayerID, e *Entity, t Tick) Drawn
 }
 
 // Setup describes a world.

@@ -238,8 +238,8 @@ func TestAHuddleStaysInOneSpot(t *testing.T) {
 func TestStateHash(t *testing.T) {
 	link := lab.Link{RTT: 150 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.1}
 	for _, pinned := range []struct{ script, hash string }{
-		{"walk", "b8261f7d72ff831d"},
-		{"fight", "d14c062518a41f02"},
+		{"walk", "f79321b17fe4b149"},
+		{"fight", "f87fd7a67f82f79b"},
 	} {
 		r := run(t, pinned.script, 8, 10*time.Second, lab.Config{Seed: 1, Link: link, FrameRate: 30})
 		if r.StateHash != pinned.hash {

@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/examples/crowd/rules"
+	"github.com/foretick/foretick/internal/tap"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
 )
@@ -60,7 +61,7 @@ func record(b *testing.B, players int) *tape {
 	for i := range bots {
 		c, err := client.New(game, client.Config{})
 		check(b, err)
-		c.Tap().Skim = true
+		tap.Of(c).Skim = true
 		c.Connect(0, func(data []byte) { up.add(tick+1+i%4, i, data) })
 		bots[i] = lab.Bot{Client: c, Rand: dmath.NewRand(uint64(i))}
 		plays[i] = rules.Roam(&bots[i])

@@ -26,7 +26,7 @@ var (
 	recordTo = flag.String("record", "", "write a sample of the present version to this file")
 )
 
-const version1Hash = "69cfd9c0f4d552c9"
+const version1Hash = "6bf929f755b684f7"
 
 func TestVersion1StillPlays(t *testing.T) {
 	if *recordTo != "" {
