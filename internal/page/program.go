@@ -104,6 +104,10 @@ func (p *program) compile(ctx context.Context, work string) (folder, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A module that a later Go lays out in another way is served as it is.
+	if joined, err := joinData(wasm); err == nil {
+		wasm = joined
+	}
 	loader, err := os.ReadFile(filepath.Join(p.goRoot, "lib", "wasm", "wasm_exec.js"))
 	if err != nil {
 		return nil, fmt.Errorf("this installation of Go lacks its WebAssembly loader: %w", err)
