@@ -187,8 +187,11 @@ func checkDownload(t *testing.T, url string) {
 	header := http.Header{"Accept-Encoding": {"gzip"}}
 	status, got, body := get(t, url, header)
 	t.Logf("game.wasm is %d bytes gzipped", len(body))
-	if status != http.StatusOK || got.Get("Content-Encoding") != "gzip" || len(body) > maxWasm {
-		t.Fatalf("got status %d and %d bytes with %v, want at most %d, gzipped", status, len(body), got, maxWasm)
+	if status != http.StatusOK || got.Get("Content-Encoding") != "gzip" {
+		t.Fatalf("got status %d with %v, want it gzipped", status, got)
+	}
+	if len(body) > maxWasm {
+		t.Errorf("that is more than %d", maxWasm)
 	}
 	plain, err := gzip.NewReader(strings.NewReader(body))
 	check(t, err)
