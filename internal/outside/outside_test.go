@@ -154,7 +154,9 @@ func compile(t *testing.T, game string) {
 const noDrawing = `
 	for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "clear"]) {
 		WebGL2RenderingContext.prototype[name] = () => {};
-	}`
+	}
+	// Frames do not wait for the compositor either.
+	globalThis.requestAnimationFrame = (frame) => setTimeout(() => frame(performance.now()), 50);`
 
 // play joins in Chromium, and walks until the server has seen the player's entity move.
 func play(t *testing.T, server *browsertest.Server, kind string) *browsertest.Tab {
@@ -163,6 +165,7 @@ func play(t *testing.T, server *browsertest.Server, kind string) *browsertest.Ta
 		scripts = append(scripts, noDrawing)
 	}
 	tab := browsertest.Launch(t).Open(server.URL+"?quality=low&transport=websocket", scripts...)
+	tab.Do("page.setViewportSize({width: 480, height: 270})")
 	position := fmt.Sprintf("client.frame().own(%q).verifiedPose.position", kind)
 	tab.Wait(`client.status === "ended" || (globalThis.start = ` + position + `)`)
 	if browsertest.Eval[bool](tab, `client.status === "ended"`) {
