@@ -30,7 +30,7 @@ func cacheDir() (string, error) {
 
 // cacheKey covers all that decides what a build produces.
 func cacheKey(p *program, page folder) (string, error) {
-	inputs := folder{"tools": []byte(archiveVersion + esbuild + p.goVersion + p.goFlags)}
+	inputs := folder{"tools": fmt.Append(nil, archiveVersion, esbuild, p.goVersion, p.goFlags, buildFlags())}
 	for name, data := range page {
 		inputs["page:"+name] = data
 	}

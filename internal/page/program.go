@@ -17,7 +17,21 @@ import (
 	"github.com/foretick/foretick/internal/command"
 )
 
-const webPackage = "github.com/foretick/foretick/web"
+const (
+	modulePath = "github.com/foretick/foretick"
+	webPackage = modulePath + "/web"
+)
+
+// buildFlags returns the flags that keep the WebAssembly small. Inlining is off
+// only where it adds much code and little speed: with it off in all of Foretick,
+// a tick takes over twice as long and allocates far more.
+func buildFlags() []string {
+	flags := []string{"-trimpath", "-buildvcs=false", "-ldflags=-s -w"}
+	for _, pkg := range []string{"kit", "kit/content", "wire/field"} {
+		flags = append(flags, "-gcflags="+modulePath+"/"+pkg+"=-l")
+	}
+	return flags
+}
 
 // program is a game's main package as the go command sees it for js/wasm.
 type program struct {
@@ -97,7 +111,8 @@ func (p *program) listSources(ctx context.Context) error {
 // compile returns the stripped WebAssembly and the script that runs it.
 func (p *program) compile(ctx context.Context, work string) (folder, error) {
 	path := filepath.Join(work, "game.wasm")
-	if _, err := p.goCommand(ctx, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", path, p.pattern); err != nil {
+	args := slices.Concat([]string{"build", "-o", path}, buildFlags(), []string{p.pattern})
+	if _, err := p.goCommand(ctx, args...); err != nil {
 		return nil, fmt.Errorf("compiling the game for the browser: %w", err)
 	}
 	wasm, err := os.ReadFile(path)
