@@ -17,26 +17,30 @@ import (
 	"github.com/foretick/foretick/internal/browsertest"
 )
 
-// watch lets a test run code after each of the page's frames. The tests need no
-// pictures, so it draws only one frame in 50, which keeps a busy machine's frames short.
+// watch lets a test run code after each of the page's frames. On a busy machine with no
+// GPU a picture takes many ticks, so frames run on a timer, and nothing is painted until
+// a test asks.
 const watch = `
-	const frame = arena.frame.bind(arena), draw = arena.stage.draw.bind(arena.stage);
-	let frames = 0;
-	arena.stage.draw = (...what) => frames++ % 50 === 0 && draw(...what);
-	arena.frame = (dt) => { frame(dt); globalThis.afterFrame?.(); };
+	globalThis.requestAnimationFrame = (frame) => setTimeout(frame, 15);
+	Object.defineProperty(globalThis, "arena", { configurable: true, set(arena) {
+		Object.defineProperty(globalThis, "arena", { value: arena });
+		document.documentElement.style.display = "none";
+		const frame = arena.frame.bind(arena);
+		globalThis.draw = arena.stage.draw.bind(arena.stage);
+		arena.stage.draw = () => {};
+		arena.frame = (dt) => { frame(dt); if (own()) globalThis.afterFrame?.(); };
+	} });
 	globalThis.own = () => arena.view.own("player");
 	globalThis.named = (name) => arena.view.all("player").find(({ owner }) => client.roster.find(({ id }) => id === owner)?.name === name);`
 
 func join(b *browsertest.Browser, server *browsertest.Server, name string) *browsertest.Tab {
-	tab := b.Open(server.URL + "?quality=low&name=" + name)
-	tab.Do("page.setViewportSize({width: 920, height: 560})")
-	tab.Wait(`arena.view.own("player")`)
-	tab.Run(watch)
+	tab := b.Open(server.URL+"?quality=low&name="+name, watch)
+	tab.Wait("own()")
 	return tab
 }
 
 func addLatency(tab *browsertest.Tab) {
-	tab.Do(`page.getByRole("slider", {name: "Latency"}).fill("200")`)
+	tab.Run("client.conditions.latency = 200")
 	tab.Wait(`client.stats.rtt > 195 && client.stats.lead >= 6`)
 }
 
@@ -159,6 +163,7 @@ func TestInChromiumAHitOnAMovingTargetShowsAtOnceAndIsSeenOnce(t *testing.T) {
 			const stop = client.on("shot", ({ tick }) => { shot = tick; stop(); });
 			globalThis.number = undefined;
 			globalThis.afterFrame = () => {
+				if (!named("Bob")) return;
 				const { x, y, z } = named("Bob").pose.position, { time } = arena.view, { controls, stage } = arena;
 				for (let i = 0; i < 5; i++) {
 					const eye = stage.camera.position;
@@ -176,7 +181,6 @@ func TestInChromiumAHitOnAMovingTargetShowsAtOnceAndIsSeenOnce(t *testing.T) {
 				if (shot) number ??= { text: label?.textContent, status: label?.dataset.status, early: client.stats.verifiedTick < shot };
 			};`)
 		ada.Wait("number")
-		ada.Screenshot("hit")
 		ada.WaitTicks(75)
 		number := browsertest.Eval[struct {
 			Text, Status string
@@ -187,13 +191,16 @@ func TestInChromiumAHitOnAMovingTargetShowsAtOnceAndIsSeenOnce(t *testing.T) {
 			t.Fatalf("Bob was told of %d hits from one shot, and saw the numbers %q", hits, shown)
 		}
 		if number.Text == "8" && number.Status == "predicted" && number.Early && hits == 1 {
-			return
+			break
 		}
 		if attempt == attempts {
 			t.Fatalf("Ada saw %+v, and Bob was told of %d hits", number, hits)
 		}
 		bob.Wait(`!document.querySelector(".number")`)
 		bob.Run("numbers.clear(); reported = 0")
+	}
+	if drawn := browsertest.Eval[int](ada, "draw(0), arena.stage.renderer.info.render.triangles"); drawn < 1000 {
+		t.Errorf("a picture has only %d triangles", drawn)
 	}
 }
 
