@@ -6,13 +6,12 @@ import { Battle } from "./scene/battle";
 import { Boom } from "./scene/camera";
 import { Flashes } from "./scene/flashes";
 import { Sparks } from "./scene/sparks";
-import { Stage } from "./scene/stage";
+import type { Stage } from "./scene/stage";
 import { Terrain } from "./scene/terrain";
 import { XRay } from "./scene/xray";
 
 /** Arena is the whole game on the page, for a client that has joined. */
 export class Arena {
-  readonly stage: Stage;
   readonly controls: Controls;
   readonly xray: XRay;
   /** View is what the last frame drew. */
@@ -29,13 +28,11 @@ export class Arena {
 
   constructor(
     private readonly client: ArenaClient,
-    canvas: HTMLCanvasElement,
-    quality: string | null,
+    readonly stage: Stage,
   ) {
     const guide = new Guide(client);
     this.guide = guide;
-    this.stage = new Stage(canvas, quality);
-    this.controls = new Controls(canvas, guide);
+    this.controls = new Controls(stage.canvas, guide);
     this.terrain = new Terrain(guide, this.sparks);
     this.battle = new Battle(client, guide, this.sparks, this.flashes);
     this.xray = new XRay(client, this.flashes);

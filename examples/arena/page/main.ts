@@ -4,13 +4,15 @@ import { connect, showOverlay } from "foretick";
 import { Arena } from "./arena";
 import { schema } from "./game";
 import { byId } from "./hud/dom";
+import { Stage } from "./scene/stage";
 
+// Software rendering can take longer to start than a server waits, so it starts first.
+const stage = new Stage(byId("scene") as HTMLCanvasElement, new URLSearchParams(location.search).get("quality"));
 const client = connect(schema);
 const overlay = showOverlay(client);
 await client.ready();
 
-const quality = new URLSearchParams(location.search).get("quality");
-const arena = new Arena(client, byId("scene") as HTMLCanvasElement, quality);
+const arena = new Arena(client, stage);
 Object.assign(globalThis, { client, arena }); // to try things in the browser's console
 
 const { xray } = arena;

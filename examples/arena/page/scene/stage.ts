@@ -36,7 +36,10 @@ export class Stage {
   private timeLost = 0;
 
   /** A wish of "high" or "low" fixes the quality. Otherwise it drops while frames are slow. */
-  constructor(canvas: HTMLCanvasElement, wish: string | null) {
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    wish: string | null,
+  ) {
     this.adaptive = wish !== "high" && wish !== "low";
     this.quality = wish === "low" ? qualities.length - 1 : 0;
     this.renderer = new THREE.WebGLRenderer({ canvas, antialias: wish !== "low" });
