@@ -24,6 +24,10 @@ linters:
   exclusions:
     paths:
       - node_modules
+    rules:
+      # A game's package comment is in main.go, which the browser's build leaves out.
+      - path: main_js\.go
+        text: package-comments
 formatters:
   enable:
     - gofmt

@@ -111,8 +111,8 @@ func (s *Server) prepareInput(t *track) {
 }
 
 // takeInput picks one input: a one-shot action that came a little late, or else
-// this tick's own, or else a guess. An action that a late one displaces is itself
-// late on the next tick, so none is lost and none runs twice.
+// this tick's own, or else a guess. If this tick's own has an action too, the late
+// one joins it, since putting it off would delay every action after it.
 func (s *Server) takeInput(t *track, box *inbox) {
 	now := s.world.Tick()
 	stamped := box.log.At(now)
@@ -136,6 +136,11 @@ func (s *Server) takeInput(t *track, box *inbox) {
 	}
 
 	switch {
+	case chosen != stamped && stamped != nil && stamped.OneShot:
+		chosen.OneShot, stamped.OneShot = false, false
+		t.Input.Set(stamped.Value)
+		t.Input.Latch(chosen.Value)
+		t.Sight = s.trust(stamped.Sight, 0)
 	case chosen != nil:
 		chosen.OneShot = false
 		t.Input.Set(chosen.Value)

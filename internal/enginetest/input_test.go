@@ -66,6 +66,38 @@ func TestALateTapRunsOnce(t *testing.T) {
 	}
 }
 
+func TestOneLateInputDoesNotDelayAStreamOfActions(t *testing.T) {
+	blocked := false
+	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 100 * ms, Drop: func(up bool, _ []byte) bool { return up && blocked }}})
+	r.join(func(b *lab.Bot) func() {
+		return func() { testgame.Steer(b.Client, numbered(int(b.Now/ms)%3000)) }
+	})
+	r.warmUp()
+	blocked = true
+	r.run(2 * tick)
+	blocked = false
+	r.run(3 * second)
+	if got := r.Report(); got.LateInputs == 0 || got.Corrections > 2*got.LateInputs {
+		t.Errorf("%d late inputs gave %d corrections", got.LateInputs, got.Corrections)
+	}
+}
+
+func TestEachDrivenEntityCanHaveItsOwnInput(t *testing.T) {
+	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 100 * ms}})
+	p := r.join(nil)
+	r.run(second)
+	_, first := r.truth(p)
+	id := foretick.Spawn(r.world(), walker{}, foretick.SpawnOptions{Owner: p.Client.Player()})
+	r.warmUp()
+	steer(p, input{X: 127})
+	must(t, client.SetEntityInput(p.Client, id, input{Z: 127}))
+	r.run(second)
+	other, _ := foretick.Get[*walker](r.world(), id)
+	if first.Position.X < 5 || first.Position.Z != 0 || other.Position.Z < 5 || other.Position.X != 0 || r.Report().Corrections > 0 {
+		t.Errorf("they are at %v and %v, after %d corrections", first.Position, other.Position, r.Report().Corrections)
+	}
+}
+
 func TestAMissingInputIsRepeatedAndThenNeutral(t *testing.T) {
 	r := start(t, walkers(), lab.Config{})
 	p := r.join(func(b *lab.Bot) func() {
