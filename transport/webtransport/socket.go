@@ -72,12 +72,17 @@ func (s *socket) Close() {
 }
 
 // linger waits for QUIC's own queue to empty, since a close would overtake it.
-// The queue is hidden, so the sign is a pause with little but acks sent.
+// The queue is hidden, so the sign is little but acks sent for several pauses in a
+// row. One is not enough, since a busy peer may be that slow to acknowledge.
 func (s *socket) linger() {
-	for {
+	const enough = 5
+	for quiet := 0; quiet < enough; quiet++ {
 		before := s.conn.ConnectionStats().BytesSent
-		if !s.pause() || s.conn.ConnectionStats().BytesSent-before < transport.MaxDatagram {
+		if !s.pause() {
 			return
+		}
+		if s.conn.ConnectionStats().BytesSent-before >= transport.MaxDatagram {
+			quiet = -1
 		}
 	}
 }
