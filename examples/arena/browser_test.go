@@ -96,7 +96,7 @@ func TestInChromiumAKeyMovesThePlayerOnTheNextTickAndOthersSeeIt(t *testing.T) {
 		// The first frame after the next tick must show a stride for each tick but the
 		// last, which the view is still blending in, while the server shows none.
 		ada.Run(`
-			globalThis.first = undefined;
+			globalThis.first = globalThis.afterFrame = undefined;
 			addEventListener("keydown", () => {
 				const pressed = client.stats.predictedTick, from = own().verifiedPose.position;
 				const gone = ({ position }) => Math.hypot(position.x - from.x, position.z - from.z);
