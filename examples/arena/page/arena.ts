@@ -58,6 +58,7 @@ export class Arena {
     this.flashes.update(dt);
     this.sparks.update(dt);
     this.battle.update(view, dt, aim);
+    this.battle.clearView(this.stage.camera.position);
     this.xray.update(own);
     this.hud.update(view, dt, aim);
     this.stage.draw(dt, this.terrain.fogOf(own?.state.region.region));

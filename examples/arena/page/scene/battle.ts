@@ -68,6 +68,13 @@ export class Battle extends THREE.Group {
     return this.fighters.get(id)?.figure;
   }
 
+  /** clearView hides the figures that the camera is inside, as it is when a wall has pushed it in. */
+  clearView(camera: THREE.Vector3): void {
+    for (const child of this.children) {
+      if (child instanceof Figure) child.visible = child.above(0.75).distanceTo(camera) > 1;
+    }
+  }
+
   update(view: ArenaView, dt: number, aim?: Aim): void {
     for (const [{ figure, aura }, character] of this.fighters.match(characters(view))) {
       const own = character.driver === this.client.player;
