@@ -94,7 +94,8 @@ func TestInChromiumAKeyMovesThePlayerOnTheNextTickAndOthersSeeIt(t *testing.T) {
 
 	for attempt := 1; ; attempt++ {
 		// The first frame after the next tick must show a stride for each tick but the
-		// last, which the view is still blending in, while the server shows none.
+		// last, while the server shows none. The view is still blending the last one in,
+		// its speed too.
 		ada.Run(`
 			globalThis.first = globalThis.afterFrame = undefined;
 			addEventListener("keydown", () => {
@@ -111,7 +112,7 @@ func TestInChromiumAKeyMovesThePlayerOnTheNextTickAndOthersSeeIt(t *testing.T) {
 		ada.Do(`page.keyboard.up("w")`)
 		ada.WaitTicks(30)
 		first := browsertest.Eval[struct{ Ticks, Speed, Drawn, Verified float64 }](ada, "first")
-		if first.Speed > 3.9 && first.Drawn >= (first.Ticks-1)*4/30-0.01 && first.Verified < 0.01 {
+		if first.Speed > 0 && first.Drawn >= (first.Ticks-1)*4/30-0.01 && first.Verified < 0.01 {
 			break
 		}
 		if attempt == attempts {
