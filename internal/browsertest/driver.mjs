@@ -10,7 +10,6 @@ const [executable, profile, patience] = process.argv.slice(2);
 const flags = [
   "--headless",
   "--remote-debugging-port=0",
-  `--user-data-dir=${profile}`,
   "--enable-unsafe-swiftshader",
   "--disable-accelerated-2d-canvas",
   "--mute-audio",
@@ -23,11 +22,7 @@ const flags = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ];
 if (process.getuid?.() === 0) flags.push("--no-sandbox");
-const child = spawn(executable, flags, { stdio: ["ignore", "ignore", "pipe"] });
-const exited = once(child, "exit");
-process.on("exit", () => child.kill());
-
-const browser = await chromium.connectOverCDP(await endpoint(), { noDefaults: true, timeout: Number(patience) });
+const { browser, child, exited } = await launch(1);
 const [context] = browser.contexts();
 const devtools = await browser.newBrowserCDPSession();
 context.setDefaultTimeout(Number(patience));
@@ -69,7 +64,25 @@ child.kill();
 await exited;
 process.exit();
 
-function endpoint() {
+// Playwright can wait for ever on a tab that was still opening when it connected, so it tries another browser.
+async function launch(attempt) {
+  const child = spawn(executable, [...flags, `--user-data-dir=${profile}/${attempt}`, "about:blank"], {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  const exited = once(child, "exit");
+  process.on("exit", () => child.kill());
+  const url = await endpoint(child, exited);
+  try {
+    const browser = await chromium.connectOverCDP(url, { noDefaults: true, timeout: 10_000 * attempt });
+    return { browser, child, exited };
+  } catch (error) {
+    child.kill();
+    if (attempt === 4) throw error;
+    return launch(attempt + 1);
+  }
+}
+
+function endpoint(child, exited) {
   return new Promise((resolve, reject) => {
     let said = "";
     createInterface({ input: child.stderr }).on("line", (line) => {
