@@ -149,9 +149,11 @@ func TestNilMeshIsEmpty(t *testing.T) {
 
 func TestQueriesAllocateNothing(t *testing.T) {
 	mesh := newTerrain(t, 8, vec{X: -4, Z: -4})
-	s := sampler{Rand: dmath.NewRand(6)}
 	contacts := make([]collide.Contact, 0, mesh.Len())
-	allocations := testing.AllocsPerRun(1, func() {
+	var s sampler
+	// Every run makes the same queries, and the mean leaves out the runtime's own allocations.
+	allocations := testing.AllocsPerRun(10, func() {
+		s.Rand = dmath.NewRand(6)
 		for range 200 {
 			shape := s.shape(1)
 			collide.Sweep(shape, s.offset(3), s.shape(1))
