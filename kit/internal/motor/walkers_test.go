@@ -180,13 +180,11 @@ func TestFinelyTessellatedGroundNeitherSticksNorAllocates(t *testing.T) {
 	c := spawn(t, g, vec{X: 1, Y: 0.3, Z: 1})
 	c.world.Platforms = []motor.Platform{{ID: 1, Center: vec{X: 4, Z: 1}, Half: vec{X: 1, Y: 1, Z: 1}}}
 	c.cruise(25, towards(4, 4))
-	start := *c.Body
 	// Every run takes the same steps, and the mean leaves out the runtime's own allocations.
 	allocations := testing.AllocsPerRun(10, func() {
-		w := walker{Rand: dmath.NewRand(1)}
-		*c.Body = start
+		w, body := walker{Rand: dmath.NewRand(1)}, c.Body
 		for range 100 {
-			motor.Step(&c.config, c.world, c.Body, w.next())
+			body, _ = motor.Step(&c.config, c.world, body, w.next())
 		}
 	})
 	c.want("allocations", allocations, 0, 0)
