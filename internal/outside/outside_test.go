@@ -20,9 +20,8 @@ import (
 
 const (
 	module = "github.com/foretick/foretick"
-	// maxWasm bounds the arena's WebAssembly, gzipped. The goal of 1.5 MB is not
-	// met, so this guards against growth: it is the size reached, plus 5%.
-	maxWasm = 2_080_000
+	// maxWasm bounds the arena's WebAssembly, gzipped.
+	maxWasm = 1_500_000
 )
 
 // user has a clone of HEAD, and the programs that were installed from it.

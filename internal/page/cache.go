@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/foretick/foretick/internal/shrink"
 )
 
 // keepPages is how long a built page stays in the cache. Each edit leaves one.
@@ -30,7 +32,7 @@ func cacheDir() (string, error) {
 
 // cacheKey covers all that decides what a build produces.
 func cacheKey(p *program, page folder) (string, error) {
-	inputs := folder{"tools": fmt.Append(nil, archiveVersion, esbuild, p.goVersion, p.goFlags, buildFlags())}
+	inputs := folder{"tools": fmt.Append(nil, archiveVersion, shrink.Version, esbuild, p.goVersion, p.goFlags, buildFlags())}
 	for name, data := range page {
 		inputs["page:"+name] = data
 	}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/foretick/foretick/internal/command"
+	"github.com/foretick/foretick/internal/shrink"
 )
 
 const (
@@ -27,8 +28,11 @@ const (
 // a tick takes over twice as long and allocates far more.
 func buildFlags() []string {
 	flags := []string{"-trimpath", "-buildvcs=false", "-ldflags=-s -w"}
-	for _, pkg := range []string{"kit", "kit/content", "wire/field"} {
+	for _, pkg := range []string{"kit", "kit/content", "kit/internal/stored", "collide/level", "web", "wire/field"} {
 		flags = append(flags, "-gcflags="+modulePath+"/"+pkg+"=-l")
+	}
+	for _, pkg := range []string{"fmt", "internal/fmtsort", "os", "reflect", "strconv", "syscall", "time"} {
+		flags = append(flags, "-gcflags="+pkg+"=-l")
 	}
 	return flags
 }
@@ -38,6 +42,8 @@ type program struct {
 	dir, pattern string
 	// sources maps a name to the path of each file outside the standard library.
 	sources map[string]string
+	// libraries has the packages of Go and of Foretick, whose lines a page does without.
+	libraries map[string]bool
 	// webDir holds package web, and with it the TypeScript that matches it.
 	webDir                     string
 	goRoot, goVersion, goFlags string
@@ -47,7 +53,7 @@ func findProgram(ctx context.Context, s Source) (*program, error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, errors.New("building the page needs Go, and go is not on the PATH: install it from https://go.dev/dl")
 	}
-	p := &program{dir: s.Dir, pattern: ".", sources: map[string]string{}}
+	p := &program{dir: s.Dir, pattern: ".", sources: map[string]string{}, libraries: map[string]bool{}}
 	if info, err := os.Stat(s.Dir); err != nil || !info.IsDir() {
 		p.dir, p.pattern = installedModule(ctx), s.Package
 	}
@@ -95,6 +101,7 @@ func (p *program) listSources(ctx context.Context) error {
 		if err := decoder.Decode(&pkg); err != nil {
 			return err
 		}
+		p.libraries[pkg.ImportPath] = pkg.Standard || isForetick(pkg.ImportPath)
 		if pkg.Standard {
 			continue
 		}
@@ -106,6 +113,11 @@ func (p *program) listSources(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func isForetick(pkg string) bool {
+	rest, ok := strings.CutPrefix(pkg+"/", modulePath+"/")
+	return ok && !strings.HasPrefix(rest, "examples/")
 }
 
 // compile returns the stripped WebAssembly and the script that runs it.
@@ -120,8 +132,8 @@ func (p *program) compile(ctx context.Context, work string) (folder, error) {
 		return nil, err
 	}
 	// A module that a later Go lays out in another way is served as it is.
-	if joined, err := joinData(wasm); err == nil {
-		wasm = joined
+	if small, err := shrink.Module(wasm, p.libraries); err == nil {
+		wasm = small
 	}
 	loader, err := os.ReadFile(filepath.Join(p.goRoot, "lib", "wasm", "wasm_exec.js"))
 	if err != nil {
