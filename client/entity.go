@@ -114,6 +114,16 @@ func (e *entity) endedBy(t sim.Tick) bool {
 	return latest != nil && latest.Mortal && !t.Before(latest.Expiry)
 }
 
+// comeBack undoes a removal from tick t on. The absence stays in the history, so
+// that the view does not blend across it.
+func (e *entity) comeBack(t sim.Tick) {
+	last := e.latest()
+	if e.role == sim.Interpolated && last != nil && e.goneAt.After(e.newest) && e.goneAt.Before(t) && e.Observed.Accepts(e.goneAt) {
+		e.Observed.Put(e.goneAt, last.Header, last.State).Alive = false
+	}
+	e.gone, e.buried = false, false
+}
+
 // roleFor resolves an entity's policy for this client.
 func (c *Client) roleFor(id sim.EntityID, h *sim.Header) sim.Policy {
 	if !c.predicting {
@@ -220,7 +230,9 @@ func (m *machine) Near(dst []*sim.Entity, _ collide.Bounds) []*sim.Entity {
 	return dst
 }
 
-// Drawn needs no more than a client's own history, which holds just what it was sent.
+// Drawn goes by the client's own history, which holds just what it was sent.
 func (m *machine) Drawn(_ sim.PlayerID, e *sim.Entity, t sim.Tick) sim.Drawn {
-	return sim.Drawn{Hidden: m.entities[e.Index].endedBy(t)}
+	drawn, _ := sim.DrawnFrom(func(t sim.Tick) bool { return e.Observed.At(t) != nil }, t, m.link.In.Cover())
+	drawn.Hidden = m.entities[e.Index].endedBy(t)
+	return drawn
 }

@@ -188,7 +188,7 @@ func (c *Client) readSpawn(r *wire.Reader, index int, tick sim.Tick) error {
 			c.world.SetBorn(e.Entity, tick.Add(-spawn.Age))
 		}
 		if e.gone && !tick.Before(e.goneAt) {
-			e.gone, e.buried = false, false
+			e.comeBack(tick)
 		}
 	}
 	return c.store(&block, e, state, spawn.Form)

@@ -45,7 +45,7 @@ func (m *machine) Drawn(player sim.PlayerID, e *sim.Entity, t sim.Tick) sim.Draw
 	if p == nil || p.conn == nil {
 		return sim.Drawn{}
 	}
-	drawn := p.conn.view.drawn(e.ID, t, viewInterval+sim.Ticks(p.conn.link.Out.Cover()))
+	drawn := p.conn.view.drawn(e.ID, t, p.conn.link.Out.Cover())
 	m.recorder.drawn(question, drawn)
 	return drawn
 }

@@ -13,8 +13,6 @@ import (
 const (
 	// longestInterval keeps a slowed entity's baselines within the history.
 	longestInterval = 400 * time.Millisecond
-	// viewInterval is the longest interval that the view clock's own delay covers.
-	viewInterval = 2
 	// mostCrowded caps the multiplier of a crowd.
 	mostCrowded = 8
 )
@@ -46,10 +44,10 @@ func (b *builder) pace(c *Conn) {
 		far := min(c.distanceInterval(&slot.pace, distance), longest)
 		shed := min(s.load.interval(distance, cmp.Or(t.Kind.Range, shedRange)), longest)
 		if distance <= v.engagement {
-			shed = min(shed, viewInterval)
+			shed = min(shed, sim.ViewInterval)
 		}
 		wanted := max(far, shed, 1+count(slot.outranked))
-		slot.set(wanted, far > 1 || wanted > viewInterval, max(ease, 0))
+		slot.set(wanted, far > 1 || wanted > sim.ViewInterval, max(ease, 0))
 		v.paced = v.paced || wanted > 1
 	}
 }
@@ -83,7 +81,7 @@ func (p *pace) set(wanted int, trails bool, ease int) {
 		trail = wanted - 1
 	}
 	p.trail, p.eased = uint8(trail), uint8(min(eased, trail))
-	p.interval = uint8(min(wanted, max(viewInterval, eased+1)))
+	p.interval = uint8(min(wanted, max(sim.ViewInterval, eased+1)))
 }
 
 // rests reports whether a slowed entity is left out of this tick's frame. Its turns

@@ -55,30 +55,18 @@ type slot struct {
 	pace
 	// since is the tick on which this phase began. No earlier acknowledgement counts.
 	since sim.Tick
-	// sent is the tick of the last record, or else the one before since.
-	sent sim.Tick
-	// told has a bit for each recent record: bit i stands for the tick i before sent.
-	told uint32
+	records
 	// acked is the newest tick stored by the client. Bit i of stored stands for
 	// the tick i before it.
 	acked  sim.Tick
 	stored uint32
 	// waited is the priority that has built up since the last record was sent.
 	waited int32
-
-	// entered is the tick on which the entity came into view.
-	entered, woke sim.Tick
+	woke   sim.Tick
 
 	id sim.EntityID
 	// bulk is nil unless a record has been too large for a datagram.
 	bulk *bulk
-}
-
-type departure struct {
-	id            sim.EntityID
-	entered, left sim.Tick
-	sent          sim.Tick
-	told          uint32
 }
 
 // receipt names the slots that one datagram wrote, with a bit for each.
@@ -183,13 +171,13 @@ func (v *view) enter(t *track, form wire.Audience, now sim.Tick) *slot {
 		}
 		v.slots = append(v.slots, slot{})
 	}
-	v.slots[at] = slot{track: t, id: t.ID, phase: spawning, form: form, since: now, sent: now.Add(-1), entered: now}
+	v.slots[at] = slot{track: t, id: t.ID, phase: spawning, form: form, since: now, records: records{entered: now, sent: now.Add(-1)}}
 	return &v.slots[at]
 }
 
 // reform starts sending an entity in another form.
 func (s *slot) reform(form wire.Audience, now sim.Tick) {
-	*s = slot{track: s.track, id: s.id, phase: spawning, form: form, since: now, sent: now.Add(-1), entered: s.entered}
+	*s = slot{track: s.track, id: s.id, phase: spawning, form: form, since: now, records: records{entered: s.entered, sent: now.Add(-1)}}
 }
 
 // leave takes an entity out of the view. A client that knows when the entity
@@ -198,7 +186,7 @@ func (v *view) leave(s *slot, now sim.Tick, history sim.Ticks) {
 	t := s.track
 	if t.Alive && t.Kind.Hitboxes != nil {
 		v.departed = slices.DeleteFunc(v.departed, func(d departure) bool { return now.Sub(d.left) > history+2 })
-		v.departed = append(v.departed, departure{s.id, s.entered, now, s.sent, s.told})
+		v.departed = append(v.departed, departure{s.id, now, s.records})
 	}
 	if s.form == wire.Observers && t.Mortal && t.Expiry == now && s.stored != 0 && !s.acked.Before(t.reheaded) {
 		*s = slot{}

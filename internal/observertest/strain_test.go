@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"hash/fnv"
 	"log/slog"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/collide"
+	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/testgame"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
@@ -53,6 +56,43 @@ func TestNothingStarvesUnderASmallBudget(t *testing.T) {
 		if report := r.Report(); report.DownBytesPerClientSecond > float64(budget+1000) || report.MissedUpdates == 0 {
 			t.Errorf("budget %d: %+v", budget, report)
 		}
+	}
+}
+
+func TestShooterAndServerFindTheSameUnderASmallBudget(t *testing.T) {
+	found := map[bool]map[foretick.Tick][]foretick.Hit{false: {}, true: {}}
+	kind := testgame.WalkerKind()
+	solid := kind.Hitboxes
+	kind.Hitboxes = func(dst []collide.Shape, w *walker) []collide.Shape {
+		if w.Taps%16 < 4 {
+			return dst
+		}
+		return solid(dst, w)
+	}
+	kind.Controllers[0].Step = func(s foretick.Step, _ *walker, _ *testgame.Input) {
+		if s.Driver() != 0 {
+			found[s.IsServer()][s.Tick()] = s.Rewind(s.Entity()).Overlap(nil, collide.Sphere(dmath.Vec3{}, 200), foretick.Query{})
+		}
+	}
+	r := newRig(t, testgame.New(kind), lab.Config{Link: lab.Link{RTT: 100 * milli}, Server: server.Config{BytesPerSecond: 2000}})
+	crowd := r.row(50, 1, 1.9)
+	r.jostle(crowd)
+	r.run(4 * second)
+	clear(r.viewer.got)
+	r.run(4 * second)
+	if _, longest := r.viewer.gaps(crowd[49]); longest <= 2 {
+		t.Fatalf("the budget left gaps of only %d ticks", longest)
+	}
+	hits := 0
+	for age := range foretick.Ticks(100) {
+		tick := r.world.Tick().Add(-age)
+		if predicted, judged := found[false][tick], found[true][tick]; !slices.Equal(predicted, judged) {
+			t.Fatalf("on tick %d the shooter found\n%v\nand the server\n%v", tick, predicted, judged)
+		}
+		hits += len(found[true][tick])
+	}
+	if hits < 3000 {
+		t.Errorf("only %d were found", hits)
 	}
 }
 

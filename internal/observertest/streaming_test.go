@@ -95,6 +95,25 @@ func TestNewlyVisible(t *testing.T) {
 	}
 }
 
+func TestOneThatIsHiddenBrieflyIsNotDrawnEarly(t *testing.T) {
+	game, hidden := newGame(foretick.Interest{}), false
+	game.CanSee = func(*foretick.World, foretick.PlayerID, id) bool { return !hidden }
+	r := newRig(t, game, lab.Config{Link: lab.Link{RTT: 100 * milli}})
+	e := r.spawn("walker", 5)
+	r.run(second)
+	hidden = true
+	r.run(300 * milli)
+	r.expectSeen(false, e)
+	hidden, r.state(e).Position.X = false, 20
+	for range 100 {
+		r.run(5 * milli)
+		if drawn := r.viewer.Client.View().Find(e); drawn != nil && drawn.Pose.Position.X != 20 {
+			t.Fatalf("drawn at %v, where it was never seen", drawn.Pose.Position.X)
+		}
+	}
+	r.expectSeen(true, e)
+}
+
 func TestTopFortyAreSentAndKeepTheirPlaceThroughFifty(t *testing.T) {
 	r := streamingRig(t, foretick.Streaming{})
 	first, prop := r.row(60, 20, 1), r.spawn("prop", 99)

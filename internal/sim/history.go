@@ -122,34 +122,6 @@ func spanOf(from, to *Snapshot, t Time, reach Ticks) Span {
 	return Span{From: from, To: to, Part: min(t.Since(from.Tick), length+float64(reach)) / length}
 }
 
-// Drawn names the two states from which a client drew an entity between a tick and
-// the next. For the zero value they are those very ticks. They are others if the
-// client was not sent every tick.
-type Drawn struct {
-	// Hidden means that it did not draw the entity at all.
-	Hidden bool
-	// Back moves the first state to an earlier tick, and On the second to a later one,
-	// or to an earlier one if the client had to extrapolate.
-	Back, On int8
-}
-
-// AsDrawn is [History.Around] for a client that had only some of the snapshots.
-func (h *History) AsDrawn(t Time, d Drawn, reach Ticks) (Span, bool) {
-	if d.Back == 0 && d.On == 0 {
-		return h.Around(t, reach)
-	}
-	from, to := h.At(t.Tick.Add(-Ticks(d.Back))), h.At(t.Tick.Add(1+Ticks(d.On)))
-	switch {
-	case from == nil || to == nil:
-		return h.Around(t, reach)
-	case from != to && continuous(from, to):
-		return spanOf(from, to, t, reach), true
-	case to.Tick.After(t.Tick):
-		return Span{From: from, To: from}, true
-	}
-	return Span{From: to, To: to}, true
-}
-
 func continuous(from, to *Snapshot) bool {
 	return from != nil && from.Alive && to.Alive && from.Teleports == to.Teleports
 }

@@ -212,7 +212,8 @@ func (r Rewound) gather(dst []Hit, bounds collide.Bounds, q Query, touches func(
 			continue
 		}
 		pose, ok := r.hitboxes(scratch, e, Drawn{}, q.Area)
-		if !ok || !mayTouch(pose, scratch.shapes, bounds, touches) {
+		// One with no hitboxes may still have had them in the last state that was sent.
+		if !ok || len(scratch.shapes) > 0 && !mayTouch(pose, scratch.shapes, bounds, touches) {
 			continue
 		}
 		// How it was drawn is asked only now, since a recording has to keep the answer.
