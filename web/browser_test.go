@@ -253,7 +253,7 @@ func (r rig) hiddenTab(t *testing.T) {
 		if after.X != before[i].X {
 			t.Error("the runner did not stop")
 		}
-		if after.GoHeap > before[i].GoHeap+128<<10 || after.PageHeap > before[i].PageHeap+2<<20 {
+		if after.GoHeap > before[i].GoHeap+128<<10 || after.PageHeap > before[i].PageHeap+1<<20 {
 			t.Error("memory grew")
 		}
 

@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"syscall/js"
 	"time"
 	"unsafe"
@@ -58,6 +59,7 @@ func (s *shared) methods(b *bridge.Bridge) map[string]method {
 		"lost":          sure(func(a []js.Value) { b.Lost(a[0].String()) }),
 		"close":         sure(func([]js.Value) { b.Client().Close() }),
 		"rest":          sure(func([]js.Value) { b.Rest() }),
+		"collect":       sure(func([]js.Value) { runtime.GC() }),
 		"setPredicting": sure(func(a []js.Value) { b.Client().SetPredicting(a[0].Bool()) }),
 		"setExplaining": sure(func(a []js.Value) { b.SetExplaining(a[0].Bool()) }),
 	}

@@ -11,6 +11,8 @@ import { Program } from "./wasm.js";
 const longestPause = 3000;
 /** The attempts in a row that may fail while the player is looking: about a minute's worth. */
 const attempts = 24;
+/** How many milliseconds of garbage a hidden page lets build up. */
+const collectEvery = 5000;
 
 /** Game is the loaded program. */
 interface Game {
@@ -35,6 +37,7 @@ export class Session {
   readonly #token: Options["token"];
   readonly #stop = new AbortController();
   #updatedAt = 0;
+  #collectedAt = 0;
   #failures = 0;
   #retry: ReturnType<typeof setTimeout> | undefined;
 
@@ -136,6 +139,17 @@ export class Session {
   #keepUp(): void {
     const tick = 1000 / this.stats.tickRate;
     if (this.line && performance.now() - this.#updatedAt > tick * (document.hidden ? 0.5 : 1)) this.update(false);
+    if (document.hidden) this.#collect();
+  }
+
+  /**
+   * Go keeps a record of each call into it until it collects garbage, which an idle game may not need
+   * for many minutes. A hidden page has no frame to delay, so it asks.
+   */
+  #collect(): void {
+    if (performance.now() - this.#collectedAt < collectEvery) return;
+    this.#collectedAt = performance.now();
+    this.game?.program.run("collect");
   }
 
   #visibilityChanged(): void {

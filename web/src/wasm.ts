@@ -12,6 +12,7 @@ interface Methods {
   update: [now: number, draw: boolean];
   setInput: [kind: number, entity: number];
   rest: [];
+  collect: [];
   send: [message: number];
   call: [name: string, takes: string, returns: string];
   setPolicy: [entity: number, policy: number];
