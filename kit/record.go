@@ -3,8 +3,8 @@ package kit
 import (
 	"time"
 
+	"github.com/foretick/foretick/internal/stored"
 	"github.com/foretick/foretick/kit/content"
-	"github.com/foretick/foretick/kit/internal/stored"
 )
 
 func recordFormat() stored.Format {

@@ -99,9 +99,9 @@ func TestDecodeNamesTheFault(t *testing.T) {
 		"not an encoded level": []byte("v 0 0 0\nv 1 0 0"),
 		"format version 2":     sealed([]byte("FTLV\x02")),
 		"checksum":             good[:len(good)-1],
-		"does not fit":         sealed(binary.AppendUvarint([]byte("FTLV\x01"), 1_000_000)),
-		"past its limit":       sealed(binary.AppendUvarint([]byte("FTLV\x01"), 1<<60)),
-		"bytes follow":         sealed(good),
+		"more than the data":   sealed(binary.AppendUvarint([]byte("FTLV\x01"), 1_000_000)),
+		"past its limit":       sealed(binary.AppendUvarint([]byte("FTLV\x01\x00\x00\x01\x00"), 1<<60)),
+		"left over":            sealed(good),
 	} {
 		if _, err := level.Decode(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

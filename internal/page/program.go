@@ -28,7 +28,7 @@ const (
 // a tick takes over twice as long and allocates far more.
 func buildFlags() []string {
 	flags := []string{"-trimpath", "-buildvcs=false", "-ldflags=-s -w"}
-	for _, pkg := range []string{"kit", "kit/content", "kit/internal/stored", "collide/level", "web", "wire/field"} {
+	for _, pkg := range []string{"kit", "kit/content", "internal/stored", "collide/level", "web", "wire/field"} {
 		flags = append(flags, "-gcflags="+modulePath+"/"+pkg+"=-l")
 	}
 	for _, pkg := range []string{"fmt", "internal/fmtsort", "os", "reflect", "strconv", "syscall", "time"} {

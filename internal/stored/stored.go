@@ -1,6 +1,6 @@
-// Package stored frames the kit's binary formats: a magic, a version byte, a body
-// and a CRC-32 of all that. A format describes its body once, to a [Coder], which
-// runs in either direction.
+// Package stored frames the binary forms of levels, content and characters: a magic,
+// a version byte, a body and a CRC-32 of all that. A format describes its body once,
+// to a [Coder], which runs in either direction.
 package stored
 
 import (
@@ -55,6 +55,9 @@ type Coder struct {
 	err     error
 }
 
+// Reading reports the direction.
+func (c *Coder) Reading() bool { return c.reading }
+
 // Fail stops a read, unless it has stopped already.
 func (c *Coder) Fail(err error) {
 	if c.err == nil {
@@ -62,7 +65,8 @@ func (c *Coder) Fail(err error) {
 	}
 }
 
-func (c *Coder) word(v uint64) uint64 {
+// Word writes and returns v, or returns the number that it reads.
+func (c *Coder) Word(v uint64) uint64 {
 	if !c.reading {
 		c.data = binary.AppendUvarint(c.data, v)
 		return v
@@ -78,7 +82,7 @@ func (c *Coder) word(v uint64) uint64 {
 
 // Int codes an integer, and refuses one that does not fit its type.
 func Int[T ~int | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32](c *Coder, v *T) {
-	zigzag := c.word(uint64(int64(*v)<<1 ^ int64(*v)>>63))
+	zigzag := c.Word(uint64(int64(*v)<<1 ^ int64(*v)>>63))
 	if !c.reading {
 		return
 	}
@@ -94,14 +98,14 @@ func (c *Coder) Bool(v *bool) {
 	if *v {
 		n = 1
 	}
-	if n = c.word(n); c.reading {
+	if n = c.Word(n); c.reading {
 		*v = n != 0
 	}
 }
 
 // Float codes a finite number, bit for bit. Round ones are short.
 func (c *Coder) Float(v *float64) {
-	word := c.word(bits.ReverseBytes64(math.Float64bits(*v)))
+	word := c.Word(bits.ReverseBytes64(math.Float64bits(*v)))
 	if !c.reading {
 		return
 	}
@@ -110,10 +114,11 @@ func (c *Coder) Float(v *float64) {
 	}
 }
 
-// length codes a count of things that each take at least a byte.
-func (c *Coder) length(n int) int {
-	count := c.word(uint64(n))
-	if c.reading && count > uint64(len(c.data)) {
+// Count codes a number of things that each take at least minBytes. It refuses more
+// than the data can hold, before anything is allocated for them.
+func (c *Coder) Count(n, minBytes int) int {
+	count := c.Word(uint64(n))
+	if c.reading && count > uint64(len(c.data)/minBytes) {
 		c.Fail(fmt.Errorf("a count of %d is more than the data can hold", count))
 		return 0
 	}
@@ -122,7 +127,7 @@ func (c *Coder) length(n int) int {
 
 // Text codes a string.
 func Text[T ~string](c *Coder, v *T) {
-	n := c.length(len(*v))
+	n := c.Count(len(*v), 1)
 	if !c.reading {
 		c.data = append(c.data, *v...)
 		return
@@ -132,7 +137,7 @@ func Text[T ~string](c *Coder, v *T) {
 
 // List codes a list. A read grows it only as far as entries really arrive.
 func List[S ~[]T, T any](c *Coder, list *S, entry func(*Coder, *T)) {
-	n := c.length(len(*list))
+	n := c.Count(len(*list), 1)
 	for i := 0; i < n && c.err == nil; i++ {
 		if c.reading {
 			*list = append(*list, *new(T))
