@@ -25,8 +25,14 @@ type tsFile struct {
 	done  map[*record]bool
 }
 
+// tsGlobals are the names that the file, or what a bundler adds to it, must not hide.
+var tsGlobals = []string{"Array", "BigInt", "Float64Array", "Number", "Object", "RangeError", "TextDecoder", "TextEncoder", "Uint8Array"}
+
 func printTypeScript(src *source) ([]byte, error) {
 	f := &tsFile{taken: map[string]bool{}, names: map[*record]string{}, done: map[*record]bool{}}
+	for _, name := range tsGlobals {
+		f.taken[name] = true
+	}
 	// Marked structs of tests count only in a package that has no others.
 	i := slices.IndexFunc(src.units, func(u *unit) bool { return u.pkg != nil })
 	f.model = newModel(src, src.units[max(i, 0)])

@@ -10,7 +10,7 @@ export const schema = {
     player: fighter,
     monster: fighter,
     pet: fighter,
-    "ability object": { state: rules.Object },
+    "ability object": { state: rules.KitObject },
     platform: { state: rules.Platform },
     board: { state: rules.Board },
   },

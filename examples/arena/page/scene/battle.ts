@@ -3,7 +3,7 @@ import * as THREE from "three";
 import { type ArenaClient, type ArenaView, type Character, castProgress, characters } from "../game";
 import type { Aim, Guide } from "../guide";
 import { lookOf } from "../looks";
-import type { Cast, Impact, Object as Missile, Shot } from "../rules.gen";
+import type { Cast, Impact, KitObject as Missile, Shot } from "../rules.gen";
 import { Troupe } from "../troupe";
 import { Aura } from "./aura";
 import { Figure } from "./figure";

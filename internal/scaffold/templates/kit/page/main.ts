@@ -8,7 +8,7 @@ const client = connect({
     player: { state: rules.Fighter, input: rules.Input },
     monster: { state: rules.Fighter },
     platform: { state: rules.Platform },
-    "ability object": { state: rules.Object },
+    "ability object": { state: rules.KitObject },
   },
 });
 showOverlay(client, { open: false });

@@ -827,7 +827,7 @@ export const caster: $Layout<caster> = {
   }),
 };
 
-export interface Object {
+export interface KitObject {
   ability: number;
   caster: number;
   origin: { x: number; y: number; z: number };
@@ -845,7 +845,7 @@ export interface Object {
   frozen: caster;
 }
 
-export const Object: $Layout<Object> = {
+export const KitObject: $Layout<KitObject> = {
   read: (c) => ({
     ability: $number.read(c),
     caster: $number.read(c),
