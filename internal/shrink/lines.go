@@ -10,8 +10,8 @@ import (
 // when its layout does, and the last says that a pointer has eight.
 const symbolsMagic = "\xf1\xff\xff\xff\x00\x00\x01\x08"
 
-// The places of the fields of runtime.pcHeader.
-const countField, namesField, valuesField, recordsField, headerSize = 8, 32, 56, 64, 72
+// The places of the fields of runtime.pcHeader that follow the magic and the count.
+const namesField, valuesField, recordsField, headerSize = 32, 56, 64, 72
 
 // The places of the fields of runtime._func, which its other offsets follow.
 const (
@@ -31,8 +31,8 @@ func field(record []byte, at int) int { return int(binary.LittleEndian.Uint32(re
 
 // dropLines removes the files and lines of some packages' functions, if data has
 // the table. The runtime then prints "?:0" for them.
-func dropLines(data []byte, lineless map[string]bool) {
-	s, ok := findSymbols(data)
+func dropLines(data []byte, functions int, lineless map[string]bool) {
+	s, ok := findSymbols(data, functions)
 	if !ok {
 		return
 	}
@@ -86,14 +86,15 @@ func (s symbols) list(offset int) []byte {
 	return nil
 }
 
-// findSymbols returns the table only if all of it is in order.
-func findSymbols(data []byte) (s symbols, ok bool) {
-	start := bytes.Index(data, []byte(symbolsMagic))
+// findSymbols returns the table only if all of it is in order. The count of functions
+// tells it from that of another program, which a game may embed.
+func findSymbols(data []byte, count int) (s symbols, ok bool) {
+	start := bytes.Index(data, binary.LittleEndian.AppendUint64([]byte(symbolsMagic), uint64(count)))
 	if start < 0 || len(data)-start < headerSize {
 		return s, false
 	}
 	data = data[start:]
-	count, names, values, records := field(data, countField), field(data, namesField), field(data, valuesField), field(data, recordsField)
+	names, values, records := field(data, namesField), field(data, valuesField), field(data, recordsField)
 	if names < headerSize || values < names || records <= values || records+8*count > len(data) {
 		return s, false
 	}

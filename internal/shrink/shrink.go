@@ -13,7 +13,7 @@ import (
 )
 
 // Version changes whenever the same module would be rewritten in another way.
-const Version = 1
+const Version = 2
 
 // ErrLayout is the cause of every error from Module.
 var ErrLayout = errors.New("the WebAssembly is not laid out as Go's linker writes it")
@@ -62,7 +62,7 @@ func Module(module []byte, lineless map[string]bool) ([]byte, error) {
 		return nil, err
 	}
 	for _, part := range memory {
-		dropLines(part.data, lineless)
+		dropLines(part.data, len(p.functions), lineless)
 	}
 	s[dataSection] = writeSegments(memory)
 	return s.module(), nil

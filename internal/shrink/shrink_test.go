@@ -82,7 +82,7 @@ func symbolTable() []byte {
 	table := slices.Concat([]byte(symbolsMagic), make([]byte, headerSize-len(symbolsMagic)), []byte(names+values), make([]byte, 8+recordSize))
 	records := headerSize + len(names+values)
 	for at, n := range map[int]int{
-		countField: 1, namesField: headerSize, valuesField: headerSize + len(names), recordsField: records,
+		len(symbolsMagic): 1, namesField: headerSize, valuesField: headerSize + len(names), recordsField: records,
 		records + 4: 8, records + 8 + nameField: 1, records + 8 + lineField: 1, records + 8 + stackField: 4,
 	} {
 		binary.LittleEndian.PutUint32(table[at:], uint32(n))
@@ -92,18 +92,21 @@ func symbolTable() []byte {
 
 func TestDroppingLinesKeepsTheOtherLists(t *testing.T) {
 	table := symbolTable()
-	dropLines(table, map[string]bool{"fmt": true})
-	s, ok := findSymbols(table)
+	if dropLines(table, 2, map[string]bool{"fmt": true}); !slices.Equal(table, symbolTable()) {
+		t.Errorf("another program's table became %q", table)
+	}
+	dropLines(table, 1, map[string]bool{"fmt": true})
+	s, ok := findSymbols(table, 1)
 	if !ok || field(s.records[0], lineField) != 0 || string(s.list(field(s.records[0], stackField))) != "\x02\x01\x00" {
 		t.Errorf("the table became %q", table)
 	}
 }
 
 func sample(change func(*sections)) []byte {
-	body := slices.Concat(prologue, threePlaces(jump(2, 2), onStack(8, load), code(opI64Const.with(7<<resumeBits|2), opCall.with(1), opBrIf.with(1))))
+	body := slices.Concat(prologue, threePlaces(jump(2, 2), onStack(8, load), code(opI64Const.with(7<<resumeBits|2), opCall.with(0), opBrIf.with(1))))
 	p := program{
-		functions: []*function{{locals: []locals{{1, i32}}, code: body}, {code: code(end)}},
-		table:     []int{0, 1}, firstSlot: 7, exports: []export{{name: []byte("run")}},
+		functions: []*function{{locals: []locals{{1, i32}}, code: body}},
+		table:     []int{0}, firstSlot: 7, exports: []export{{name: []byte("run")}},
 	}
 	s := sections{importSection: {0}, dataSection: writeSegments([]segment{{8, symbolTable()}})}
 	p.write(&s)
@@ -127,7 +130,7 @@ func TestOtherLayoutsAreRefused(t *testing.T) {
 		"a passive segment":    sample(func(s *sections) { s[dataSection] = []byte("\x01\x01\x01a") }),
 		"an imported memory":   sample(func(s *sections) { s[importSection] = []byte("\x01\x01a\x01b\x02\x00\x01") }),
 		"a vector instruction": sample(func(s *sections) { s[codeSection][len(s[codeSection])-1] = 0xfd }),
-		"a table out of order": sample(func(s *sections) { slices.Reverse(s[elementSection][len(s[elementSection])-2:]) }),
+		"a stray table entry":  sample(func(s *sections) { s[elementSection][len(s[elementSection])-1] = 1 }),
 	} {
 		if _, err := Module(module, nil); !errors.Is(err, ErrLayout) {
 			t.Errorf("%s: got %v, want %v", name, err, ErrLayout)
