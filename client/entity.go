@@ -117,8 +117,8 @@ func (e *entity) endedBy(t sim.Tick) bool {
 // comeBack undoes a removal from tick t on. The absence stays in the history, so
 // that the view does not blend across it.
 func (e *entity) comeBack(t sim.Tick) {
-	last := e.latest()
-	if e.role == sim.Interpolated && last != nil && e.goneAt.After(e.newest) && e.goneAt.Before(t) && e.Observed.Accepts(e.goneAt) {
+	last, absent := e.latest(), e.role == sim.Interpolated && e.goneAt.After(e.newest) && e.goneAt.Before(t)
+	if absent && last != nil && e.Observed.Accepts(e.goneAt) && !e.Observed.Displaces(e.goneAt, e.newest) {
 		e.Observed.Put(e.goneAt, last.Header, last.State).Alive = false
 	}
 	e.gone, e.buried = false, false

@@ -216,7 +216,7 @@ func (c *Client) verify(e *entity, t sim.Tick, p pass) {
 		return
 	}
 	verified, predicted := e.Observed.At(t), e.Simulated.At(t)
-	if verified == nil || t.Before(e.formed) || e.role == sim.Soft && !e.seeding {
+	if verified == nil || !verified.Alive || t.Before(e.formed) || e.role == sim.Soft && !e.seeding {
 		return
 	}
 	if e.role == sim.Relay {

@@ -278,6 +278,47 @@ func TestABadSpawnIsSkippedAndAMissingBaselineRejected(t *testing.T) {
 	}
 }
 
+func TestAFailedReturnToViewLeavesTheLastState(t *testing.T) {
+	for gap := range foretick.Ticks(70) {
+		var now time.Duration
+		c, p := serveByHand(t, walkers(), &now)
+		state := &sim.Snapshot{State: sim.Fill(sim.TypeOf[walker]().New(), walker{Taps: 5})}
+		record := func(tick foretick.Tick, op protocol.Op, body func(*wire.Writer)) {
+			p.say(func(w *wire.Writer) {
+				var records protocol.Records
+				frame(w, tick)
+				records.Write(w, protocol.Record{Op: op})
+				body(w)
+				records.Write(w, protocol.Record{})
+				w.Bool(true)
+			})
+		}
+		spawn := func(tick foretick.Tick, form wire.Audience) {
+			record(tick, protocol.OpSpawn, func(w *wire.Writer) {
+				var block wire.Writer
+				kind := &sim.Kind{Input: sim.TypeOf[input]()}
+				(&protocol.Spawn{ID: 1, Kind: kind, Form: form}).Write(&block)
+				if protocol.WriteState(&block, state, protocol.Baselines{}, form); form == wire.Owner {
+					(&protocol.Trailer{HasChecksum: true, Checksum: 1}).Write(&block, kind)
+				}
+				w.Uint(uint64(block.Len()))
+				w.Append(&block)
+			})
+		}
+		gone := foretick.Tick(11).Add(gap)
+		spawn(10, wire.Observers)
+		record(gone, protocol.OpRemove, func(w *wire.Writer) { w.Uint(0) })
+		spawn(gone.Add(1), wire.Owner)
+		record(gone.Add(3), protocol.OpWhole, func(w *wire.Writer) {
+			w.Uint(1)
+			protocol.WriteState(w, state, protocol.Baselines{}, wire.Owner)
+		})
+		if got, ok := foretick.Get[*walker](c.World(), 1); !ok || got.Taps != 5 || c.Stats().Resyncs != 1 {
+			t.Fatalf("after a gap of %d it is %+v; %+v", gap, got, c.Stats())
+		}
+	}
+}
+
 // bodies returns what follows the link header in the datagrams of a real game,
 // and the reliable messages, for a fuzzer to start from.
 func bodies(f *testing.F, toServer bool) (datagrams, messages [][]byte) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"log/slog"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -71,12 +72,18 @@ func TestShooterAndServerFindTheSameUnderASmallBudget(t *testing.T) {
 	}
 	kind.Controllers[0].Step = func(s foretick.Step, _ *walker, _ *testgame.Input) {
 		if s.Driver() != 0 {
-			found[s.IsServer()][s.Tick()] = s.Rewind(s.Entity()).Overlap(nil, collide.Sphere(dmath.Vec3{}, 200), foretick.Query{})
+			found[s.IsServer()][s.Tick()] = s.Rewind(s.Entity()).Overlap(nil, collide.Sphere(dmath.Vec3{}, 110), foretick.Query{})
 		}
 	}
 	r := newRig(t, testgame.New(kind), lab.Config{Link: lab.Link{RTT: 100 * milli}, Server: server.Config{BytesPerSecond: 2000}})
 	crowd := r.row(50, 1, 1.9)
 	r.jostle(crowd)
+	r.OnTick(func() { // some go out of reach and back
+		if e := crowd[r.world.Tick()%20]; r.world.Tick()%20 < 10 {
+			r.state(e).Position.X = math.Mod(r.state(e).Position.X+130, 260)
+			r.world.Teleport(e)
+		}
+	})
 	r.run(4 * second)
 	clear(r.viewer.got)
 	r.run(4 * second)

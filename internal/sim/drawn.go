@@ -22,9 +22,9 @@ type Drawn struct {
 
 // DrawnFrom works out how a client drew an entity between tick t and the next, from
 // the ticks of which it has a state. Cover is the number of lost frames that its view
-// allows for. States that came after the drawing do not count, so the server, the
-// client's prediction and each replay of it get the same answer. It is not ok if the
-// client had no recent state.
+// allows for. States that came after the drawing do not count, so on a link without
+// loss the server, the client's prediction and each replay of it get the same answer.
+// It is not ok if the client had no recent state.
 func DrawnFrom(has func(Tick) bool, t Tick, cover int) (d Drawn, ok bool) {
 	find := func(t Tick, direction, n Ticks) (Tick, bool) {
 		for ; n > 0 && !has(t); n-- {

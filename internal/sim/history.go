@@ -47,6 +47,9 @@ func (h *History) Accepts(t Tick) bool {
 	return !s.used || !t.Before(s.Tick)
 }
 
+// Displaces reports whether storing one tick would overwrite another.
+func (h *History) Displaces(t, other Tick) bool { return h.cell(t) == h.cell(other) }
+
 // Put stores a living entity's state for tick t.
 func (h *History) Put(t Tick, header Header, state Value) *Snapshot {
 	s := h.cell(t)

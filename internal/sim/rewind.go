@@ -212,8 +212,8 @@ func (r Rewound) gather(dst []Hit, bounds collide.Bounds, q Query, touches func(
 			continue
 		}
 		pose, ok := r.hitboxes(scratch, e, Drawn{}, q.Area)
-		// One with no hitboxes may still have had them in the last state that was sent.
-		if !ok || len(scratch.shapes) > 0 && !mayTouch(pose, scratch.shapes, bounds, touches) {
+		// The last state that was sent may be from before it lost its hitboxes, or teleported.
+		if !ok || len(scratch.shapes) > 0 && !mayTouch(pose, scratch.shapes, bounds, touches) && !r.jumped(e) {
 			continue
 		}
 		// How it was drawn is asked only now, since a recording has to keep the answer.
@@ -247,6 +247,16 @@ func (r Rewound) hitboxes(scratch *queryScratch, e *Entity, drawn Drawn, orFirst
 		scratch.shapes = e.Kind.Hitboxes(scratch.shapes[:0], state)
 	}
 	return pose, ok
+}
+
+// jumped reports whether an entity has teleported since the oldest state that a client
+// could have drawn it from.
+func (r Rewound) jumped(e *Entity) bool {
+	if e.Observed == nil || !r.world.IsServer() {
+		return false
+	}
+	old := e.Observed.AtOrAfter(r.view.Tick.Add(-LongestGap))
+	return old != nil && old.Teleports != e.Teleports
 }
 
 // mayTouch reports whether a query comes near enough to some hitboxes for the states
