@@ -48,7 +48,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 		}
 		p := dmath.Vec2{X: a.X, Y: a.Y}
 		p = p.Add(p.Normalize().Scale(k)).Lerp(dmath.Vec2{X: b.X}, k).ClampLen(4)
-		add(p.X, p.Y, p.Len(), a.Dot(b)+k, a.Dist(b), q.Heading(), r.Float64()+k, float64(r.IntN(1000)))
+		add(p.X, p.Y, p.Len(), a.Dot(b)+k, a.Dist(b), q.Yaw(), r.Float64()+k, float64(r.IntN(1000)))
 		add(dmath.Sin(angle*k), dmath.Cos(angle)+k, dmath.Sin(angle*1e9), dmath.Atan2(a.X, a.Z)+k)
 		add(dmath.Asin(k*k), dmath.Acos(k), dmath.WrapAngle(angle*k), dmath.LerpAngle(a.X*k, b.X*k, k))
 		add(dmath.Lerp(a.X*k, b.X*k, k), dmath.Clamp(a.X*k, -5, 5)+k)
@@ -123,11 +123,11 @@ func TestRotations(t *testing.T) {
 		v, yaw := randomVec(&r), r.Range(-3, 3)
 		q, p := dmath.AxisAngle(randomVec(&r), r.Range(-7, 7)), dmath.Yaw(yaw)
 		wantVec(t, "forward", p.Rotate(dmath.Vec3{Z: 1}), dmath.Vec3{X: math.Sin(yaw), Z: math.Cos(yaw)})
-		wantNear(t, "Heading", p.Mul(dmath.AxisAngle(dmath.Vec3{X: 1}, 0.5)).Heading(), yaw, 1e-12)
+		wantNear(t, "Heading", p.Mul(dmath.AxisAngle(dmath.Vec3{X: 1}, 0.5)).Yaw(), yaw, 1e-12)
 		wantVec(t, "Mul", q.Mul(p).Rotate(v), q.Rotate(p.Rotate(v)))
 		wantVec(t, "Inverse", q.Inverse().Rotate(q.Rotate(v)), v)
 		wantVec(t, "zero value", identity.Mul(q).Mul(identity.Inverse()).Rotate(identity.Rotate(v)), q.Rotate(v))
-		wantNear(t, "Nlerp the short way", identity.Nlerp(dmath.Yaw(yaw+2*math.Pi), 0.5).Heading(), yaw/2, 1e-12)
+		wantNear(t, "Nlerp the short way", identity.Nlerp(dmath.Yaw(yaw+2*math.Pi), 0.5).Yaw(), yaw/2, 1e-12)
 	}
 }
 

@@ -28,8 +28,8 @@ func Yaw(angle float64) Quat {
 	return Quat{Y: Sin(half), W: Cos(half)}
 }
 
-// Heading returns the yaw of the direction that q turns +Z to, from -π to π.
-func (q Quat) Heading() float64 {
+// Yaw returns the yaw of the direction that q turns +Z to, from -π to π.
+func (q Quat) Yaw() float64 {
 	forward := q.Rotate(Vec3{Z: 1})
 	return Atan2(forward.X, forward.Z)
 }

@@ -20,7 +20,7 @@ func mint(t *testing.T, player, server string, at time.Time) string {
 	t.Helper()
 	key, err := token.SecretKey([]byte(secret))
 	must(t, err)
-	text, err := token.Mint(key, token.Grant{Player: token.Player{ID: player, Name: "Ann"}, Server: server}, at)
+	text, err := token.Mint(key, token.Grant{Player: token.Identity{Account: player, Name: "Ann"}, Server: server}, at)
 	must(t, err)
 	return text
 }

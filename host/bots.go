@@ -143,7 +143,7 @@ func (c *botsCommand) tokens() (func(index int) (string, error), error) {
 	}
 	key, err := loadTokenKey(c.TokenKey, c.TokenSecret)
 	return func(index int) (string, error) {
-		player := token.Player{ID: "bot-" + rand.Text(), Name: botName(index)}
+		player := token.Identity{Account: "bot-" + rand.Text(), Name: botName(index)}
 		return token.Mint(key, token.Grant{Player: player, Server: c.ServerName}, time.Now())
 	}, err
 }

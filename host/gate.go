@@ -76,7 +76,7 @@ func (g *gate) admit(request server.Request) (server.Identity, error) {
 		return g.custom(request)
 	case request.Token != "" && g.verifier != nil:
 		player, err := g.verifier.Verify(request.Token, time.Now())
-		return server.Identity{Name: player.Name, Account: player.ID}, err
+		return server.Identity{Name: player.Name, Account: player.Account}, err
 	case request.Token != "":
 		return server.Identity{}, errors.New("this server has no key to check a token with")
 	case g.invites(from):

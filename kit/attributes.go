@@ -81,14 +81,14 @@ func (c Character) settle() {
 func (c Character) resize() {
 	for pool, i := range c.rules.resources {
 		if c.has(pool) {
-			c.Resources[pool].Resize(c.w, c.value(i))
+			resource.Resize(&c.Resources[pool], c.w, c.value(i))
 		}
 	}
 }
 
 func (c Character) fill() {
 	for i := range c.Resources {
-		c.Resources[i].Set(float64(c.Resources[i].Max))
+		resource.Set(&c.Resources[i], float64(c.Resources[i].Max))
 	}
 }
 
@@ -119,7 +119,7 @@ func (c Character) change(pool int, b blow) {
 	case pool == resource.Health:
 		c.mend(b)
 	case pool >= 0 && c.simulated():
-		c.Resources[pool].Add(c.w, b.amount)
+		resource.Add(&c.Resources[pool], c.w, b.amount)
 	}
 }
 
@@ -129,7 +129,7 @@ func (t turn) recover() {
 		return
 	}
 	for pool := range t.rules.resources {
-		t.Resources[pool].Regenerate(t.w, t.rules.regeneration[pool])
+		resource.Regenerate(&t.Resources[pool], t.w, t.rules.regeneration[pool])
 	}
 }
 

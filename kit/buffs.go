@@ -9,9 +9,9 @@ import (
 	"github.com/foretick/foretick/kit/internal/buff"
 )
 
-// Apply adds a stack of a buff, with the credit going to a caster, which may be
+// ApplyBuff adds a stack of a buff, with the credit going to a caster, which may be
 // zero. The dead accept none.
-func (c Character) Apply(name string, caster foretick.EntityID) error {
+func (c Character) ApplyBuff(name string, caster foretick.EntityID) error {
 	i, err := lookUp(&c.rules.Buffs, "buff", name)
 	c.apply(i, caster)
 	return err
@@ -45,7 +45,7 @@ func (c Character) stack(i content.Index, caster foretick.EntityID) {
 	}
 	b, had := keyed.Get(c.Buffs, i)
 	b.Buff = i
-	b.Apply(c.w, d, caster)
+	buff.Apply(&b, c.w, d, caster)
 	c.store(b)
 	if !had {
 		c.announce(b, false)
@@ -53,7 +53,7 @@ func (c Character) stack(i content.Index, caster foretick.EntityID) {
 }
 
 func (c Character) store(b Buff) {
-	c.Buffs, c.Ledger = keyed.Put(c.Buffs, b), b.Write(c.Ledger, c.rules.Content)
+	c.Buffs, c.Ledger = keyed.Put(c.Buffs, b), buff.Write(&b, c.Ledger, c.rules.Content)
 }
 
 func (c Character) remove(i content.Index) {
@@ -65,7 +65,7 @@ func (c Character) remove(i content.Index) {
 
 // strip ends a buff, and leaves it to the caller to settle.
 func (c Character) strip(b Buff) {
-	c.Buffs, c.Ledger = keyed.Delete(c.Buffs, b.Buff), attribute.Erase(c.Ledger, b.Source())
+	c.Buffs, c.Ledger = keyed.Delete(c.Buffs, b.Buff), attribute.Erase(c.Ledger, buff.Source(&b))
 	if b.Buff == c.mountBuff() {
 		c.Mount = 0
 	}
@@ -132,7 +132,7 @@ func (t turn) runBuffs() {
 	now, listed := t.w.Tick(), t.Buffs
 	for i := range listed {
 		b := &listed[i]
-		if d := t.rules.Buffs.At(b.Buff); d != nil && (b.PulseDue(d, now) || b.Expired(d, now)) {
+		if d := t.rules.Buffs.At(b.Buff); d != nil && (buff.PulseDue(b, d, now) || buff.Expired(b, d, now)) {
 			t.catchUp(b.Buff, d)
 		}
 	}
@@ -143,16 +143,16 @@ func (t turn) catchUp(i content.Index, d *content.Buff) {
 	for {
 		b, ok := keyed.Get(t.Buffs, i)
 		switch now := t.w.Tick(); {
-		case ok && b.PulseDue(d, now):
-			b.Pulse(t.w, d)
+		case ok && buff.PulseDue(&b, d, now):
+			buff.Pulse(&b, t.w, d)
 			t.store(b)
 			t.settle()
 			t.pulse(b, d)
-		case ok && b.Expired(d, now) && b.Stacks > 1:
-			b.Expire(t.w, d)
+		case ok && buff.Expired(&b, d, now) && b.Stacks > 1:
+			buff.Expire(&b, t.w, d)
 			t.store(b)
 			t.settle()
-		case ok && b.Expired(d, now):
+		case ok && buff.Expired(&b, d, now):
 			t.remove(i)
 		default:
 			return

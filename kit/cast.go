@@ -72,7 +72,7 @@ func (c Character) Ready(name string) bool {
 
 func (c Character) spell(i content.Index) (ability.Spell, bool) {
 	known, _ := keyed.Get(c.Abilities, i)
-	return known.Resolve(c.rules.Content)
+	return ability.Resolve(known, c.rules.Content)
 }
 
 func (c Character) free() bool { return !c.Busy() && c.CanAct() && !c.Has(content.Teleporting) }
@@ -258,11 +258,11 @@ func (c Character) price(spell *ability.Spell) (p price) {
 // affords refuses a price in health that would leave none.
 func (c Character) affords(p price) bool {
 	for i, amount := range p {
-		if !c.Resources[i].Covers(amount) {
+		if !resource.Covers(&c.Resources[i], amount) {
 			return false
 		}
 	}
-	return p[resource.Health] == 0 || c.Resources[resource.Health].Survives(p[resource.Health])
+	return p[resource.Health] == 0 || resource.Survives(&c.Resources[resource.Health], p[resource.Health])
 }
 
 // pay takes the whole price, or nothing.
@@ -272,7 +272,7 @@ func (c Character) pay(spell *ability.Spell) bool {
 		return false
 	}
 	for i, amount := range p {
-		c.Resources[i].Add(c.w, -amount)
+		resource.Add(&c.Resources[i], c.w, -amount)
 	}
 	return true
 }
@@ -297,7 +297,7 @@ func (t turn) runUse() {
 	}
 	use := t.rules.Items.At(using.Item).Use
 	stack, _ := item.Find(t.Items.Inventory, using.Stack)
-	if stack.Item != using.Item || !cooldown.Ready(t.ItemCooldowns, using.Item, now) || t.Items.Take(stack.ID, max(use.Charges, 1)) != nil {
+	if stack.Item != using.Item || !cooldown.Ready(t.ItemCooldowns, using.Item, now) || item.Take(&t.Items, stack.ID, max(use.Charges, 1)) != nil {
 		t.finish(Cancelled)
 		return
 	}

@@ -97,7 +97,7 @@ func TestCasting(t *testing.T) {
 		"the length is fixed at the start":       {ability: timed, atFive: base(content.CastSpeed, 190), input: pressing(0, 0), completed: []int{10}, mana: 90},
 		"an interrupt costs nothing":             {ability: timed, input: also(4, func(in *kit.Input) { in.Interrupt = true }, 0, 5), cancelled: []int{4}, completed: []int{15}, mana: 90},
 		"moving does not cancel":                 {ability: timed, input: also(4, func(in *kit.Input) { in.Forward = 127 }, 0), completed: []int{10}, mana: 90},
-		"a stun cancels and refuses":             {ability: timed, atFive: func(s *kittest.Scene) { s.Must(s.Hero().Apply("stun", 0)) }, input: pressing(0, 0, 12), cancelled: []int{6}, mana: 100},
+		"a stun cancels and refuses":             {ability: timed, atFive: func(s *kittest.Scene) { s.Must(s.Hero().ApplyBuff("stun", 0)) }, input: pressing(0, 0, 12), cancelled: []int{6}, mana: 100},
 		"payment is checked again at the end":    {ability: timed, atFive: func(s *kittest.Scene) { s.Must(s.Hero().ChangeResource(content.Mana, -95)) }, input: pressing(0, 0), cancelled: []int{10}, mana: 5},
 		"a grounded cast is refused in the air":  {ability: with(func(a *content.Ability) { a.Type = content.MagicGrounded }), input: also(0, jump, 3), mana: 100},
 		"an aerial cast needs and holds the air": {ability: with(func(a *content.Ability) { a.Type, a.CastTime = content.MagicAerial, 4*third }), input: also(1, jump, 0, 5), completed: []int{45}, mana: 90},

@@ -56,11 +56,11 @@ func (c Character) Revive(source foretick.EntityID, health float64) bool {
 	if c.Alive() || !c.simulated() {
 		return false
 	}
-	if c.Resources[resource.Health].Set(health); !c.Alive() {
+	if resource.Set(&c.Resources[resource.Health], health); !c.Alive() {
 		return false
 	}
 	for i := range c.rules.resources {
-		c.Resources[i].Rest(c.w)
+		resource.Rest(&c.Resources[i], c.w)
 	}
 	c.Dead = false
 	c.pushGauges()
@@ -91,7 +91,7 @@ func (c Character) hurt(b blow) float64 {
 	if b.amount = c.absorb(b.amount); b.amount <= 0 {
 		return 0
 	}
-	c.Resources[resource.Health].Add(c.w, -b.amount)
+	resource.Add(&c.Resources[resource.Health], c.w, -b.amount)
 	if c.w.IsServer() {
 		c.backstage.attackers = enrol(c.backstage.attackers, c.leaderOf(b.source))
 		c.report(b, DirectDamage, PeriodicDamage)
@@ -118,7 +118,7 @@ func (c Character) mend(b blow) bool {
 	c.enterCombat()
 	c.foretell(b, DirectHealing)
 	if c.simulated() {
-		c.Resources[resource.Health].Add(c.w, b.amount)
+		resource.Add(&c.Resources[resource.Health], c.w, b.amount)
 	}
 	if c.w.IsServer() {
 		c.report(b, DirectHealing, PeriodicHealing)

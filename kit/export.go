@@ -5,6 +5,7 @@ import (
 
 	"github.com/foretick/foretick/kit/content"
 	"github.com/foretick/foretick/kit/internal/attribute"
+	"github.com/foretick/foretick/kit/internal/resource"
 )
 
 // Export returns the lasting part of a character, for [Character.Import] in this
@@ -54,12 +55,12 @@ func (c Character) exportAttributes(r *record) {
 			r.bonuses = append(r.bonuses, bonusRecord{id(e.Attribute), e.Amount, uint8(e.Source.Kind), e.Source.ID, e.Line})
 		}
 	}
-	for i, resource := range c.rules.resources {
+	for i, index := range c.rules.resources {
 		pool, due := &c.Resources[i], time.Duration(0)
-		if !pool.Full() && c.rules.regeneration[i] > 0 {
+		if !resource.Full(pool) && c.rules.regeneration[i] > 0 {
 			due = c.until(pool.Due)
 		}
-		r.pools = append(r.pools, poolRecord{id(resource), !c.has(i), pool.Current, due})
+		r.pools = append(r.pools, poolRecord{id(index), !c.has(i), pool.Current, due})
 	}
 }
 

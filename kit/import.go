@@ -102,12 +102,12 @@ func (m *importer) place(i Item, worn bool) error {
 	slot, wearable := item.SlotOf(m.rules.Items.At(i.Item))
 	if _, taken := keyed.Get(m.Items.Equipment, slot); worn && wearable && !taken {
 		i.Place = slot
-		m.Items.Equipment, m.Ledger = keyed.Put(m.Items.Equipment, i), i.Write(m.Ledger, m.rules.Content)
+		m.Items.Equipment, m.Ledger = keyed.Put(m.Items.Equipment, i), item.Write(i, m.Ledger, m.rules.Content)
 		return nil
 	}
 	if _, taken := keyed.Get(m.Items.Inventory, i.Place); worn || taken || i.Place >= m.Items.Capacity {
 		var room bool
-		if i.Place, room = m.Items.FreePlace(); !room {
+		if i.Place, room = item.FreePlace(&m.Items); !room {
 			return fmt.Errorf("item %q: %w", m.rules.Items.Name(i.Item), ErrNoRoom)
 		}
 	}
@@ -191,7 +191,7 @@ func (m *importer) restorePools(r *record) {
 		case saved.lacking:
 			m.Lacks, m.Resources[i] = m.Lacks|1<<i, Pool{}
 		default:
-			m.Resources[i].Set(saved.current)
+			resource.Set(&m.Resources[i], saved.current)
 			m.Resources[i].Due = m.after(saved.due, resource.Pulse)
 		}
 	}

@@ -3,6 +3,7 @@ package kit
 import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/kit/internal/ability"
 )
 
 // What a character scores in a viewer's ranking, besides up to 50 for being near.
@@ -70,7 +71,7 @@ func engagement(w *foretick.World, viewer foretick.EntityID) float64 {
 
 // rangeOf returns how far from its caster an ability can strike.
 func (r *rules) rangeOf(known Known) float64 {
-	spell, ok := known.Resolve(r.Content)
+	spell, ok := ability.Resolve(known, r.Content)
 	switch {
 	case !ok:
 		return 0

@@ -32,7 +32,7 @@ func (c Character) Give(name string, count int) (id uint32, err error) {
 	if len(d.Lines) > 0 {
 		seed = rand.Uint32()
 	}
-	if id, err = c.Items.Add(i, d, count, seed); err == nil {
+	if id, err = item.Add(&c.Items, i, d, count, seed); err == nil {
 		*c.w.RandOf(c.ID) = rand
 	}
 	return id, err
@@ -43,7 +43,7 @@ func (c Character) Take(id uint32, count int) error {
 	if c.locked(id) {
 		return ErrLocked
 	}
-	return c.Items.Take(id, count)
+	return item.Take(&c.Items, id, count)
 }
 
 func (c Character) locked(id uint32) bool { return c.Casting.Item != 0 && c.Casting.Stack == id }
@@ -56,11 +56,11 @@ func (c Character) Equip(id uint32) error {
 	case c.locked(id):
 		return ErrLocked
 	}
-	worn, displaced, err := c.Items.Equip(c.rules.Content, id)
+	worn, displaced, err := item.Equip(&c.Items, c.rules.Content, id)
 	if err != nil {
 		return err
 	}
-	c.Ledger = worn.Write(attribute.Erase(c.Ledger, displaced.Source()), c.rules.Content)
+	c.Ledger = item.Write(worn, attribute.Erase(c.Ledger, item.Source(displaced)), c.rules.Content)
 	c.settle()
 	return nil
 }
@@ -70,11 +70,11 @@ func (c Character) Unequip(id uint32) error {
 	if !c.Alive() {
 		return ErrDead
 	}
-	removed, err := c.Items.Unequip(id)
+	removed, err := item.Unequip(&c.Items, id)
 	if err != nil {
 		return err
 	}
-	c.Ledger = attribute.Erase(c.Ledger, removed.Source())
+	c.Ledger = attribute.Erase(c.Ledger, item.Source(removed))
 	c.settle()
 	return nil
 }

@@ -130,7 +130,7 @@ func (t turn) fightingRange(foe Character) float64 {
 	}
 	nearest := 0.0
 	for _, known := range t.Abilities {
-		if spell, ok := known.Resolve(t.rules.Content); ok && !spell.OnSelf() && (nearest == 0 || reachOf(&spell) < nearest) {
+		if spell, ok := ability.Resolve(known, t.rules.Content); ok && !spell.OnSelf() && (nearest == 0 || reachOf(&spell) < nearest) {
 			nearest = reachOf(&spell)
 		}
 	}
@@ -149,7 +149,7 @@ func (t turn) attack(foe Character) {
 		return
 	}
 	for _, known := range t.Abilities {
-		spell, ok := known.Resolve(t.rules.Content)
+		spell, ok := ability.Resolve(known, t.rules.Content)
 		if !ok || !spell.OnSelf() && path.Len() > reachOf(&spell) || !t.ready(&spell) || !t.permits(&spell) {
 			continue
 		}

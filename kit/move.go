@@ -30,7 +30,7 @@ func (t turn) move() {
 		conditions.Hover = ok && spell.Aerial()
 	}
 	if spent := r.mover.Step(t.step, &t.Motion, &t.in.Input, conditions).StaminaSpent; spent > 0 {
-		stamina.Add(t.w, -spent)
+		resource.Add(stamina, t.w, -spent)
 	}
 	t.crossRegions()
 }

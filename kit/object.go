@@ -74,7 +74,7 @@ func objectKind() foretick.Kind[Object, foretick.NoInput] {
 
 func stepObject(step foretick.Step, o *Object, _ *foretick.NoInput) {
 	w, r := step.World, rulesOf(step.World)
-	spell, ok := Known{Ability: o.Ability, Modules: o.modules}.Resolve(r.Content)
+	spell, ok := ability.Resolve(Known{Ability: o.Ability, Modules: o.modules}, r.Content)
 	if !ok {
 		w.Remove(step.Entity())
 		return

@@ -27,7 +27,7 @@ func seasoned(t *testing.T) (adventurer, []byte) {
 	r.must(c.SetBonus(3, "might", 11))
 	r.must(c.SetBase(content.JumpSpeed, 120))
 	for _, buff := range []string{"focus", "barrier", "haste", "vigil"} {
-		r.must(c.Apply(buff, 0))
+		r.must(c.ApplyBuff(buff, 0))
 	}
 	c.Heal(0, 1000)
 	_, err := c.Damage(0, 4.5, "")

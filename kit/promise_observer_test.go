@@ -29,7 +29,7 @@ func overheard(t *testing.T, change func(r *realm, c kit.Character)) (datagrams 
 		return false
 	}
 	walker := r.enter(lab.PlayerConfig{}, 0)
-	r.must(walker.truth().Apply("blessing", 0))
+	r.must(walker.truth().ApplyBuff("blessing", 0))
 	r.enter(lab.PlayerConfig{Link: &tapped}, 5)
 	walker.press(kit.Input{Input: movement.Input{Right: 127}})
 	r.ticks(20)
@@ -49,7 +49,7 @@ func TestPrivateStateLeavesAnObserversBytesUnchanged(t *testing.T) {
 		"the generator":            func(r *realm, c kit.Character) { *r.world.RandOf(c.ID) = dmath.NewRand(7) },
 		"the inventory":            func(r *realm, c kit.Character) { _, err := c.Give("head", 2); r.must(err) },
 		"the abilities":            func(r *realm, c kit.Character) { r.must(c.Forget("bolt")) },
-		"a hidden buff, pulsing":   func(r *realm, c kit.Character) { r.must(c.Apply("vigil", c.ID)) },
+		"a hidden buff, pulsing":   func(r *realm, c kit.Character) { r.must(c.ApplyBuff("vigil", c.ID)) },
 		"a fraction of a resource": func(r *realm, c kit.Character) { r.must(c.ChangeResource(content.Mana, -0.5)) },
 		"cooldowns": func(r *realm, c kit.Character) {
 			c.Cooldowns = []kit.Cooldown{{Of: 1, Start: r.world.Tick(), Length: 30}}
@@ -64,7 +64,7 @@ func TestPrivateStateLeavesAnObserversBytesUnchanged(t *testing.T) {
 			t.Errorf("a change to %s shows in an observer's bytes", name)
 		}
 	}
-	if same(func(r *realm, c kit.Character) { r.must(c.Apply("blessing", 0)) }) {
+	if same(func(r *realm, c kit.Character) { r.must(c.ApplyBuff("blessing", 0)) }) {
 		t.Error("a change to a visible buff does not show")
 	}
 }
@@ -149,7 +149,7 @@ func TestAnIdleCharacterCostsItsOwnerAtMost16BytesATick(t *testing.T) {
 	r := newRealm(t, lab.Config{Link: link}, adventure())
 	a := r.enter(lab.PlayerConfig{}, 0)
 	for _, buff := range []string{"blessing", "vigil", "horse"} {
-		r.must(a.truth().Apply(buff, a.id))
+		r.must(a.truth().ApplyBuff(buff, a.id))
 	}
 	r.must(r.WarmUp())
 	sent = 0
@@ -174,7 +174,7 @@ func TestASteadyTickOfTheWholeKitAllocatesNothing(t *testing.T) {
 		r.enter(lab.PlayerConfig{}, 10)
 		_, err := kit.Spawn(r.world, kit.State{}, kit.SpawnOptions{Creature: "rat", At: &kit.Place{Feet: dmath.Vec3{Z: -15}}})
 		r.must(err)
-		r.must(a.truth().Apply("blessing", 0))
+		r.must(a.truth().ApplyBuff("blessing", 0))
 		for _, name := range []string{"drift", "gaze"} {
 			r.must(a.truth().Grant(name))
 			r.ticks(15)

@@ -91,7 +91,7 @@ func anyInput(c *content.Content) *rapid.Generator[kit.Input] {
 func meddle(t *rapid.T, r *realm, c kit.Character, rival foretick.EntityID) {
 	switch rapid.IntRange(0, 9).Draw(t, "meddling") {
 	case 1, 2:
-		r.must(c.Apply(rapid.SampledFrom(r.content.Buffs.Names()).Draw(t, "buff"), rival))
+		r.must(c.ApplyBuff(rapid.SampledFrom(r.content.Buffs.Names()).Draw(t, "buff"), rival))
 	case 3:
 		c.Dispel(content.AnyBuffs, 2)
 	case 4:

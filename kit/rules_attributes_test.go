@@ -115,7 +115,7 @@ func TestEndlessBonusesAreRefusedBeforeTheyStopTheWorld(t *testing.T) {
 		t.Error("5,000 keys were accepted")
 	}
 	r.must(c.SetBonus(0, "might", 2))
-	r.must(c.Apply("blessing", 0))
+	r.must(c.ApplyBuff("blessing", 0))
 	r.ticks(1)
 }
 

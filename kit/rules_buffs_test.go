@@ -85,8 +85,8 @@ func TestAPulseCanKillAndTheLatestCasterIsCredited(t *testing.T) {
 		content: withBuffs(content.Buff{Name: "venom", Duration: time.Second, Interval: tickTime(5), Stacks: 2, Changes: changeOf(content.Health, -30)}),
 		others:  threeDummies(),
 		beats: beats{
-			0: func(s *kittest.Scene) { s.Must(s.Other(0).Apply("venom", s.OtherID(1))) },
-			2: func(s *kittest.Scene) { s.Must(s.Other(0).Apply("venom", s.OtherID(2))) },
+			0: func(s *kittest.Scene) { s.Must(s.Other(0).ApplyBuff("venom", s.OtherID(1))) },
+			2: func(s *kittest.Scene) { s.Must(s.Other(0).ApplyBuff("venom", s.OtherID(2))) },
 			5: func(s *kittest.Scene) { s.Resource(s.Other(0), content.Health, 40) },
 			20: func(s *kittest.Scene) {
 				want := []kittest.Event[kit.Death]{{Value: kit.Death{Killer: s.OtherID(2)}, Entity: s.OtherID(0), Tick: 10}}
@@ -158,7 +158,7 @@ func TestZeroDurationIsNothingUnlessPermanent(t *testing.T) {
 			0: heroAttribute("might", 0),
 			2: heroAttribute("might", 10),
 			3: func(s *kittest.Scene) {
-				s.Must(s.Other(0).Apply("gift", 0))
+				s.Must(s.Other(0).ApplyBuff("gift", 0))
 				strike(s, s.Other(0), 0, 100, "")
 				expect(s, "might after death", s.Other(0).Attribute("might"), 10)
 				s.World.Remove(s.OtherID(0))
@@ -212,8 +212,8 @@ func TestTheDeadAcceptNoBuffsAndNobodyAnUnknownOne(t *testing.T) {
 		others:  threeDummies(),
 		beats: beats{0: func(s *kittest.Scene) {
 			strike(s, s.Other(0), 0, 100, "")
-			s.Must(s.Other(0).Apply("gift", 0))
-			expectError(s, s.Other(1).Apply("graft", 0), kit.ErrUnknown)
+			s.Must(s.Other(0).ApplyBuff("gift", 0))
+			expectError(s, s.Other(1).ApplyBuff("graft", 0), kit.ErrUnknown)
 			expect(s, "buffs", len(s.Other(0).Buffs)+len(s.Other(1).Buffs), 0)
 		}},
 	}.run(t)
@@ -250,7 +250,7 @@ func TestACorrectionAnnouncesOnlyDifferencesOnceItIsFinished(t *testing.T) {
 					}
 				}))
 				s.Must(s.Hero().RemoveBuff("old"))
-				s.Must(s.Hero().Apply("new", 0))
+				s.Must(s.Hero().ApplyBuff("new", 0))
 			},
 			35: func(s *kittest.Scene) {
 				expect(s, "announcements", heard, []string{"old lost: true", "new lost: false"})
@@ -276,8 +276,8 @@ func TestHiddenBuffsReachOnlyTheirOwner(t *testing.T) {
 		press: map[int]string{0: "secret"},
 		beats: beats{
 			5: func(s *kittest.Scene) {
-				s.Must(s.Other(0).Apply("secret", s.Hero().ID))
-				s.Must(s.Other(0).Apply("plain", s.Hero().ID))
+				s.Must(s.Other(0).ApplyBuff("secret", s.Hero().ID))
+				s.Must(s.Other(0).ApplyBuff("plain", s.Hero().ID))
 			},
 			18: func(s *kittest.Scene) {
 				expect(s, "its own buffs", buffNames(s, asSent(s, s.Hero().ID)), []string{"secret"})

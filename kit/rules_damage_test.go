@@ -246,7 +246,7 @@ func TestAFailingListenerBlocksNeitherTheOthersNorTheDeath(t *testing.T) {
 			log = nil
 			kit.Listen(s.World, kit.Listener{Killed: func(kit.Encounter) { panic("no loot table") }})
 			kit.Listen(s.World, kit.Listener{Killed: func(kit.Encounter) { log = append(log, "second") }})
-			s.Must(s.Other(0).Apply("passing", 0))
+			s.Must(s.Other(0).ApplyBuff("passing", 0))
 			strike(s, s.Other(0), 0, 100, "")
 			expect(s, "the log", log, []string{"second", "told: true"})
 			expect(s, "the buffs", s.Other(0).Buffs, nil)

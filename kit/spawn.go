@@ -105,7 +105,7 @@ func (c Character) become(d *content.Creature) error {
 		c.Items.LastID++
 		slot, _ := item.SlotOf(r.Items.Named(name))
 		worn := Item{Place: slot, Item: r.Items.Index(name), Seed: c.w.RandOf(c.ID).Uint32(), ID: c.Items.LastID, Count: 1}
-		c.Items.Equipment, c.Ledger = keyed.Put(c.Items.Equipment, worn), worn.Write(c.Ledger, r.Content)
+		c.Items.Equipment, c.Ledger = keyed.Put(c.Items.Equipment, worn), item.Write(worn, c.Ledger, r.Content)
 	}
 	for _, name := range d.Buffs {
 		c.stack(r.Buffs.Index(name), 0)

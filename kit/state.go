@@ -115,9 +115,24 @@ func (in *Input) kitInput() *Input { return in }
 // its Base.
 type Attribute = attribute.Attribute
 
-// LedgerEntry is one bonus: its Source, which is a Kind and an ID, its Line
-// within that source, the index of its Attribute, and its Amount.
+// LedgerEntry is one bonus: its Source, its Line within that source, the index of
+// its Attribute, and its Amount.
 type LedgerEntry = attribute.Entry
+
+// Source is what gives a bonus: its Kind, and an ID within that kind.
+type Source = attribute.Source
+
+// SourceKind says what the ID of a [Source] is.
+type SourceKind = attribute.Kind
+
+// The kinds of source.
+const (
+	FromItem     = attribute.Item       // the item's ID
+	FromBuff     = attribute.Buff       // the buff's index
+	FromRegion   = attribute.Region     // one for each region
+	FromGame     = attribute.Difficulty // the key given to [Character.SetBonus]
+	FromCreature = attribute.Creature   // the bonuses in a creature's definition
+)
 
 // Pool is a resource as its owner knows it: the Current value, the Max, and the
 // tick on which regeneration is Due. Health, mana and stamina come first, and

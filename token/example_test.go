@@ -15,7 +15,7 @@ func Example() {
 	}
 
 	// The login service mints a token for a player whom it knows.
-	grant := token.Grant{Player: token.Player{ID: "1047", Name: "Ada"}, Server: "eu-1"}
+	grant := token.Grant{Player: token.Identity{Account: "1047", Name: "Ada"}, Server: "eu-1"}
 	text, err := token.Mint(key, grant, time.Now())
 	if err != nil {
 		log.Fatal(err)

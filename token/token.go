@@ -12,7 +12,7 @@
 // one. Its "alg" is "EdDSA" for a key pair or "HS256" for a secret; the server's
 // key decides which, never the token. The claims are:
 //
-//	sub   the player's id: 1 to 128 bytes
+//	sub   the player's account: 1 to 128 bytes
 //	name  the name to show: up to 64 bytes, optional
 //	aud   the server's name, as a string or in a list
 //	jti   a string that no other token has, such as 16 random bytes in base64
@@ -42,9 +42,9 @@ import (
 
 // Sizes in bytes.
 const (
-	MaxSize     = 900 // of a token, so that it fits in one datagram with a hello
-	MaxPlayerID = 128
-	MaxName     = 64
+	MaxSize    = 900 // of a token, so that it fits in one datagram with a hello
+	MaxAccount = 128
+	MaxName    = 64
 )
 
 const (
@@ -52,15 +52,15 @@ const (
 	defaultLifetime = time.Minute
 )
 
-// A Player is whom a token admits.
-type Player struct {
-	ID   string // the login service's lasting name for the account
-	Name string // what other players see; plain text, never markup
+// An Identity is whom a token admits.
+type Identity struct {
+	Account string // the login service's lasting name for the account
+	Name    string // what other players see; plain text, never markup
 }
 
 // A Grant is what a token says.
 type Grant struct {
-	Player   Player
+	Player   Identity
 	Server   string
 	Lifetime time.Duration // one minute if zero
 }
@@ -87,7 +87,7 @@ func Mint(key Key, grant Grant, now time.Time) (string, error) {
 	}
 	token, err := jwt.NewWithClaims(key.method, claims{
 		RegisteredClaims: jwt.RegisteredClaims{
-			Subject:   grant.Player.ID,
+			Subject:   grant.Player.Account,
 			Audience:  jwt.ClaimStrings{grant.Server},
 			ID:        rand.Text(),
 			IssuedAt:  jwt.NewNumericDate(now),
@@ -105,11 +105,11 @@ func Mint(key Key, grant Grant, now time.Time) (string, error) {
 	return token, nil
 }
 
-func (p Player) validate() error {
-	if p.ID == "" {
-		return errors.New("the player's id is empty")
+func (p Identity) validate() error {
+	if p.Account == "" {
+		return errors.New("the player's account is empty")
 	}
-	return cmp.Or(validateText("id", p.ID, MaxPlayerID), validateText("name", p.Name, MaxName))
+	return cmp.Or(validateText("account", p.Account, MaxAccount), validateText("name", p.Name, MaxName))
 }
 
 func validateText(field, text string, limit int) error {

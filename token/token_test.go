@@ -38,7 +38,7 @@ func verifier(key token.Key) *token.Verifier {
 }
 
 func mint(key token.Key, now time.Time) string {
-	return must(token.Mint(key, token.Grant{Player: token.Player{ID: "p"}, Server: "eu"}, now))
+	return must(token.Mint(key, token.Grant{Player: token.Identity{Account: "p"}, Server: "eu"}, now))
 }
 
 func keyPair(t *testing.T) (private, public []byte) {
@@ -129,9 +129,9 @@ func TestOnlyTheUnalteredTokenAdmitsItsPlayer(t *testing.T) {
 	keys := []token.Key{secretKey(), must(token.ParseKey(private))}
 	rapid.Check(t, func(t *rapid.T) {
 		key := rapid.SampledFrom(keys).Draw(t, "key")
-		player := token.Player{
-			ID:   rapid.StringMatching(`[a-z0-9|-]{1,128}`).Draw(t, "id"),
-			Name: rapid.StringMatching(`[\pL<"]{0,16}`).Draw(t, "name"),
+		player := token.Identity{
+			Account: rapid.StringMatching(`[a-z0-9|-]{1,128}`).Draw(t, "id"),
+			Name:    rapid.StringMatching(`[\pL<"]{0,16}`).Draw(t, "name"),
 		}
 		text := must(token.Mint(key, token.Grant{Player: player, Server: "eu"}, at(1000)))
 		altered := []byte(text)
@@ -155,14 +155,14 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		}
 		return path
 	}
-	player := token.Player{ID: "p"}
+	player := token.Identity{Account: "p"}
 	for want, err := range map[string]error{
 		"not in PEM form":     errorOf(token.LoadKey(file(secret))),
 		"CERTIFICATE":         errorOf(token.LoadKey(file(strings.ReplaceAll(string(public), "PUBLIC KEY", "CERTIFICATE")))),
 		"needs at least 32":   errorOf(token.LoadSecret(file("short\n"))),
 		"is a PEM key":        errorOf(token.LoadSecret(file(string(public)))),
 		"needs a private key": errorOf(token.Mint(must(token.LoadKey(file(string(public)))), token.Grant{Player: player, Server: "eu"}, at(0))),
-		"id is empty":         errorOf(token.Mint(secretKey(), token.Grant{Server: "eu"}, at(0))),
+		"account is empty":         errorOf(token.Mint(secretKey(), token.Grant{Server: "eu"}, at(0))),
 		"limit of 900":        errorOf(token.Mint(secretKey(), token.Grant{Player: player, Server: strings.Repeat("s", 700)}, at(0))),
 		"needs a key":         errorOf(token.NewVerifier(token.VerifierConfig{Server: "eu"})),
 	} {
@@ -186,7 +186,7 @@ func FuzzVerify(f *testing.F) {
 		}
 		signed := sign(secret, hs256, input)
 		if player, err := v.Verify(signed, at(1000)); err == nil {
-			if player.ID == "" || len(player.Name) > token.MaxName {
+			if player.Account == "" || len(player.Name) > token.MaxName {
 				t.Fatalf("admitted %+v", player)
 			}
 			wantVerdict(t, v, signed, at(1000), token.ErrReused)

@@ -78,24 +78,24 @@ func NewVerifier(config VerifierConfig) (*Verifier, error) {
 
 // Verify returns whom a token admits, and uses it up. A token that is refused
 // is not used up. Every error wraps one of this package's.
-func (v *Verifier) Verify(token string, now time.Time) (Player, error) {
+func (v *Verifier) Verify(token string, now time.Time) (Identity, error) {
 	c, err := v.parse(token)
 	if err != nil {
-		return Player{}, err
+		return Identity{}, err
 	}
 	if !slices.Contains(c.Audience, v.config.Server) {
-		return Player{}, ErrWrongServer
+		return Identity{}, ErrWrongServer
 	}
 	if err := v.checkTimes(c, now); err != nil {
-		return Player{}, err
+		return Identity{}, err
 	}
 	if err := v.use(c.ID, c.ExpiresAt.Add(v.config.Leeway), now); err != nil {
-		return Player{}, err
+		return Identity{}, err
 	}
 	return c.player(), nil
 }
 
-func (c *claims) player() Player { return Player{ID: c.Subject, Name: c.Name} }
+func (c *claims) player() Identity { return Identity{Account: c.Subject, Name: c.Name} }
 
 // parse returns the claims of an authentic token that has all those required.
 func (v *Verifier) parse(token string) (*claims, error) {

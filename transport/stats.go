@@ -39,17 +39,17 @@ type Stats struct {
 	DroppedUnsent     uint64
 }
 
-// A Fault is a transport's reason for dropping a packet. See [Hub.Count].
-type Fault uint8
+// A DropReason is a transport's reason for dropping a packet. See [Hub.Count].
+type DropReason uint8
 
-// The faults, each with its field in [Stats].
+// The reasons, each with its field in [Stats].
 const (
-	Malformed Fault = iota // truncated, or not of the protocol
-	Oversized              // larger than MaxDatagram allows
-	Forged                 // not authentic, or for no known connection
-	Replayed               // authentic, but seen before or too old to tell
-	Unsent                 // the operating system would not send it
-	faultCount
+	Malformed DropReason = iota // truncated, or not of the protocol
+	Oversized                   // larger than MaxDatagram allows
+	Forged                      // not authentic, or for no known connection
+	Replayed                    // authentic, but seen before or too old to tell
+	Unsent                      // the operating system would not send it
+	dropReasons
 )
 
 type counters struct {
@@ -59,11 +59,11 @@ type counters struct {
 	full, addressFull, handshakeRate, halfOpen, world, origin atomic.Uint64
 	packetRate, byteRate, queueIn, queueOut                   atomic.Uint64
 
-	faults [faultCount]atomic.Uint64
+	drops [dropReasons]atomic.Uint64
 }
 
 // Count records that a transport dropped a packet.
-func (h *Hub) Count(fault Fault) { h.counts.faults[fault].Add(1) }
+func (h *Hub) Count(reason DropReason) { h.counts.drops[reason].Add(1) }
 
 // Stats returns the counts so far, over all worlds and transports.
 func (h *Hub) Stats() Stats {
@@ -92,10 +92,10 @@ func (h *Hub) Stats() Stats {
 		DroppedByteRate:      c.byteRate.Load(),
 		DroppedQueueIn:       c.queueIn.Load(),
 		DroppedQueueOut:      c.queueOut.Load(),
-		DroppedMalformed:     c.faults[Malformed].Load(),
-		DroppedOversized:     c.faults[Oversized].Load(),
-		DroppedForged:        c.faults[Forged].Load(),
-		DroppedReplayed:      c.faults[Replayed].Load(),
-		DroppedUnsent:        c.faults[Unsent].Load(),
+		DroppedMalformed:     c.drops[Malformed].Load(),
+		DroppedOversized:     c.drops[Oversized].Load(),
+		DroppedForged:        c.drops[Forged].Load(),
+		DroppedReplayed:      c.drops[Replayed].Load(),
+		DroppedUnsent:        c.drops[Unsent].Load(),
 	}
 }

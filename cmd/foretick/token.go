@@ -30,7 +30,7 @@ func (c *mintCommand) Run(ctx *kong.Context) error {
 	if err != nil {
 		return err
 	}
-	grant := token.Grant{Player: token.Player{ID: c.Player, Name: c.Name}, Server: c.Server, Lifetime: c.Lifetime}
+	grant := token.Grant{Player: token.Identity{Account: c.Player, Name: c.Name}, Server: c.Server, Lifetime: c.Lifetime}
 	text, err := token.Mint(key, grant, time.Now())
 	if err != nil {
 		return err

@@ -45,7 +45,7 @@ func TestTokenMintedWithANewKeyPairAdmitsItsPlayer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if player, err := verifier.Verify(text, time.Now()); err != nil || player != (token.Player{ID: "7", Name: "Ada"}) {
+	if player, err := verifier.Verify(text, time.Now()); err != nil || player != (token.Identity{Account: "7", Name: "Ada"}) {
 		t.Errorf("got %+v, %v", player, err)
 	}
 }

@@ -73,7 +73,7 @@ func TestWalkingOverATurntable(t *testing.T) {
 		t.Fatalf("did not board: %+v", *c.state())
 	}
 	pose, _ := c.world().PoseOf(c.id)
-	near(t, "the heading in the world", pose.Rotation.Heading(), -math.Pi/2, 0.002)
+	near(t, "the heading in the world", pose.Rotation.Yaw(), -math.Pi/2, 0.002)
 	if c.ticks(45); c.state().Platform != 0 || !c.state().Grounded {
 		t.Errorf("did not get off: %+v", *c.state())
 	}

@@ -17,7 +17,7 @@ func Example() {
 	board.Report(orc, kit.Report{Source: stranger, Amount: 10, Hits: 1})
 	board.Report(orc, kit.Report{Source: me, Amount: 17, Hits: 2})
 	for _, n := range board.Advance(numbers.Patience) {
-		fmt.Println(n.Amount, "from", n.Source, "grey:", n.Status == numbers.Grey)
+		fmt.Println(n.Amount, "from", n.Source, "grey:", n.Status == numbers.Unconfirmed)
 	}
 	fmt.Println(len(board.Advance(numbers.Life)), "left")
 	// Output:

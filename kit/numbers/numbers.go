@@ -31,8 +31,8 @@ const (
 	Settled Status = iota
 	// Predicted numbers are waiting for it.
 	Predicted
-	// Grey numbers never got it.
-	Grey
+	// Unconfirmed numbers never got it, and are best drawn grey.
+	Unconfirmed
 )
 
 // Number is one number to draw.
@@ -98,7 +98,7 @@ func (b *Board) Advance(elapsed time.Duration) []Number {
 	for i := range b.numbers {
 		n := &b.numbers[i]
 		if n.Age += elapsed; n.Status == Predicted && n.Age >= Patience {
-			n.Status = Grey
+			n.Status = Unconfirmed
 		}
 	}
 	b.numbers = slices.DeleteFunc(b.numbers, func(n Number) bool { return n.Age >= Life })

@@ -44,7 +44,7 @@ func tally(n numbers.Number) Tally {
 	return Tally{
 		Serial: n.Serial, Source: n.Source, Target: n.Target, Amount: n.Amount,
 		Healing:   n.Kind == kit.DirectHealing || n.Kind == kit.PeriodicHealing,
-		Predicted: n.Status == numbers.Predicted, Grey: n.Status == numbers.Grey,
+		Predicted: n.Status == numbers.Predicted, Grey: n.Status == numbers.Unconfirmed,
 		Progress: float64(n.Age) / float64(numbers.Life),
 	}
 }

@@ -56,7 +56,7 @@ type Spell struct {
 }
 
 // Resolve works out a spell. It fails if the content has no such ability.
-func (k Known) Resolve(c *content.Content) (Spell, bool) {
+func Resolve(k Known, c *content.Content) (Spell, bool) {
 	d := c.Abilities.At(k.Ability)
 	if d == nil {
 		return Spell{}, false

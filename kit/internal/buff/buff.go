@@ -35,7 +35,7 @@ func (b Buff) Hidden() bool { return b.Secret }
 
 // Apply adds a stack, up to the limit, and refreshes the duration. The pulses keep
 // the schedule of the first application.
-func (b *Buff) Apply(w *foretick.World, d *content.Buff, caster foretick.EntityID) {
+func Apply(b *Buff, w *foretick.World, d *content.Buff, caster foretick.EntityID) {
 	if b.Stacks == 0 && d.Interval > 0 {
 		b.Due = w.Tick().Add(w.Ticks(d.Interval))
 	}
@@ -50,12 +50,12 @@ func (b *Buff) Apply(w *foretick.World, d *content.Buff, caster foretick.EntityI
 }
 
 // PulseDue reports a pulse that is owed by a tick. None falls after expiry.
-func (b *Buff) PulseDue(d *content.Buff, now foretick.Tick) bool {
+func PulseDue(b *Buff, d *content.Buff, now foretick.Tick) bool {
 	return d.Interval > 0 && !now.Before(b.Due) && (d.Permanent || !b.Due.After(b.Expires))
 }
 
 // Pulse counts a pulse as paid.
-func (b *Buff) Pulse(w *foretick.World, d *content.Buff) {
+func Pulse(b *Buff, w *foretick.World, d *content.Buff) {
 	b.Due = b.Due.Add(w.Ticks(d.Interval))
 	if len(d.Ramps) > 0 {
 		b.Ramp = attribute.Limit(int64(b.Ramp) + int64(b.Stacks))
@@ -63,30 +63,30 @@ func (b *Buff) Pulse(w *foretick.World, d *content.Buff) {
 }
 
 // Expired reports whether a stack's time is up.
-func (b *Buff) Expired(d *content.Buff, now foretick.Tick) bool {
+func Expired(b *Buff, d *content.Buff, now foretick.Tick) bool {
 	return !d.Permanent && !now.Before(b.Expires)
 }
 
 // Expire takes a stack away, and restarts the duration for the next.
-func (b *Buff) Expire(w *foretick.World, d *content.Buff) {
+func Expire(b *Buff, w *foretick.World, d *content.Buff) {
 	b.Stacks--
 	b.Expires = b.Expires.Add(w.Ticks(d.Duration))
 	b.Shield = min(b.Shield, float64(d.Shield*float64(b.Stacks)))
 }
 
 // Source returns the key of the buff's bonuses.
-func (b *Buff) Source() attribute.Source {
+func Source(b *Buff) attribute.Source {
 	return attribute.Source{Kind: attribute.Buff, ID: uint32(b.Buff)}
 }
 
 // Write returns a ledger with the buff's bonuses and ramps as they stand.
-func (b *Buff) Write(ledger []attribute.Entry, c *content.Content) []attribute.Entry {
+func Write(b *Buff, ledger []attribute.Entry, c *content.Content) []attribute.Entry {
 	d := c.Buffs.At(b.Buff)
 	for i, bonus := range d.Bonuses {
-		ledger = attribute.Write(ledger, b.Source(), i, c.Attributes.Index(bonus.Attribute), int64(bonus.Amount)*int64(b.Stacks))
+		ledger = attribute.Write(ledger, Source(b), i, c.Attributes.Index(bonus.Attribute), int64(bonus.Amount)*int64(b.Stacks))
 	}
 	for i, ramp := range d.Ramps {
-		ledger = attribute.Write(ledger, b.Source(), len(d.Bonuses)+i, c.Attributes.Index(ramp.Attribute), int64(ramp.Amount)*int64(b.Ramp))
+		ledger = attribute.Write(ledger, Source(b), len(d.Bonuses)+i, c.Attributes.Index(ramp.Attribute), int64(ramp.Amount)*int64(b.Ramp))
 	}
 	return ledger
 }

@@ -40,18 +40,18 @@ func (i Item) Roll(d *content.Item, line int) int {
 }
 
 // Source returns the key of the item's bonuses.
-func (i Item) Source() attribute.Source { return attribute.Source{Kind: attribute.Item, ID: i.ID} }
+func Source(i Item) attribute.Source { return attribute.Source{Kind: attribute.Item, ID: i.ID} }
 
 // Write returns a ledger with the item's bonuses.
-func (i Item) Write(ledger []attribute.Entry, c *content.Content) []attribute.Entry {
+func Write(i Item, ledger []attribute.Entry, c *content.Content) []attribute.Entry {
 	d := c.Items.At(i.Item)
 	for n, line := range d.Lines {
-		ledger = attribute.Write(ledger, i.Source(), n, c.Attributes.Index(line.Attribute), int64(i.Roll(d, n)))
+		ledger = attribute.Write(ledger, Source(i), n, c.Attributes.Index(line.Attribute), int64(i.Roll(d, n)))
 	}
 	return ledger
 }
 
-// Belongings are a character's items. A method that fails changes nothing.
+// Belongings are a character's items. A function that fails changes nothing.
 type Belongings struct {
 	Equipment []Item `foretick:"cap=64"`
 	Inventory []Item `foretick:"owner,cap=1024"`
@@ -77,7 +77,7 @@ func SlotOf(d *content.Item) (uint16, bool) {
 }
 
 // FreePlace returns the lowest empty place of the inventory.
-func (b *Belongings) FreePlace() (uint16, bool) {
+func FreePlace(b *Belongings) (uint16, bool) {
 	var place uint16
 	for int(place) < len(b.Inventory) && b.Inventory[place].Place == place {
 		place++
@@ -87,7 +87,7 @@ func (b *Belongings) FreePlace() (uint16, bool) {
 
 // Add tops up the stacks of an item, and then starts new ones. It returns the id
 // of the last that it touched.
-func (b *Belongings) Add(template content.Index, d *content.Item, count int, seed uint32) (id uint32, err error) {
+func Add(b *Belongings, template content.Index, d *content.Item, count int, seed uint32) (id uint32, err error) {
 	next, size := *b, max(d.Stack, 1)
 	for _, stack := range b.Inventory {
 		if n := min(count, size-int(stack.Count)); stack.Item == template && n > 0 {
@@ -96,7 +96,7 @@ func (b *Belongings) Add(template content.Index, d *content.Item, count int, see
 		}
 	}
 	for ; count > 0; count, seed = count-size, seed+1 {
-		place, ok := next.FreePlace()
+		place, ok := FreePlace(&next)
 		if !ok {
 			return 0, ErrNoRoom
 		}
@@ -109,7 +109,7 @@ func (b *Belongings) Add(template content.Index, d *content.Item, count int, see
 }
 
 // Take removes charges from a stack of the inventory. The last deletes it.
-func (b *Belongings) Take(id uint32, count int) error {
+func Take(b *Belongings, id uint32, count int) error {
 	stack, ok := Find(b.Inventory, id)
 	switch {
 	case !ok || count < 1 || count > int(stack.Count):
@@ -125,7 +125,7 @@ func (b *Belongings) Take(id uint32, count int) error {
 
 // Equip moves an item from the inventory to its slot. What it displaces, which
 // has no id if there was nothing, takes its former place.
-func (b *Belongings) Equip(c *content.Content, id uint32) (worn, displaced Item, err error) {
+func Equip(b *Belongings, c *content.Content, id uint32) (worn, displaced Item, err error) {
 	worn, ok := Find(b.Inventory, id)
 	if !ok {
 		return Item{}, Item{}, ErrMissing
@@ -146,12 +146,12 @@ func (b *Belongings) Equip(c *content.Content, id uint32) (worn, displaced Item,
 }
 
 // Unequip moves a worn item to the lowest empty place of the inventory.
-func (b *Belongings) Unequip(id uint32) (Item, error) {
+func Unequip(b *Belongings, id uint32) (Item, error) {
 	item, ok := Find(b.Equipment, id)
 	if !ok {
 		return Item{}, ErrMissing
 	}
-	place, ok := b.FreePlace()
+	place, ok := FreePlace(b)
 	if !ok {
 		return Item{}, ErrNoRoom
 	}

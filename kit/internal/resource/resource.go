@@ -39,49 +39,49 @@ type Pool struct {
 type Pools = [content.MaxResources]Pool
 
 // Full reports whether nothing is missing.
-func (p *Pool) Full() bool { return p.Current >= float64(p.Max) }
+func Full(p *Pool) bool { return p.Current >= float64(p.Max) }
 
 // Covers reports whether the pool can pay an amount.
-func (p *Pool) Covers(amount float64) bool { return amount <= 0 || p.Current+crumb/10 >= amount }
+func Covers(p *Pool, amount float64) bool { return amount <= 0 || p.Current+crumb/10 >= amount }
 
 // Survives reports whether something would be left after paying an amount.
-func (p *Pool) Survives(amount float64) bool { return p.Current-amount > crumb }
+func Survives(p *Pool, amount float64) bool { return p.Current-amount > crumb }
 
 // Add changes the current value. A decrease suspends regeneration.
-func (p *Pool) Add(w *foretick.World, amount float64) {
+func Add(p *Pool, w *foretick.World, amount float64) {
 	before := p.Current
-	if p.Set(before + amount); p.Current < before {
-		p.Rest(w)
+	if Set(p, before+amount); p.Current < before {
+		Rest(p, w)
 	}
 }
 
 // Set replaces the current value, within the pool's bounds.
-func (p *Pool) Set(value float64) {
+func Set(p *Pool, value float64) {
 	if p.Current = min(value, float64(p.Max)); !(p.Current > crumb) {
 		p.Current = 0
 	}
 }
 
 // Rest puts the next regeneration a whole pulse away.
-func (p *Pool) Rest(w *foretick.World) { p.Due = w.Tick().Add(w.Ticks(Pulse)) }
+func Rest(p *Pool, w *foretick.World) { p.Due = w.Tick().Add(w.Ticks(Pulse)) }
 
 // Resize sets the maximum. A falling one trims, and a rising one grants nothing.
-func (p *Pool) Resize(w *foretick.World, size int) {
+func Resize(p *Pool, w *foretick.World, size int) {
 	size = max(size, 0)
-	if size > int(p.Max) && p.Full() {
-		p.Rest(w)
+	if size > int(p.Max) && Full(p) {
+		Rest(p, w)
 	}
 	p.Max = int32(size)
-	p.Add(w, 0)
+	Add(p, w, 0)
 }
 
 // Regenerate pays a pulse of a rate if one is due.
-func (p *Pool) Regenerate(w *foretick.World, rate float64) {
-	if rate == 0 || p.Full() || w.Tick().Before(p.Due) {
+func Regenerate(p *Pool, w *foretick.World, rate float64) {
+	if rate == 0 || Full(p) || w.Tick().Before(p.Due) {
 		return
 	}
-	p.Set(p.Current + rate/pulsesPerRate)
-	p.Rest(w)
+	Set(p, p.Current+rate/pulsesPerRate)
+	Rest(p, w)
 }
 
 // Gauge is one resource as other players see it, rounded up to whole units.
