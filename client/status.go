@@ -46,7 +46,7 @@ const (
 	ReasonProtocol Reason = protocol.ReasonProtocol // one side sent nonsense
 	ReasonTimeout  Reason = protocol.ReasonTimeout  // one side fell silent
 	ReasonLeft     Reason = protocol.ReasonLeft     // the client was closed
-	ReasonLost     Reason = "lost"                  // the transport failed
+	ReasonLost     Reason = protocol.ReasonLost     // the transport failed
 )
 
 // Disconnect is the error that ends a connection. Its Message is for the player.

@@ -8,6 +8,7 @@ import (
 )
 
 type checkCommand struct {
+	NPCs int  `name:"npcs" default:"${npcs}" help:"How many characters the server itself would run."`
 	JSON bool `help:"Print one JSON object."`
 }
 
@@ -17,11 +18,14 @@ type checkReport struct {
 	TickRate   int    `json:"tick_rate"`
 	Kinds      int    `json:"kinds"`
 	AssetBytes int    `json:"asset_bytes"`
-	Warnings   int    `json:"warnings"`
+	Warnings   int    `json:"rule_warnings"`
 }
 
 func (c *checkCommand) Run(p *program) error {
-	game, err := p.game(Options{Command: "check", World: defaultWorld, NPCs: p.app.NPCs})
+	if err := within("--npcs", c.NPCs, 0, maxCharacters); err != nil {
+		return err
+	}
+	game, err := p.game(Options{Command: "check", World: defaultWorld, NPCs: c.NPCs})
 	if err != nil {
 		return err
 	}

@@ -112,6 +112,7 @@ func TestTheGameGetsItsFlagsAndOptions(t *testing.T) {
 		{"lab --level moor --npcs 2", "moor", host.Options{Command: "lab", World: "main", Script: "wander", Players: 8, NPCs: 2}},
 		{"bots --server nowhere --count 5 --script stand", "cave", host.Options{Command: "bots", World: "main", Script: "stand", Players: 5}},
 		{"check --level isle", "isle", host.Options{Command: "check", World: "main", NPCs: 3}},
+		{"check --level isle --npcs 0", "isle", host.Options{Command: "check", World: "main"}},
 	} {
 		if _, err := run(t, app, strings.Fields(c.args)...); !errors.Is(err, refusal) || got != c.want || flags.Level != c.level {
 			t.Errorf("%s: got %v, %+v and level %q", c.args, err, got, flags.Level)

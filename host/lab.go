@@ -33,10 +33,10 @@ type labCommand struct {
 }
 
 type linkFlags struct {
-	RTT       time.Duration `placeholder:"150ms" help:"Round trip, split evenly between the directions."`
-	Jitter    time.Duration `placeholder:"20ms" help:"Move each packet's delay by up to this much either way."`
-	Loss      float64       `placeholder:"0.1" help:"Chance of losing a packet, in each direction."`
-	Duplicate float64       `placeholder:"0.01" help:"Chance of delivering a packet twice."`
+	RTT       time.Duration `placeholder:"TIME" help:"Round trip, such as 150ms, split evenly between the directions."`
+	Jitter    time.Duration `placeholder:"TIME" help:"Move each packet's delay by up to this much either way."`
+	Loss      float64       `placeholder:"P" help:"Chance, from 0 to 1, of losing a packet, in each direction."`
+	Duplicate float64       `placeholder:"P" help:"Chance of delivering a packet twice."`
 	TraceUp   string        `placeholder:"FILE" help:"Limit the way to the server to a Mahimahi trace."`
 	TraceDown string        `placeholder:"FILE" help:"Limit the way from the server to a Mahimahi trace."`
 }

@@ -220,6 +220,12 @@ func (c *Conn) end(reason, message string) {
 	c.out.Close()
 	if p := c.player; p != nil {
 		p.conn, p.dropped = nil, s.now
+		if reason == "" {
+			reason = protocol.ReasonLost
+			if p.leaving {
+				reason = protocol.ReasonLeft
+			}
+		}
 		s.config.Logger.Info("connection ended", "player", p.ID, "reason", reason, "message", message)
 	}
 }

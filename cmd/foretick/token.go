@@ -17,10 +17,10 @@ type tokenCommand struct {
 }
 
 type mintCommand struct {
-	Key      string        `xor:"key" required:"" placeholder:"FILE" help:"Ed25519 private key in PEM form."`
-	Secret   string        `xor:"key" required:"" placeholder:"FILE" help:"Shared secret of at least 32 bytes, for HS256."`
+	Key      string        `xor:"key" placeholder:"FILE" help:"Ed25519 private key in PEM form. Give this or --secret."`
+	Secret   string        `xor:"key" placeholder:"FILE" help:"Shared secret of at least 32 bytes, for HS256."`
 	Server   string        `required:"" placeholder:"NAME" help:"Name of the server to join."`
-	Player   string        `required:"" placeholder:"ID" help:"The player's id."`
+	Player   string        `required:"" placeholder:"ACCOUNT" help:"The player's account."`
 	Name     string        `help:"The name that other players see."`
 	Lifetime time.Duration `default:"1m" help:"How long the token is valid. By default a server allows five minutes."`
 }
@@ -40,10 +40,13 @@ func (c *mintCommand) Run(ctx *kong.Context) error {
 }
 
 func (c *mintCommand) loadKey() (token.Key, error) {
-	if c.Secret != "" {
+	switch {
+	case c.Secret != "":
 		return token.LoadSecret(c.Secret)
+	case c.Key != "":
+		return token.LoadKey(c.Key)
 	}
-	return token.LoadKey(c.Key)
+	return token.Key{}, errors.New("give --key or --secret; `foretick token keygen` makes a key")
 }
 
 type keygenCommand struct {
@@ -69,6 +72,9 @@ func (c *keygenCommand) Run(ctx *kong.Context) error {
 // writeNewKey refuses to replace a file, which may be the only copy of a key.
 func writeNewKey(path string, key []byte, mode os.FileMode) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if errors.Is(err, os.ErrExist) {
+		return fmt.Errorf("%w, and is kept: move it, or name others with --private and --public", err)
+	}
 	if err != nil {
 		return err
 	}

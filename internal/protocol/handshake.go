@@ -70,6 +70,7 @@ const (
 	ReasonTimeout  = "timeout"
 	ReasonProtocol = "protocol"
 	ReasonLeft     = "left"
+	ReasonLost     = "lost" // never sent
 )
 
 // Farewells is how many times a Goodbye is sent, since nobody acknowledges it.

@@ -63,7 +63,7 @@ func (c Config) check() error {
 	case c.Content.Creatures.Named(playerCreature) == nil:
 		return fmt.Errorf("the content needs a creature named %q", playerCreature)
 	case c.Monsters > 0 && len(breeds(c.Content)) == 0:
-		return errors.New("the content has no monsters: give a creature a team, or ask for none")
+		return errors.New("the content has no monsters: give a creature a team, or pass --npcs 0")
 	}
 	return nil
 }

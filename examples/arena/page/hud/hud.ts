@@ -32,6 +32,7 @@ export class Hud {
     this.scores = new Scores(client);
 
     const help = byId("help");
+    help.hidden = client.playback !== undefined; // a spectator has no controls
     addEventListener("keydown", ({ code, repeat }) => {
       if (code === "KeyH" && !repeat) help.hidden = !help.hidden;
     });
