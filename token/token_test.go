@@ -162,7 +162,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"needs at least 32":   errorOf(token.LoadSecret(file("short\n"))),
 		"is a PEM key":        errorOf(token.LoadSecret(file(string(public)))),
 		"needs a private key": errorOf(token.Mint(must(token.LoadKey(file(string(public)))), token.Grant{Player: player, Server: "eu"}, at(0))),
-		"account is empty":         errorOf(token.Mint(secretKey(), token.Grant{Server: "eu"}, at(0))),
+		"account is empty":    errorOf(token.Mint(secretKey(), token.Grant{Server: "eu"}, at(0))),
 		"limit of 900":        errorOf(token.Mint(secretKey(), token.Grant{Player: player, Server: strings.Repeat("s", 700)}, at(0))),
 		"needs a key":         errorOf(token.NewVerifier(token.VerifierConfig{Server: "eu"})),
 	} {
