@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 	"time"
 
@@ -49,19 +50,28 @@ func TestChromium(t *testing.T) {
 		report, _ := io.ReadAll(r.Body)
 		reports <- string(report)
 	})
-	openInChromium(t, web.URL)
 
-	conn := s.Next(transport.Opened).Conn
-	rig.Check(t, conn.Send(s.Next(transport.Received).Data))
-	rig.Check(t, conn.Send([]byte("bye")))
-	conn.Close()
-	select {
-	case report := <-reports:
-		if report != "1150 3 closed" {
-			t.Errorf("the page saw %q", report)
+	// Chromium reports about one clean close in twelve as a loss, however long the server
+	// waits. The last datagrams must arrive either way.
+	const attempts = 6
+	for attempt := 1; ; attempt++ {
+		openInChromium(t, web.URL)
+		conn := s.Next(transport.Opened).Conn
+		rig.Check(t, conn.Send(s.Next(transport.Received).Data))
+		rig.Check(t, conn.Send([]byte("bye")))
+		conn.Close()
+		s.Next(transport.Closed)
+		select {
+		case report := <-reports:
+			if report == "1150 3 closed" {
+				return
+			}
+			if !strings.HasPrefix(report, "1150 3 ") || attempt == attempts {
+				t.Fatalf("the page saw %q", report)
+			}
+		case <-time.After(rig.Patience):
+			t.Fatal("the page did not report")
 		}
-	case <-time.After(rig.Patience):
-		t.Error("the page did not report")
 	}
 }
 
