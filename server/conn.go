@@ -58,7 +58,7 @@ type streamMark struct {
 func (s *Server) Accept(now time.Duration, out Link) *Conn {
 	c := &Conn{server: s, out: out, opened: now, heard: now}
 	if s.err != nil {
-		c.end("", "")
+		c.Lost()
 		return c
 	}
 	s.conns = append(s.conns, c)
@@ -67,7 +67,7 @@ func (s *Server) Accept(now time.Duration, out Link) *Conn {
 
 // Lost tells the server that the transport has failed. The player stays for the
 // grace period.
-func (c *Conn) Lost() { c.end("", "") }
+func (c *Conn) Lost() { c.drop(protocol.ReasonLost, "") }
 
 // Receive takes a datagram that arrived at a time. One that makes no sense is
 // dropped and counted.
@@ -102,7 +102,7 @@ func (c *Conn) receive(at time.Duration, datagram []byte) error {
 		return c.readData(r, at)
 	case c.link != nil && t == protocol.TypeGoodbye:
 		c.player.leaving = true
-		c.end("", "")
+		c.drop(protocol.ReasonLeft, "")
 		return nil
 	}
 	return protocol.ErrForeign
@@ -203,29 +203,27 @@ func (c *Conn) send(w *wire.Writer) {
 	c.out.Send(s.scratch)
 }
 
-// end closes the connection, and tells the client if there is a reason.
+// end tells the client why, and closes the connection.
 func (c *Conn) end(reason, message string) {
+	if !c.closed && c.session != 0 {
+		w, goodbye := &c.server.writer, protocol.Goodbye{Reason: reason, Message: message}
+		goodbye.Write(w)
+		for range protocol.Farewells {
+			c.send(w)
+		}
+	}
+	c.drop(reason, message)
+}
+
+// drop closes the connection without a word to the client.
+func (c *Conn) drop(reason, message string) {
 	if c.closed {
 		return
 	}
 	c.closed = true
-	s := c.server
-	if reason != "" && c.session != 0 {
-		goodbye := protocol.Goodbye{Reason: reason, Message: message}
-		goodbye.Write(&s.writer)
-		for range protocol.Farewells {
-			c.send(&s.writer)
-		}
-	}
 	c.out.Close()
-	if p := c.player; p != nil {
+	if p, s := c.player, c.server; p != nil {
 		p.conn, p.dropped = nil, s.now
-		if reason == "" {
-			reason = protocol.ReasonLost
-			if p.leaving {
-				reason = protocol.ReasonLeft
-			}
-		}
 		s.config.Logger.Info("connection ended", "player", p.ID, "reason", reason, "message", message)
 	}
 }
