@@ -36,8 +36,6 @@ type export struct {
 // functionKind marks the imports and exports that are functions.
 const functionKind = 0
 
-func (p *program) function(index int) *function { return p.functions[index-p.imports] }
-
 func readProgram(s *sections) (*program, error) {
 	var p program
 	read := func(id int, from func(*reader)) error {
@@ -98,11 +96,11 @@ func (p *program) readCode(r *reader) {
 func (p *program) readTable(r *reader) {
 	r.expect("\x01")
 	p.firstSlot = r.address()
-	for range r.items() {
-		p.table = append(p.table, r.number())
+	if r.number() != len(p.functions) {
+		r.fail()
 	}
-	for slot, index := range p.table {
-		if index != p.imports+slot || len(p.table) != len(p.functions) {
+	for slot := range p.functions {
+		if p.table = append(p.table, r.number()); p.table[slot] != p.imports+slot {
 			r.fail()
 		}
 	}

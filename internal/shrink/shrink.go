@@ -51,8 +51,8 @@ func Module(module []byte, lineless map[string]bool) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for slot, index := range p.table {
-		p.function(index).rewrite(int64(p.firstSlot+slot) << resumeBits)
+	for slot, f := range p.functions {
+		f.rewrite(int64(p.firstSlot+slot) << resumeBits)
 	}
 	p.gather()
 	p.write(s)
