@@ -123,7 +123,7 @@ func TestRotations(t *testing.T) {
 		v, yaw := randomVec(&r), r.Range(-3, 3)
 		q, p := dmath.AxisAngle(randomVec(&r), r.Range(-7, 7)), dmath.Yaw(yaw)
 		wantVec(t, "forward", p.Rotate(dmath.Vec3{Z: 1}), dmath.Vec3{X: math.Sin(yaw), Z: math.Cos(yaw)})
-		wantNear(t, "Heading", p.Mul(dmath.AxisAngle(dmath.Vec3{X: 1}, 0.5)).Yaw(), yaw, 1e-12)
+		wantNear(t, "Yaw", p.Mul(dmath.AxisAngle(dmath.Vec3{X: 1}, 0.5)).Yaw(), yaw, 1e-12)
 		wantVec(t, "Mul", q.Mul(p).Rotate(v), q.Rotate(p.Rotate(v)))
 		wantVec(t, "Inverse", q.Inverse().Rotate(q.Rotate(v)), v)
 		wantVec(t, "zero value", identity.Mul(q).Mul(identity.Inverse()).Rotate(identity.Rotate(v)), q.Rotate(v))
