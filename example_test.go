@@ -7,7 +7,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
-	"github.com/foretick/foretick/internal/testgame"
+	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/foretick/foretick/collide"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // Game is a game's rules, the same on server and client. It holds no state, so

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // Interest decides how much of a crowded world each player is sent. With the zero

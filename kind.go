@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/collide"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
 

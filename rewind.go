@@ -3,7 +3,7 @@ package foretick
 import (
 	"github.com/foretick/foretick/collide"
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // Hit is something that a query touched: the Entity, which is zero for scenery,

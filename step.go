@@ -2,7 +2,7 @@ package foretick
 
 import (
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // Step is one entity's turn in one tick. It is good only during the call that it

@@ -1,6 +1,6 @@
 package foretick
 
-import "github.com/foretick/foretick/internal/sim"
+import "github.com/foretick/foretick/internal/engine/sim"
 
 // Tick is a moment on the server's timeline, the only one there is. It wraps, so
 // use its methods and never < or >:

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // World is every entity that one machine knows, at one tick.

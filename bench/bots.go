@@ -14,8 +14,8 @@ import (
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/examples/crowd/rules"
 	"github.com/foretick/foretick/host/native"
-	"github.com/foretick/foretick/internal/sim"
-	"github.com/foretick/foretick/internal/tap"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/engine/tap"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/wire"
 )

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/examples/crowd/rules"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 func TestRunHoldsOnlyAtFullRateWithNothingShed(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/internal/protocol"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // SetInput sets the input of every entity that this client drives and whose input

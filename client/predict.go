@@ -3,7 +3,7 @@ package client
 import (
 	"time"
 
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // starved is how long a client goes on predicting with no word from the server.

@@ -1,6 +1,6 @@
 package client
 
-import "github.com/foretick/foretick/internal/sim"
+import "github.com/foretick/foretick/internal/engine/sim"
 
 // rehearse runs a stretch of ticks from the stored predictions, lets done see the
 // result, and puts the world back to the end of tick back. It saves nothing and

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/foretick/foretick/internal/link"
-	"github.com/foretick/foretick/internal/protocol"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/link"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 const (

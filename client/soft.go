@@ -4,7 +4,7 @@ import (
 	"iter"
 	"time"
 
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
 

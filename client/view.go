@@ -5,8 +5,8 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/protocol"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // View is what to draw. It is good until the next call of Update or View, and

@@ -15,7 +15,7 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/host/native"
-	"github.com/foretick/foretick/internal/tap"
+	"github.com/foretick/foretick/internal/engine/tap"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/token"
 )

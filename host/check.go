@@ -3,7 +3,7 @@ package host
 import (
 	"fmt"
 
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/server"
 )
 

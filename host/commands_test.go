@@ -12,7 +12,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/host"
-	"github.com/foretick/foretick/internal/rig"
+	"github.com/foretick/foretick/internal/test/rig"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
 )

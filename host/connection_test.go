@@ -15,8 +15,8 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/host"
 	"github.com/foretick/foretick/host/native"
-	"github.com/foretick/foretick/internal/rig"
-	"github.com/foretick/foretick/internal/testgame"
+	"github.com/foretick/foretick/internal/test/rig"
+	"github.com/foretick/foretick/internal/test/testgame"
 )
 
 // serveBehindRelay returns a server whose UDP is cut while the flag is set.

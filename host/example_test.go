@@ -7,7 +7,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/host"
-	"github.com/foretick/foretick/internal/testgame"
+	"github.com/foretick/foretick/internal/test/testgame"
 )
 
 // A game's main function passes its App to host.Main. A test passes it to Run.

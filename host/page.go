@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/foretick/foretick/internal/page"
+	"github.com/foretick/foretick/internal/tool/page"
 )
 
 // pagePatience is how long a request waits for a page that is being built.

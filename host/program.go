@@ -13,7 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/internal/stamp"
+	"github.com/foretick/foretick/internal/tool/stamp"
 	"github.com/foretick/foretick/server"
 )
 

@@ -10,8 +10,8 @@ import (
 	"os"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/internal/record"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/format/record"
 	"github.com/foretick/foretick/server"
 )
 

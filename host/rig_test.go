@@ -22,7 +22,7 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/host"
 	"github.com/foretick/foretick/host/native"
-	"github.com/foretick/foretick/internal/testgame"
+	"github.com/foretick/foretick/internal/test/testgame"
 )
 
 // patience bounds every wait. It is long, since it only matters when a test fails.

@@ -22,7 +22,7 @@ import (
 	"github.com/foretick/foretick/host"
 	"github.com/foretick/foretick/host/internal/join"
 	"github.com/foretick/foretick/host/native"
-	"github.com/foretick/foretick/internal/rig"
+	"github.com/foretick/foretick/internal/test/rig"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
 )

@@ -19,7 +19,7 @@ import (
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/host"
 	"github.com/foretick/foretick/host/native"
-	"github.com/foretick/foretick/internal/testgame"
+	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/host/native"
-	"github.com/foretick/foretick/internal/tap"
+	"github.com/foretick/foretick/internal/engine/tap"
 	"github.com/foretick/foretick/lab"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/foretick/foretick/client"
-	"github.com/foretick/foretick/internal/record"
-	"github.com/foretick/foretick/internal/report"
+	"github.com/foretick/foretick/internal/format/record"
+	"github.com/foretick/foretick/internal/tool/report"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
 )

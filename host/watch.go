@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/server"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/server"
 	"github.com/foretick/foretick/transport"
 )

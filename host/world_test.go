@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/client"
-	"github.com/foretick/foretick/internal/rig"
-	"github.com/foretick/foretick/internal/testgame"
+	"github.com/foretick/foretick/internal/test/rig"
+	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/server"
 	"github.com/foretick/foretick/transport"
 )

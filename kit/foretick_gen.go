@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/kit/content"
 	"github.com/foretick/foretick/kit/internal/attribute"
 	"github.com/foretick/foretick/kit/internal/item"

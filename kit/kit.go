@@ -8,7 +8,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/collide/level"
-	"github.com/foretick/foretick/internal/suggest"
+	"github.com/foretick/foretick/internal/format/suggest"
 	"github.com/foretick/foretick/kit/content"
 	"github.com/foretick/foretick/kit/internal/attribute"
 	"github.com/foretick/foretick/kit/movement"

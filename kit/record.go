@@ -3,7 +3,7 @@ package kit
 import (
 	"time"
 
-	"github.com/foretick/foretick/internal/stored"
+	"github.com/foretick/foretick/internal/format/stored"
 	"github.com/foretick/foretick/kit/content"
 )
 

@@ -3,7 +3,7 @@ package lab
 import (
 	"time"
 
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
 

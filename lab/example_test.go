@@ -5,7 +5,7 @@ import (
 	"log"
 	"time"
 
-	"github.com/foretick/foretick/internal/testgame"
+	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/tap"
+	"github.com/foretick/foretick/internal/engine/tap"
 )
 
 // Bot is a client that a [Script] plays, in the lab or against a real server.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/internal/sim"
-	"github.com/foretick/foretick/internal/tap"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/engine/tap"
 	"github.com/foretick/foretick/server"
 	"github.com/foretick/foretick/wire"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/internal/testgame"
+	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
 )
 

@@ -1,7 +1,7 @@
 package server
 
 import (
-	"github.com/foretick/foretick/internal/protocol"
+	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/wire"
 )
 

@@ -1,8 +1,8 @@
 package server
 
 import (
-	"github.com/foretick/foretick/internal/protocol"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // bulk is the last state that a slot sent through the reliable stream. The slot keeps a

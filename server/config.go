@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // Config sets up a server. A field left at zero takes the default in brackets.

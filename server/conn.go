@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/foretick/foretick/internal/link"
-	"github.com/foretick/foretick/internal/protocol"
-	"github.com/foretick/foretick/internal/record"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/link"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/format/record"
 	"github.com/foretick/foretick/wire"
 )
 

@@ -1,6 +1,6 @@
 package server
 
-import "github.com/foretick/foretick/internal/sim"
+import "github.com/foretick/foretick/internal/engine/sim"
 
 // records is the ticks on which a client was lately sent an entity.
 type records struct {

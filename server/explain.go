@@ -3,8 +3,8 @@ package server
 import (
 	"slices"
 
-	"github.com/foretick/foretick/internal/protocol"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // accounts holds what the server can tell clients that explain their corrections.

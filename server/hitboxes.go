@@ -5,8 +5,8 @@ import (
 
 	"github.com/foretick/foretick/collide"
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/grid"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/grid"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 const (

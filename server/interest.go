@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/grid"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/grid"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
 

@@ -2,9 +2,9 @@ package server
 
 import (
 	"github.com/foretick/foretick/collide"
-	"github.com/foretick/foretick/internal/protocol"
-	"github.com/foretick/foretick/internal/record"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/format/record"
 )
 
 // machine is the server as its world sees it. See [sim.Machine].

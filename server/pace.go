@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/foretick/foretick/internal/protocol"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/internal/protocol"
-	"github.com/foretick/foretick/internal/record"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/format/record"
 	"github.com/foretick/foretick/wire"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/link"
-	"github.com/foretick/foretick/internal/protocol"
-	"github.com/foretick/foretick/internal/record"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/link"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/format/record"
 	"github.com/foretick/foretick/wire"
 )
 

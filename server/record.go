@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/foretick/foretick/internal/record"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/format/record"
 	"github.com/foretick/foretick/wire"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/foretick/foretick/internal/record"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/format/record"
 	"github.com/foretick/foretick/wire"
 )
 

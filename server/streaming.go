@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // defaultEngagement is the engagement radius of a game that gives none.

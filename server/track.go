@@ -3,8 +3,8 @@ package server
 import (
 	"github.com/foretick/foretick/collide"
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/protocol"
-	"github.com/foretick/foretick/internal/sim"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
 

@@ -5,7 +5,7 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/foretick/foretick/internal/grid"
+	"github.com/foretick/foretick/internal/engine/grid"
 	"github.com/foretick/foretick/wire"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/foretick/foretick/internal/browsertest"
+	"github.com/foretick/foretick/internal/test/browsertest"
 )
 
 var hideFor = flag.Duration("hide", 5*time.Second, "how long the hidden tab stays hidden")

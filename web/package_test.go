@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/foretick/foretick/internal/browsertest"
+	"github.com/foretick/foretick/internal/test/browsertest"
 )
 
 // mistakes must each fail to type-check, or the compiler reports its directive.

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/foretick/foretick/internal/browsertest"
+	"github.com/foretick/foretick/internal/test/browsertest"
 )
 
 // spy lists each connection that the page starts, and says which are open.

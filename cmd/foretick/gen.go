@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/foretick/foretick/internal/gen"
+	"github.com/foretick/foretick/internal/tool/gen"
 )
 
 type genCommand struct {

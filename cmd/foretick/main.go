@@ -5,7 +5,7 @@ package main
 import (
 	"github.com/alecthomas/kong"
 
-	"github.com/foretick/foretick/internal/stamp"
+	"github.com/foretick/foretick/internal/tool/stamp"
 )
 
 // commands has a field for each subcommand, whose type has a file of its own

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/foretick/foretick/internal/scaffold"
+	"github.com/foretick/foretick/internal/tool/scaffold"
 )
 
 type newCommand struct {

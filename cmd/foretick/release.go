@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/foretick/foretick/internal/release"
+	"github.com/foretick/foretick/internal/tool/release"
 )
 
 type releaseCommand struct {

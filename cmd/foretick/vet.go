@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/foretick/foretick/internal/vet"
+	"github.com/foretick/foretick/internal/tool/vet"
 )
 
 type vetCommand struct {

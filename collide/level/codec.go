@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/stored"
+	"github.com/foretick/foretick/internal/format/stored"
 )
 
 var format = stored.Format{Name: "an encoded level", Magic: "FTLV", Version: 1}

@@ -14,7 +14,7 @@ import (
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/examples/arena/rules"
 	"github.com/foretick/foretick/host/native"
-	"github.com/foretick/foretick/internal/browsertest"
+	"github.com/foretick/foretick/internal/test/browsertest"
 )
 
 // watch lets a test run code after each of the page's frames. On a busy machine with no

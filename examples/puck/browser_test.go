@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"testing"
 
-	"github.com/foretick/foretick/internal/browsertest"
+	"github.com/foretick/foretick/internal/test/browsertest"
 )
 
 // spy keeps the page's latest view, and counts goals and the notes of the horn.

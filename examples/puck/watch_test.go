@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/foretick/foretick/internal/browsertest"
+	"github.com/foretick/foretick/internal/test/browsertest"
 )
 
 func TestInChromiumARecordingPausesStepsAndSeeks(t *testing.T) {

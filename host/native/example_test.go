@@ -13,7 +13,7 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/host"
 	"github.com/foretick/foretick/host/native"
-	"github.com/foretick/foretick/internal/testgame"
+	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/wire"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/suggest"
+	"github.com/foretick/foretick/internal/format/suggest"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/stored"
+	"github.com/foretick/foretick/internal/format/stored"
 )
 
 func format() stored.Format {

@@ -5,7 +5,7 @@ import (
 	"net"
 	"testing"
 
-	"github.com/foretick/foretick/internal/rig"
+	"github.com/foretick/foretick/internal/test/rig"
 	"github.com/foretick/foretick/transport"
 )
 

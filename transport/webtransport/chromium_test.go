@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/foretick/foretick/internal/rig"
+	"github.com/foretick/foretick/internal/test/rig"
 	"github.com/foretick/foretick/transport"
 )
 

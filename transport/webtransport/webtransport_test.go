@@ -12,7 +12,7 @@ import (
 	library "github.com/quic-go/webtransport-go"
 	"go.uber.org/goleak"
 
-	"github.com/foretick/foretick/internal/rig"
+	"github.com/foretick/foretick/internal/test/rig"
 	"github.com/foretick/foretick/transport"
 	"github.com/foretick/foretick/transport/webtransport"
 )

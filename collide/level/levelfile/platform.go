@@ -7,7 +7,7 @@ import (
 	"github.com/foretick/foretick/collide/level"
 	"github.com/foretick/foretick/collide/level/internal/model"
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/tomlfile"
+	"github.com/foretick/foretick/internal/format/tomlfile"
 )
 
 // Unless its entry says otherwise, a platform goes defaultTravel metres each way,

@@ -7,7 +7,7 @@ import (
 
 	"github.com/foretick/foretick/collide/level"
 	"github.com/foretick/foretick/collide/level/internal/model"
-	"github.com/foretick/foretick/internal/tomlfile"
+	"github.com/foretick/foretick/internal/format/tomlfile"
 )
 
 func (b *builder) addRegions() error {

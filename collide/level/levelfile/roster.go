@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/foretick/foretick/collide/level/internal/model"
-	"github.com/foretick/foretick/internal/tomlfile"
+	"github.com/foretick/foretick/internal/format/tomlfile"
 )
 
 // roster pairs the markers of one role with the settings of the same name.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/foretick/foretick/collide/level"
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/tomlfile"
+	"github.com/foretick/foretick/internal/format/tomlfile"
 )
 
 const settingsVersion = 1

@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/tomlfile"
+	"github.com/foretick/foretick/internal/format/tomlfile"
 	"github.com/foretick/foretick/kit/content"
 )
 

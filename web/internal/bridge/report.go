@@ -7,8 +7,8 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
-	"github.com/foretick/foretick/internal/sim"
-	"github.com/foretick/foretick/internal/tap"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/engine/tap"
 )
 
 // A report is the status, the player and the figures, and then records. Each

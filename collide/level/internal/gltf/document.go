@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/foretick/foretick/internal/tomlfile"
+	"github.com/foretick/foretick/internal/format/tomlfile"
 )
 
 // document is the part of a glTF file that bears on geometry and colour.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/foretick/foretick/collide/level/internal/model"
-	"github.com/foretick/foretick/internal/tomlfile"
+	"github.com/foretick/foretick/internal/format/tomlfile"
 )
 
 // readLibraries follows an mtllib statement. Collision needs no materials, so

@@ -1,0 +1,146 @@
+package protocol
+
+import (
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/wire"
+)
+
+// Subject is what a reliable message is about.
+type Subject uint64
+
+// The subjects.
+const (
+	SubjectEvents  Subject = iota // down: a tick, then events
+	SubjectGame                   // either way: one of the game's messages
+	SubjectRoster                 // down: members
+	SubjectBulk                   // down: a tick, and a record too large for a datagram
+	SubjectWelcome                // down: the answer to a Hello
+	SubjectReady                  // up: the client has loaded the game
+	SubjectResync                 // up: forget the baselines
+	SubjectExplain                // up: a bit for whether trailers should hold an Account
+)
+
+// MaxDownload is the size of the largest message that a client takes. It bounds
+// the game's assets.
+const MaxDownload = 256 << 20
+
+// StartMessage empties w and begins a reliable message.
+func StartMessage(w *wire.Writer, s Subject) {
+	w.Reset()
+	w.Uint(uint64(s))
+}
+
+// Welcome is the first message of a connection.
+type Welcome struct {
+	Player     sim.PlayerID
+	Resume     ResumeKey
+	Rate       sim.Rate
+	Start, Now sim.Tick
+	// AssetHash names the server's assets. Assets is empty if the client has them.
+	AssetHash uint64
+	Assets    [][]byte
+}
+
+// Write makes w the whole message.
+func (m *Welcome) Write(w *wire.Writer) {
+	StartMessage(w, SubjectWelcome)
+	w.Bits(uint64(m.Player), 32)
+	m.Resume.write(w)
+	w.Bits(uint64(m.Rate), 8)
+	w.Bits(uint64(m.Start), 32)
+	w.Bits(uint64(m.Now), 32)
+	w.Bits(m.AssetHash, 64)
+	w.Uint(uint64(len(m.Assets)))
+	for _, data := range m.Assets {
+		w.Blob(data)
+	}
+}
+
+func (m *Welcome) Read(r *wire.Reader, game *sim.Definition) error {
+	m.Player = sim.PlayerID(r.Bits(32))
+	m.Resume.read(r)
+	m.Rate, m.Start, m.Now, m.AssetHash = sim.Rate(r.Bits(8)), sim.Tick(r.Bits(32)), sim.Tick(r.Bits(32)), r.Bits(64)
+	for range r.Count(len(game.Assets)) {
+		m.Assets = append(m.Assets, r.Blob(MaxDownload))
+	}
+	if m.Player == 0 {
+		r.Fail(errRange)
+	}
+	if r.Err() != nil {
+		return r.Err()
+	}
+	return sim.CheckRate(m.Rate)
+}
+
+// WriteRoster makes w a message that holds some members.
+func WriteRoster(w *wire.Writer, members ...sim.Member) {
+	StartMessage(w, SubjectRoster)
+	for _, m := range members {
+		w.Bool(true)
+		writeNumber(w, uint64(m.ID))
+		w.Text(m.Name)
+		w.Bits(uint64(m.Joined), 32)
+		w.Bool(m.Gone)
+		if m.Gone {
+			w.Bits(uint64(m.Left), 32)
+		}
+	}
+	w.Bool(false)
+}
+
+// ReadMember reads the next member of a roster, if there is one.
+func ReadMember(r *wire.Reader) (m sim.Member, ok bool) {
+	if !r.Bool() {
+		return m, false
+	}
+	m.ID, m.Name, m.Joined, m.Gone = sim.PlayerID(readNumber(r)), r.Text(MaxName), sim.Tick(r.Bits(32)), r.Bool()
+	if m.Gone {
+		m.Left = sim.Tick(r.Bits(32))
+	}
+	return m, r.Err() == nil
+}
+
+// WriteGameMessage makes w one of the game's messages.
+func WriteGameMessage(w *wire.Writer, m *sim.Message, v sim.Value) {
+	StartMessage(w, SubjectGame)
+	w.Uint(uint64(m.Index))
+	v.Encode(w, sim.Baseline{}, wire.Owner)
+}
+
+// ReadGameMessage reads one of the game's messages.
+func ReadGameMessage(r *wire.Reader, game *sim.Definition) (*sim.Message, sim.Value, error) {
+	index := ReadUpTo(r, len(game.Messages)-1)
+	if r.Err() != nil {
+		return nil, nil, r.Err()
+	}
+	m := game.Messages[index]
+	v := m.Type.New()
+	v.Decode(r, sim.Baseline{}, wire.Owner)
+	return m, v, r.Err()
+}
+
+// EventTickBits is how much of its tick a message of events carries. It may be
+// sent again for much longer than a frame lives.
+const EventTickBits = 16
+
+// WriteEvent writes an event. In a message it follows two bits: a one for "there
+// is another", and whether the reader owned the entity.
+func WriteEvent(w *wire.Writer, e *sim.Event, on sim.EntityID, v sim.Value) {
+	w.Uint(uint64(e.Index))
+	WriteID(w, on)
+	v.Encode(w, sim.Baseline{}, wire.Owner)
+}
+
+// ReadEvent reads an event into a value from the pool. It returns nil if r fails.
+func ReadEvent(r *wire.Reader, game *sim.Definition, pool *sim.EventPool) (*sim.Event, sim.EntityID, sim.Value) {
+	index, on := ReadUpTo(r, len(game.Events)-1), ReadID(r)
+	if r.Err() != nil {
+		return nil, 0, nil
+	}
+	e := game.Events[index]
+	v := pool.Take(e)
+	if v.Decode(r, sim.Baseline{}, wire.Owner); r.Err() != nil {
+		return nil, 0, nil
+	}
+	return e, on, v
+}

@@ -1,0 +1,179 @@
+package protocol
+
+import (
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/wire"
+)
+
+// Spawn opens the block of an OpSpawn record, which is framed by its length in
+// bits. A whole state follows.
+type Spawn struct {
+	ID   sim.EntityID
+	Kind *sim.Kind
+	Form wire.Audience
+	// Age is the ticks since the entity was made. Only the owner's form has it,
+	// since it orders the simulation.
+	Age sim.Ticks
+}
+
+func (s *Spawn) Write(w *wire.Writer) {
+	WriteID(w, s.ID)
+	w.Uint(uint64(s.Kind.Index))
+	w.Bool(s.Form == wire.Owner)
+	if s.Form == wire.Owner {
+		w.Uint(uint64(uint32(s.Age)))
+	}
+}
+
+func (s *Spawn) Read(r *wire.Reader, game *sim.Definition) {
+	*s = Spawn{ID: ReadID(r), Kind: game.Kinds[ReadUpTo(r, len(game.Kinds)-1)], Form: wire.Observers}
+	if r.Bool() {
+		s.Form, s.Age = wire.Owner, sim.Ticks(r.Uint())
+	}
+	if s.ID == 0 {
+		r.Fail(errRange)
+	}
+}
+
+// Baselines are the snapshots that a Basis names. Both are nil for a whole state.
+type Baselines struct{ Last, Older *sim.Snapshot }
+
+// Find looks a basis up in a history, and reports whether it is all there.
+func (b Basis) Find(h *sim.History, now sim.Tick) (Baselines, bool) {
+	last := now.Add(-sim.Ticks(b.Age))
+	found := Baselines{Last: h.At(last)}
+	if b.Span > 0 {
+		found.Older = h.At(last.Add(-sim.Ticks(b.Span)))
+	}
+	return found, found.Last != nil && (b.Span == 0 || found.Older != nil)
+}
+
+func (b Baselines) values(now sim.Tick) (base sim.Baseline) {
+	if b.Last != nil {
+		base.Last, base.Age = b.Last.State, int(now.Sub(b.Last.Tick))
+	}
+	if b.Older != nil {
+		base.Older, base.Span = b.Older.State, int(b.Last.Tick.Sub(b.Older.Tick))
+	}
+	return base
+}
+
+// WriteState writes a snapshot. A delta opens with 1 if only the state has
+// changed, 01 if nothing has, and 00 if the header has.
+func WriteState(w *wire.Writer, s *sim.Snapshot, base Baselines, form wire.Audience) {
+	switch {
+	case base.Last == nil:
+		writeHeader(w, s, &sim.Header{}, form)
+	case s.Header != base.Last.Header:
+		w.Bool(false)
+		w.Bool(false)
+		writeHeader(w, s, &base.Last.Header, form)
+	case s.State.Equal(base.Last.State, form):
+		w.Bool(false)
+		w.Bool(true)
+		return
+	default:
+		w.Bool(true)
+	}
+	s.State.Encode(w, base.values(s.Tick), form)
+}
+
+// ReadState fills in the header and state of s, whose Tick is set.
+func ReadState(r *wire.Reader, s *sim.Snapshot, base Baselines, form wire.Audience) {
+	if base.Last == nil {
+		s.Header = readHeader(r, s.Tick, sim.Header{}, form)
+		s.State.Decode(r, sim.Baseline{}, form)
+		return
+	}
+	switch zeros(r, 2) {
+	case 0:
+		s.Header = base.Last.Header
+	case 1:
+		s.Header = base.Last.Header
+		s.State.Set(base.Last.State)
+		return
+	default:
+		s.Header = readHeader(r, s.Tick, base.Last.Header, form)
+	}
+	s.State.Decode(r, base.values(s.Tick), form)
+}
+
+func writeHeader(w *wire.Writer, s *sim.Snapshot, base *sim.Header, form wire.Audience) {
+	if changed(w, s.Owner != base.Owner) {
+		writeNumber(w, uint64(s.Owner))
+	}
+	if changed(w, s.Driver != s.Owner) {
+		writeNumber(w, uint64(s.Driver))
+	}
+	w.Uint(uint64(s.Policy))
+	w.Uint(uint64(s.Teleports - base.Teleports))
+	if changed(w, s.Mortal) {
+		w.Int(int64(s.Expiry.Sub(s.Tick)))
+	}
+	if form != wire.Observers && changed(w, s.Rand != base.Rand) {
+		for _, word := range s.Rand {
+			w.Bits(uint64(word), 32)
+		}
+	}
+}
+
+func changed(w *wire.Writer, b bool) bool {
+	w.Bool(b)
+	return b
+}
+
+func readHeader(r *wire.Reader, now sim.Tick, h sim.Header, form wire.Audience) sim.Header {
+	if r.Bool() {
+		h.Owner = sim.PlayerID(readNumber(r))
+	}
+	if h.Driver = h.Owner; r.Bool() {
+		h.Driver = sim.PlayerID(readNumber(r))
+	}
+	h.Policy = sim.Policy(ReadUpTo(r, int(sim.Interpolated)))
+	h.Teleports += uint8(r.Uint())
+	if h.Mortal, h.Expiry = r.Bool(), 0; h.Mortal {
+		h.Expiry = now.Add(sim.Ticks(r.Int()))
+	}
+	if form != wire.Observers && r.Bool() {
+		for i := range h.Rand {
+			h.Rand[i] = uint32(r.Bits(32))
+		}
+	}
+	return h
+}
+
+// MaxForwarded is the most inputs that one record forwards, and so the longest
+// gap that a client catches up over.
+const MaxForwarded = 16
+
+// Trailer follows a state in the owner's form.
+type Trailer struct {
+	// Checksum covers the whole state. It comes about once a second.
+	HasChecksum bool
+	Checksum    uint32
+	// Account is absent unless the client has asked for it.
+	Account Account
+	// Inputs counts the inputs that follow: those of the ticks up to this one,
+	// oldest first, each coded against the one before. Only forwarded kinds have it.
+	Inputs int
+}
+
+func (t *Trailer) Write(w *wire.Writer, k *sim.Kind) {
+	if changed(w, t.HasChecksum) {
+		w.Bits(uint64(t.Checksum), 32)
+	}
+	t.Account.Write(w)
+	if k.Forward && !k.Input.Empty {
+		w.Uint(uint64(t.Inputs))
+	}
+}
+
+func (t *Trailer) Read(r *wire.Reader, k *sim.Kind) {
+	if *t = (Trailer{HasChecksum: r.Bool()}); t.HasChecksum {
+		t.Checksum = uint32(r.Bits(32))
+	}
+	t.Account.Read(r)
+	if k.Forward && !k.Input.Empty {
+		t.Inputs = ReadUpTo(r, MaxForwarded)
+	}
+}

@@ -1,0 +1,196 @@
+package enginetest
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/test/testgame"
+	"github.com/foretick/foretick/lab"
+	"github.com/foretick/foretick/server"
+)
+
+func expectDisconnect(t *testing.T, err error, reason client.Reason, words string) {
+	t.Helper()
+	var d *client.Disconnect
+	if !errors.As(err, &d) || d.Reason != reason || !strings.Contains(d.Message, words) {
+		t.Errorf("got %v; want %s with %q", err, reason, words)
+	}
+}
+
+func TestBadDatagramsAreDroppedAndCounted(t *testing.T) {
+	var last [2][]byte
+	record := func(up bool, datagram []byte) bool {
+		if up {
+			last[0] = slices.Clone(datagram)
+		} else {
+			last[1] = slices.Clone(datagram)
+		}
+		return false
+	}
+	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 50 * ms, Drop: record}})
+	p := r.join(testgame.Wander)
+	r.warmUp()
+	random, sent := dmath.NewRand(1), uint64(0)
+	for range 100 {
+		for way, good := range last {
+			noise, flipped := make([]byte, random.IntN(1200)), slices.Clone(good)
+			for i := range noise {
+				noise[i] = byte(random.Uint32())
+			}
+			flipped[random.IntN(len(good))] ^= 1 << random.IntN(8)
+			for _, bad := range [][]byte{good[:random.IntN(len(good))], append(slices.Clone(good), make([]byte, 1200)...), noise, flipped} {
+				p.Inject(way == 0, bad)
+			}
+		}
+		sent += 4
+		r.run(tick)
+	}
+	r.run(second)
+	if s, c, got := r.Server.Stats(), p.Client.Stats(), r.Report(); s.BadDatagrams != sent || c.BadDatagrams != sent || got.Corrections+got.LateInputs > 0 {
+		t.Errorf("of %d each way, the server counts %d and the client %d; %+v", sent, s.BadDatagrams, c.BadDatagrams, got)
+	}
+}
+
+func TestRefusalsSayWhy(t *testing.T) {
+	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 50 * ms}, Server: server.Config{
+		MaxPlayers: 1,
+		Admit: func(r server.Request) (server.Identity, error) {
+			if r.Token != "good" {
+				return server.Identity{}, errors.New("that token is no good")
+			}
+			return server.Identity{}, nil
+		},
+	}})
+	join := func(token string, game *foretick.Game) *lab.Player {
+		p := r.joinWith(lab.PlayerConfig{Client: &client.Config{Token: token}, Game: game})
+		r.run(second)
+		return p
+	}
+	expectDisconnect(t, join("good", walkers(ballKind(foretick.Full))).Err(), client.ReasonSchema, "same rules")
+	expectDisconnect(t, join("bad", nil).Err(), client.ReasonDenied, "no good")
+	p := join("good", nil)
+	must(t, p.Err())
+	expectDisconnect(t, join("good", nil).Err(), client.ReasonFull, "limit is 1")
+	r.Server.Kick(p.Client.Player(), "no running")
+	r.run(second)
+	expectDisconnect(t, p.Err(), client.ReasonKicked, "no running")
+	if got := r.Server.Stats(); got.Refusals != 3 || got.Entities != 0 || got.Connections != 0 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestADroppedPlayerResumesWithinTheGrace(t *testing.T) {
+	game, left := walkers(), 0
+	game.Leave = func(w *foretick.World, p foretick.Player) {
+		if _, saved := testgame.Own(w, p.ID); saved != nil {
+			left++
+		}
+	}
+	link := lab.Link{RTT: 100 * ms}
+	r := start(t, game, lab.Config{Link: link})
+	p := r.join(nil)
+	steer(p, input{X: 127})
+	r.warmUp()
+	id, _ := r.truth(p)
+	drop := func(d time.Duration) foretick.EntityID {
+		must(t, p.SetLink(lab.Link{Loss: 1}))
+		r.run(d)
+		expectDisconnect(t, p.Err(), client.ReasonTimeout, "nothing")
+		must(t, p.SetLink(link))
+		p.Reconnect()
+		r.warmUp()
+		before := guess(p).Position.X
+		r.run(second)
+		if got := r.Report(); guess(p).Position.X-before < 5.5 || got.Corrections > 0 {
+			t.Errorf("after %v the player is not in control: %+v", d, got)
+		}
+		now, _ := r.truth(p)
+		return now
+	}
+	if drop(20*second) != id || left != 0 || r.Server.Stats().Resumes != 1 {
+		t.Errorf("it did not get its walker back: %+v", r.Server.Stats())
+	}
+	if drop(45*second) == id || left != 1 {
+		t.Errorf("its walker outlasted the grace")
+	}
+	must(t, r.Server.Close("back at noon"))
+	if left != 2 {
+		t.Errorf("the game was given %d walkers to save; want 2", left)
+	}
+}
+
+func TestASecondJoinOfAnAccountTakesThePlayerOver(t *testing.T) {
+	r := start(t, walkers(), lab.Config{Server: server.Config{
+		Admit: func(server.Request) (server.Identity, error) { return server.Identity{Account: "ada"}, nil },
+	}})
+	first := r.join(nil)
+	r.warmUp()
+	again := r.join(nil)
+	r.warmUp()
+	expectDisconnect(t, first.Err(), client.ReasonReplaced, "somewhere else")
+	if again.Client.Player() != first.Client.Player() || r.Server.Stats().Entities != 1 {
+		t.Errorf("%+v", r.Server.Stats())
+	}
+}
+
+// pipe is a perfect link that a test drives by hand.
+type pipe struct{ sent [][]byte }
+
+func (p *pipe) Send(datagram []byte) { p.sent = append(p.sent, slices.Clone(datagram)) }
+func (p *pipe) Close()               {}
+
+func (p *pipe) drain(receive func([]byte)) {
+	sent := p.sent
+	p.sent = nil
+	for _, datagram := range sent {
+		receive(datagram)
+	}
+}
+
+func TestPacketsFromAnotherServerAreIgnored(t *testing.T) {
+	game := walkers()
+	c, err := client.New(game, client.Config{})
+	must(t, err)
+	now := time.Duration(0)
+	join := func(first foretick.Tick) (*server.Server, func()) {
+		s, err := server.New(game, server.Config{StartTick: first}, now)
+		must(t, err)
+		var up, down pipe
+		conn := s.Accept(now, &down)
+		c.Connect(now, up.Send)
+		return s, func() {
+			up.drain(func(datagram []byte) { conn.Receive(now, datagram) })
+			must(t, s.Update(now))
+			down.drain(func(datagram []byte) { c.Receive(now, datagram) })
+		}
+	}
+	play := func(d time.Duration, servers ...func()) {
+		for end := now + d; now < end; now += 10 * ms {
+			must(t, c.Update(now))
+			for _, serve := range servers {
+				serve()
+			}
+		}
+	}
+	_, serveOld := join(100_000)
+	testgame.Steer(c, input{X: 127})
+	play(3*second, serveOld)
+	testgame.Steer(c, input{})
+	s, serveNew := join(0)
+	play(2*second, serveOld, serveNew)
+
+	before := c.Stats()
+	_, truth := testgame.Own(s.World(), c.Player())
+	truth.Position.Z = 4
+	play(second, serveOld, serveNew)
+	after := c.Stats()
+	if _, got := testgame.Own(c.World(), c.Player()); *got != *truth || after.Corrections != before.Corrections+1 || after.BadDatagrams < 80 || after.Predicted > 100 {
+		t.Errorf("the client has %+v; %+v", got, after)
+	}
+}

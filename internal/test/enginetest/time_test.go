@@ -1,0 +1,258 @@
+package enginetest
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/test/testgame"
+	"github.com/foretick/foretick/lab"
+	"github.com/foretick/foretick/server"
+)
+
+func TestCleanLinksNeedNoCorrection(t *testing.T) {
+	for _, rate := range []int{10, 30, 60, 128} {
+		for _, rtt := range []time.Duration{0, 50 * ms, 150 * ms, 500 * ms} {
+			r := start(t, walkers(), lab.Config{Seed: 1, Link: lab.Link{RTT: rtt, Skew: rtt / 4}, Server: server.Config{TickRate: rate}, FrameRate: max(60, 2*rate)})
+			r.join(testgame.Wander)
+			r.join(testgame.Wander)
+			r.warmUp()
+			r.run(10 * second)
+			got := r.Report()
+			if got.Corrections+got.LateInputs+got.Resyncs > 0 || got.InputWaitTicks > 2 || got.InterpolationDelayTicks > 2.5 ||
+				math.Abs(float64(got.ClientTicks)-float64(20*rate)) > 2 {
+				t.Errorf("%d Hz at %v: %+v", rate, rtt, got)
+			}
+		}
+	}
+}
+
+func TestAPerfectLinkHasNoLateInputAtAnyPhase(t *testing.T) {
+	for _, frameRate := range []int{30, 60, 75, 144} {
+		r := start(t, walkers(), lab.Config{Seed: uint64(frameRate), FrameRate: frameRate})
+		for range 12 {
+			r.join(testgame.Wander)
+			r.run(tick / 12)
+		}
+		r.warmUp()
+		r.run(10 * second)
+		if got := r.Report(); got.LateInputs > 0 || got.Corrections > 0 {
+			t.Errorf("at %d frames a second: %d late inputs, %d corrections", frameRate, got.LateInputs, got.Corrections)
+		}
+	}
+}
+
+func TestLossIsCoveredInEachDirection(t *testing.T) {
+	eachSeed(t, func(t *testing.T, seed uint64) {
+		r := start(t, walkers(), lab.Config{Seed: seed, Link: lab.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.1}})
+		for range 6 {
+			r.join(testgame.Wander)
+		}
+		r.warmUp()
+		r.run(40 * second)
+		got := r.Report()
+		if limit := got.ClientTicks * 3 / 1000; got.LateInputs > limit || got.Corrections > limit || got.InputWaitTicks > 4 || got.InterpolationDelayTicks > 5 {
+			t.Errorf("%+v", got)
+		}
+	})
+}
+
+func TestBothSidesMeasureTheLink(t *testing.T) {
+	random := dmath.NewRand(1)
+	lossUp := func(toServer bool, _ []byte) bool { return toServer && random.Float64() < 0.1 }
+	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 200 * ms, Drop: lossUp}})
+	p := r.join(testgame.Wander)
+	r.run(20 * second)
+
+	c := p.Client.Stats()
+	s, _ := r.Server.ConnStats(p.Client.Player())
+	for side, got := range map[string]server.ConnStats{
+		"client": {RTT: c.RTT, LossUp: c.LossUp, LossDown: c.LossDown, CoverUp: c.CoverUp, CoverDown: c.CoverDown},
+		"server": s,
+	} {
+		if (got.RTT-200*ms).Abs() > 3*ms || math.Abs(got.LossUp-0.1) > 0.04 || got.LossDown != 0 || got.CoverUp < 2 || got.CoverDown != 0 {
+			t.Errorf("the %s measures %+v", side, got)
+		}
+	}
+}
+
+func TestWrapChangesNothing(t *testing.T) {
+	play := func(first foretick.Tick) (path []dmath.Vec3, report lab.Report) {
+		game := walkers(ballKind(foretick.IfDriven))
+		var ball foretick.EntityID
+		game.Start = func(w *foretick.World) { ball = foretick.Spawn(w, Ball{}, foretick.SpawnOptions{}) }
+		r := start(t, game, lab.Config{Seed: 1, Link: lab.Link{RTT: 100 * ms, Loss: 0.05}, Server: server.Config{StartTick: first}})
+		r.join(testgame.Wander)
+		r.join(drawing(func(v *client.View) {
+			for _, e := range v.Entities {
+				path = append(path, e.Pose.Position)
+			}
+		}))
+		r.warmUp()
+		r.run(2100 * tick) // longer than a wire tick's range
+		b, _ := foretick.Get[*Ball](r.world(), ball)
+		b.Velocity = along(3)
+		r.run(2 * second)
+		if drawn := r.Players()[1].Client.View().Find(ball).Pose.Position.X; drawn < 5 {
+			t.Errorf("from tick %d, the woken ball is drawn at %v", first, drawn)
+		}
+		return path, r.Report()
+	}
+	wantPath, want := play(0)
+	for _, first := range []foretick.Tick{math.MaxUint32 - 100, math.MaxInt32 - 100, 2040} {
+		path, got := play(first)
+		if !slices.Equal(path, wantPath) || got.StateHash != want.StateHash || got.Corrections != want.Corrections || got.Resyncs != 0 {
+			t.Errorf("from tick %d:\n got %+v\nwant %+v", first, got, want)
+		}
+	}
+}
+
+// expectControl checks that a player can steer within a second, and then has its
+// old lead.
+func expectControl(r rig, p *lab.Player, lead float64) {
+	r.t.Helper()
+	before := p.Client.Stats()
+	steer(p, input{Z: 127})
+	r.until(second, "the server moves the player", func() bool {
+		_, w := r.truth(p)
+		return w != nil && w.Position.Z > 0
+	})
+	if after := p.Client.Stats(); after.Ticks+after.ReplayedTicks-before.Ticks-before.ReplayedTicks > 150 {
+		r.t.Errorf("catching up ran %d ticks and replayed %d", after.Ticks-before.Ticks, after.ReplayedTicks-before.ReplayedTicks)
+	}
+	r.run(3 * second)
+	r.Measure()
+	r.run(2 * second)
+	if got := r.Report(); math.Abs(got.LeadTicks-lead) > 1.3 || got.Corrections+got.LateInputs > 0 || p.Err() != nil {
+		r.t.Errorf("the lead was %.2f; afterwards: %+v, %v", lead, got, p.Err())
+	}
+}
+
+func TestControlReturnsAfterAStall(t *testing.T) {
+	for _, stall := range []time.Duration{500 * ms, 3 * second, 8 * second} {
+		t.Run(fmt.Sprint(stall), func(t *testing.T) {
+			eachSeed(t, func(t *testing.T, seed uint64) {
+				settled := func() (rig, *lab.Player, float64) {
+					r := start(t, walkers(), lab.Config{Seed: seed, Link: lab.Link{RTT: 100 * ms}})
+					p := r.join(nil)
+					r.warmUp()
+					r.run(second)
+					return r, p, r.Report().LeadTicks
+				}
+				r, p, lead := settled()
+				p.Freeze(stall)
+				r.run(stall)
+				expectControl(r, p, lead)
+
+				r, p, lead = settled()
+				r.FreezeServer(stall)
+				r.run(stall)
+				expectControl(r, p, lead)
+
+				r = start(t, walkers(), lab.Config{Seed: seed, Link: lab.Link{RTT: 100 * ms}})
+				p = r.join(nil)
+				r.run(time.Duration(seed) * 80 * ms) // part of the way through joining
+				p.Freeze(stall)
+				r.run(stall)
+				expectControl(r, p, lead)
+			})
+		})
+	}
+}
+
+func TestLeadIsSteadyUnderDrift(t *testing.T) {
+	for _, drift := range []float64{0.01, -0.01} {
+		t.Run(fmt.Sprint(drift), func(t *testing.T) {
+			r := start(t, walkers(), lab.Config{Seed: 1, Link: lab.Link{RTT: 100 * ms}})
+			p := r.joinWith(lab.PlayerConfig{Script: testgame.Wander, Drift: drift})
+			r.warmUp()
+			for minute := 0; minute < 60; minute += 10 {
+				r.Measure()
+				r.run(10 * time.Minute)
+				if got := r.Report(); got.LeadTicks < 3.5 || got.LeadTicks > 5.5 || got.InputWaitTicks > 2 || got.LateInputs+got.Corrections+got.Resyncs > 0 {
+					t.Fatalf("from minute %d: %+v", minute, got)
+				}
+			}
+			// One per cent of an hour's ticks is gained or shed, and none the other way.
+			s := p.Client.Stats()
+			if net := float64(s.Pauses) - float64(s.DoubleTicks); math.Abs(net-drift*108000) > 20 || min(s.Pauses, s.DoubleTicks) > 5 {
+				t.Errorf("%d pauses and %d double ticks", s.Pauses, s.DoubleTicks)
+			}
+		})
+	}
+}
+
+func TestBurstsGrowTheDelayAndItShrinksAgain(t *testing.T) {
+	eachSeed(t, func(t *testing.T, seed uint64) {
+		calm := lab.Link{RTT: 60 * ms}
+		r := start(t, walkers(), lab.Config{Seed: seed, Link: calm})
+		runner := r.join(nil)
+		var last dmath.Vec3
+		var moved, longest time.Duration
+		watcher := r.join(drawing(func(v *client.View) {
+			if id, _ := r.truth(runner); v.Find(id) != nil && v.Find(id).Pose.Position != last {
+				last, longest, moved = v.Find(id).Pose.Position, max(longest, r.Now()-moved), r.Now()
+			}
+		}))
+		steer(runner, input{X: 127})
+		delay := func(d time.Duration) float64 {
+			r.run(d)
+			sum := 0.0
+			for range 100 {
+				r.run(11 * ms)
+				sum += r.world().Duration(1).Seconds() * -watcher.Client.Stats().View.Since(r.world().Tick())
+			}
+			return sum / 100
+		}
+		before := delay(3 * second)
+		longest = 0
+		must(t, watcher.SetLink(lab.Link{RTT: 60 * ms, HoldMin: 50 * ms, HoldMax: 150 * ms}))
+		during := delay(5 * second)
+		must(t, watcher.SetLink(calm))
+		after := delay(6 * second)
+		if during < before+0.07 || math.Abs(after-before) > 0.005 || longest > 150*ms {
+			t.Errorf("the view trailed by %.3f, %.3f and %.3f s, and froze for %v", before, during, after, longest)
+		}
+	})
+}
+
+func TestNobodyDisconnectsOnAMobileLink(t *testing.T) {
+	dir := os.Getenv("FORETICK_TEST_DATA")
+	if dir == "" {
+		t.Skip("set FORETICK_TEST_DATA to a folder that holds traces/Verizon-LTE-short.up and .down")
+	}
+	read := func(way string) *lab.Trace {
+		f, err := os.Open(filepath.Join(dir, "traces", "Verizon-LTE-short."+way))
+		must(t, err)
+		defer func() { must(t, f.Close()) }()
+		trace, err := lab.ReadTrace(f)
+		must(t, err)
+		return trace
+	}
+	r := start(t, walkers(), lab.Config{Seed: 1, Link: lab.Link{RTT: 50 * ms, TraceUp: read("up"), TraceDown: read("down")}})
+	for range 4 {
+		r.join(testgame.Wander)
+	}
+	r.warmUp()
+	r.run(150 * second)
+	if got := r.Report(); got.Disconnects > 0 || got.LateInputs == 0 || got.LateInputs > got.ClientTicks/10 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestTheInterpolationDelayCanBeSet(t *testing.T) {
+	r := start(t, walkers(), lab.Config{Client: client.Config{InterpolationDelay: 5}})
+	r.join(nil)
+	r.warmUp()
+	r.run(second)
+	if got := r.Report().InterpolationDelayTicks; got < 4 || got > 5 {
+		t.Errorf("the view trails the newest frame by %v ticks", got)
+	}
+}

@@ -1,0 +1,101 @@
+//go:build e2e
+
+package page
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/foretick/foretick/internal/test/browsertest"
+)
+
+// copyPuck makes puck a module of its own, which can be edited.
+func copyPuck(t *testing.T) Source {
+	root, dir := browsertest.Workspace(t), t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(root, "examples", "puck"))))
+	for _, name := range []string{"go.mod", "go.sum"} {
+		data, err := os.ReadFile(filepath.Join(root, name))
+		check(t, errors.Join(err, folder{name: data}.write(dir)))
+	}
+	const library = "github.com/foretick/foretick"
+	browsertest.Command(t, dir, "go", "mod", "edit", "-module=example.com/puck", "-require="+library+"@v0.0.0", "-replace="+library+"="+root)
+	return Source{Name: "puck", Files: os.DirFS(filepath.Join(dir, "page")), Package: "example.com/puck", Dir: dir}
+}
+
+func appendTo(t *testing.T, path, text string) {
+	data, err := os.ReadFile(path)
+	check(t, errors.Join(err, os.WriteFile(path, append(data, text...), 0o666)))
+}
+
+func TestBuildingAndCaching(t *testing.T) {
+	cache, s := t.TempDir(), copyPuck(t)
+	t.Setenv("FORETICK_CACHE", cache)
+	t.Chdir(t.TempDir())
+	open := func() (h http.Handler, built bool) {
+		t.Helper()
+		var progress bytes.Buffer
+		h, err := Open(t.Context(), s, &progress)
+		check(t, err)
+		return h, progress.Len() > 0
+	}
+
+	var racers sync.WaitGroup
+	for range 2 {
+		racers.Go(func() {
+			if _, err := Open(t.Context(), s, nil); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	racers.Wait()
+	h, built := open()
+	if built {
+		t.Error("a second start built the page again")
+	}
+	wasm := get(h, "/game.wasm", "Accept-Encoding", "gzip").Body.Len()
+	if t.Logf("the WebAssembly has %d bytes gzipped", wasm); wasm < 100_000 || wasm > 1_500_000 {
+		t.Error("that is not within the budget")
+	}
+	if get(h, "/wasm_exec.js").Code != http.StatusOK || get(h, "/main.ts").Code != http.StatusNotFound {
+		t.Error("want the loader, and no TypeScript")
+	}
+
+	pages, err := fs.Glob(os.DirFS(cache), "pages/*.zip")
+	check(t, errors.Join(err, os.Truncate(filepath.Join(cache, pages[0]), 1000)))
+	if _, built := open(); !built {
+		t.Error("a damaged archive was used")
+	}
+
+	appendTo(t, filepath.Join(s.Dir, "page", "sound.ts"), `console.log("edited script");`)
+	if h, _ := open(); !strings.Contains(get(h, "/main.js").Body.String(), "edited script") {
+		t.Error("an edit to the page was missed")
+	}
+	appendTo(t, filepath.Join(s.Dir, "main_js.go"), `func init() { println("edited rules") }`)
+	if h, _ := open(); !strings.Contains(get(h, "/game.wasm").Body.String(), "edited rules") {
+		t.Error("an edit to the Go code was missed")
+	}
+	appendTo(t, filepath.Join(s.Dir, "page", "sound.ts"), "\nlet = ;")
+	if _, err := Open(t.Context(), s, nil); err == nil || !strings.Contains(err.Error(), "page/sound.ts:") {
+		t.Errorf("a syntax error gave %v", err)
+	}
+}
+
+func TestAReleaseNeedsNeitherGoNorNode(t *testing.T) {
+	s := copyPuck(t)
+	archive, err := Archive(t.Context(), s, nil)
+	check(t, err)
+	overlay, err := Overlay(archive, s.Dir, t.TempDir())
+	check(t, err)
+	cmd := exec.Command(browsertest.Build(t, s.Dir, "-overlay", overlay), "serve", "--http=127.0.0.1:0")
+	check(t, os.RemoveAll(s.Dir))
+	cmd.Dir, cmd.Env = t.TempDir(), []string{"PATH="}
+	browsertest.Launch(t).Open(browsertest.Start(t, cmd).URL).Wait(`client.frame().own("paddle")`)
+}

@@ -1,0 +1,100 @@
+package page
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func get(h http.Handler, path string, headers ...string) *httptest.ResponseRecorder {
+	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, path, nil)
+	for i := 0; i < len(headers); i += 2 {
+		r.Header.Set(headers[i], headers[i+1])
+	}
+	h.ServeHTTP(w, r)
+	return w
+}
+
+func siteOf(t *testing.T, files folder) http.Handler {
+	archive, err := pack(files)
+	check(t, err)
+	h, err := newSite(archive)
+	check(t, err)
+	return h
+}
+
+func TestFilesHaveTheirTypesAndAreCompressedForThoseWhoAsk(t *testing.T) {
+	body := strings.Repeat("tick ", 1000)
+	h := siteOf(t, folder{"index.html": []byte(body), "game.wasm": []byte(body), "a/main.js": []byte(body)})
+	for path, want := range map[string]string{"/": "text/html", "/game.wasm": "application/wasm", "/a/main.js": "text/javascript"} {
+		plain, packed := get(h, path, "Accept-Encoding", "br, gzip;q=0"), get(h, path, "Accept-Encoding", "br, gzip")
+		if got := packed.Header().Get("Content-Type"); !strings.HasPrefix(got, want) {
+			t.Errorf("%s is a %s", path, got)
+		}
+		unpacked, _ := gunzip(packed.Body.Bytes())
+		if plain.Body.String() != body || string(unpacked) != body || packed.Header().Get("Content-Encoding") != "gzip" {
+			t.Errorf("%s has the wrong body or encoding", path)
+		}
+	}
+	if got := get(h, "/main.ts").Code; got != http.StatusNotFound {
+		t.Errorf("a missing file has the status %d", got)
+	}
+}
+
+func TestAnETagHoldsUntilTheFileChanges(t *testing.T) {
+	tag := get(siteOf(t, folder{"main.js": []byte("old")}), "/main.js").Header().Get("ETag")
+	for body, want := range map[string]int{"old": http.StatusNotModified, "new": http.StatusOK} {
+		if got := get(siteOf(t, folder{"main.js": []byte(body)}), "/main.js", "If-None-Match", tag).Code; got != want {
+			t.Errorf("the %s file has the status %d, want %d", body, got, want)
+		}
+	}
+}
+
+func TestWhatIsMissingIsOneClearLine(t *testing.T) {
+	t.Setenv("FORETICK_CACHE", t.TempDir())
+	whole := fstest.MapFS{"index.html": {}, "main.ts": {}}
+	refused := func(want string, s Source) {
+		t.Helper()
+		if _, err := Open(t.Context(), s, nil); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
+			t.Errorf("got %v, want one line with %q", err, want)
+		}
+	}
+	refused("no main.ts", Source{Files: fstest.MapFS{"page/index.html": {}}})
+	refused("web.Run", Source{Files: whole, Dir: "../../../dmath"})
+
+	goCommand, err := exec.LookPath("go")
+	check(t, err)
+	onlyGo := t.TempDir()
+	t.Setenv("PATH", onlyGo)
+	refused("go is not on the PATH", Source{Files: whole})
+	if os.Symlink(goCommand, filepath.Join(onlyGo, filepath.Base(goCommand))) != nil {
+		t.Skip("the rest needs symbolic links")
+	}
+	refused("npm is not on the PATH", Source{Files: whole, Dir: "../../../examples/puck"})
+}
+
+func FuzzArchive(f *testing.F) {
+	archive, err := pack(folder{"index.html": []byte("hello")})
+	check(f, err)
+	f.Add(archive)
+	f.Add(archive[:len(archive)-1])
+	f.Fuzz(func(t *testing.T, archive []byte) {
+		if h, err := newSite(archive); (err == nil) != intact(archive) {
+			t.Errorf("intact disagrees with %v", err)
+		} else if err == nil {
+			get(h, "/")
+		}
+	})
+}

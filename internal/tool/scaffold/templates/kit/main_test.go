@@ -1,0 +1,52 @@
+//go:build !js
+
+package main
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/host"
+	"github.com/foretick/foretick/lab"
+
+	"github.com/foretick/foretick/internal/tool/scaffold/templates/kit/rules"
+)
+
+// The lab runs the real server and clients on a simulated clock and network.
+func TestAHunterScoresOnABadNetwork(t *testing.T) {
+	game, err := load(host.Options{NPCs: 1})
+	check(t, err)
+	l, err := lab.New(game, lab.Config{Link: lab.Link{RTT: 150 * time.Millisecond, Loss: 0.05}})
+	check(t, err)
+	_, err = l.Join(lab.PlayerConfig{Script: hunt})
+	check(t, err)
+
+	// A second kill shows that the monster came back.
+	check(t, l.RunUntil(time.Minute, func() bool {
+		w := l.Server.World()
+		for id, fighter := range foretick.All[*rules.Fighter](w) {
+			if w.OwnerOf(id) != 0 && fighter.Kills == 2 {
+				return true
+			}
+		}
+		return false
+	}))
+}
+
+// The sync test runs each tick several times, and names any rule that does not repeat itself.
+func TestRulesRepeatThemselves(t *testing.T) {
+	game, err := load(host.Options{NPCs: 3})
+	check(t, err)
+	synctest.Test(t, func(t *testing.T) {
+		check(t, lab.SyncTest(game, lab.SyncConfig{Script: hunt}))
+	})
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
