@@ -8,8 +8,8 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/keyed"
 	"github.com/foretick/foretick/kit/content"
+	"github.com/foretick/foretick/kit/internal/report"
 	"github.com/foretick/foretick/kit/internal/resource"
-	"github.com/foretick/foretick/kit/internal/tool/report"
 )
 
 const (
