@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/test/labtest"
 	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
@@ -33,9 +34,9 @@ func TestBadDatagramsAreDroppedAndCounted(t *testing.T) {
 		}
 		return false
 	}
-	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 50 * ms, Drop: record}})
-	p := r.join(testgame.Wander)
-	r.warmUp()
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Link: lab.Link{RTT: 50 * ms, Drop: record}})
+	p := r.Add(testgame.Wander)
+	r.Settle()
 	random, sent := dmath.NewRand(1), uint64(0)
 	for range 100 {
 		for way, good := range last {
@@ -49,16 +50,16 @@ func TestBadDatagramsAreDroppedAndCounted(t *testing.T) {
 			}
 		}
 		sent += 4
-		r.run(tick)
+		r.Play(tick)
 	}
-	r.run(second)
+	r.Play(second)
 	if s, c, got := r.Server.Stats(), p.Client.Stats(), r.Report(); s.BadDatagrams != sent || c.BadDatagrams != sent || got.Corrections+got.LateInputs > 0 {
 		t.Errorf("of %d each way, the server counts %d and the client %d; %+v", sent, s.BadDatagrams, c.BadDatagrams, got)
 	}
 }
 
 func TestRefusalsSayWhy(t *testing.T) {
-	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 50 * ms}, Server: server.Config{
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Link: lab.Link{RTT: 50 * ms}, Server: server.Config{
 		MaxPlayers: 1,
 		Admit: func(r server.Request) (server.Identity, error) {
 			if r.Token != "good" {
@@ -68,17 +69,17 @@ func TestRefusalsSayWhy(t *testing.T) {
 		},
 	}})
 	join := func(token string, game *foretick.Game) *lab.Player {
-		p := r.joinWith(lab.PlayerConfig{Client: &client.Config{Token: token}, Game: game})
-		r.run(second)
+		p := r.AddWith(lab.PlayerConfig{Client: &client.Config{Token: token}, Game: game})
+		r.Play(second)
 		return p
 	}
-	expectDisconnect(t, join("good", walkers(ballKind(foretick.Full))).Err(), client.ReasonSchema, "same rules")
+	expectDisconnect(t, join("good", labtest.Walkers(labtest.BallKind(foretick.Full))).Err(), client.ReasonSchema, "same rules")
 	expectDisconnect(t, join("bad", nil).Err(), client.ReasonDenied, "no good")
 	p := join("good", nil)
 	must(t, p.Err())
 	expectDisconnect(t, join("good", nil).Err(), client.ReasonFull, "limit is 1")
 	r.Server.Kick(p.Client.Player(), "no running")
-	r.run(second)
+	r.Play(second)
 	expectDisconnect(t, p.Err(), client.ReasonKicked, "no running")
 	if got := r.Server.Stats(); got.Refusals != 3 || got.Entities != 0 || got.Connections != 0 {
 		t.Errorf("%+v", got)
@@ -86,31 +87,31 @@ func TestRefusalsSayWhy(t *testing.T) {
 }
 
 func TestADroppedPlayerResumesWithinTheGrace(t *testing.T) {
-	game, left := walkers(), 0
+	game, left := labtest.Walkers(), 0
 	game.Leave = func(w *foretick.World, p foretick.Player) {
 		if _, saved := testgame.Own(w, p.ID); saved != nil {
 			left++
 		}
 	}
 	link := lab.Link{RTT: 100 * ms}
-	r := start(t, game, lab.Config{Link: link})
-	p := r.join(nil)
-	steer(p, input{X: 127})
-	r.warmUp()
-	id, _ := r.truth(p)
+	r := labtest.Start(t, game, lab.Config{Link: link})
+	p := r.Add(nil)
+	labtest.Steer(p, input{X: 127})
+	r.Settle()
+	id, _ := r.Truth(p)
 	drop := func(d time.Duration) foretick.EntityID {
 		must(t, p.SetLink(lab.Link{Loss: 1}))
-		r.run(d)
+		r.Play(d)
 		expectDisconnect(t, p.Err(), client.ReasonTimeout, "nothing")
 		must(t, p.SetLink(link))
 		p.Reconnect()
-		r.warmUp()
-		before := guess(p).Position.X
-		r.run(second)
-		if got := r.Report(); guess(p).Position.X-before < 5.5 || got.Corrections > 0 {
+		r.Settle()
+		before := labtest.Predicted(p).Position.X
+		r.Play(second)
+		if got := r.Report(); labtest.Predicted(p).Position.X-before < 5.5 || got.Corrections > 0 {
 			t.Errorf("after %v the player is not in control: %+v", d, got)
 		}
-		now, _ := r.truth(p)
+		now, _ := r.Truth(p)
 		return now
 	}
 	if drop(20*second) != id || left != 0 || r.Server.Stats().Resumes != 1 {
@@ -126,13 +127,13 @@ func TestADroppedPlayerResumesWithinTheGrace(t *testing.T) {
 }
 
 func TestASecondJoinOfAnAccountTakesThePlayerOver(t *testing.T) {
-	r := start(t, walkers(), lab.Config{Server: server.Config{
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Server: server.Config{
 		Admit: func(server.Request) (server.Identity, error) { return server.Identity{Account: "ada"}, nil },
 	}})
-	first := r.join(nil)
-	r.warmUp()
-	again := r.join(nil)
-	r.warmUp()
+	first := r.Add(nil)
+	r.Settle()
+	again := r.Add(nil)
+	r.Settle()
 	expectDisconnect(t, first.Err(), client.ReasonReplaced, "somewhere else")
 	if again.Client.Player() != first.Client.Player() || r.Server.Stats().Entities != 1 {
 		t.Errorf("%+v", r.Server.Stats())
@@ -154,7 +155,7 @@ func (p *pipe) drain(receive func([]byte)) {
 }
 
 func TestPacketsFromAnotherServerAreIgnored(t *testing.T) {
-	game := walkers()
+	game := labtest.Walkers()
 	c, err := client.New(game, client.Config{})
 	must(t, err)
 	now := time.Duration(0)

@@ -11,6 +11,7 @@ import (
 	"github.com/foretick/foretick/internal/engine/link"
 	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/test/labtest"
 	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
@@ -60,7 +61,7 @@ func (p *peer) Send(datagram []byte) {
 
 func (p *peer) Close() {}
 
-func hello(t failer, game *foretick.Game, version uint16) []byte {
+func hello(t labtest.Failer, game *foretick.Game, version uint16) []byte {
 	rules, err := game.Check()
 	must(t, err)
 	var w wire.Writer
@@ -69,17 +70,17 @@ func hello(t failer, game *foretick.Game, version uint16) []byte {
 }
 
 // joinByHand joins a lab's server, whose slot 0 is then the peer's own walker.
-func joinByHand(r rig, game *foretick.Game) *peer {
+func joinByHand(r labtest.Rig, game *foretick.Game) *peer {
 	p := newPeer(77, r.Now)
 	conn := r.Server.Accept(r.Now(), p)
 	p.deliver = func(datagram []byte) { conn.Receive(r.Now(), datagram) }
-	p.deliver(hello(r.t, game, protocol.Version))
+	p.deliver(hello(r.T, game, protocol.Version))
 	var ready wire.Writer
 	protocol.StartMessage(&ready, protocol.SubjectReady)
 	p.link.Write(ready.Bytes())
 	for range 3 {
 		p.say(nothing)
-		r.run(tick)
+		r.Play(tick)
 	}
 	return p
 }
@@ -99,8 +100,8 @@ func (p *peer) claim(slot int, first foretick.Tick, view sim.Offset, inputs ...i
 }
 
 func TestAnotherProtocolVersionIsRefusedInWords(t *testing.T) {
-	game := walkers()
-	r := start(t, game, lab.Config{})
+	game := labtest.Walkers()
+	r := labtest.Start(t, game, lab.Config{})
 	var answers pipe
 	r.Server.Accept(0, &answers).Receive(0, hello(t, game, protocol.Version+1))
 	var reader wire.Reader
@@ -113,20 +114,20 @@ func TestAnotherProtocolVersionIsRefusedInWords(t *testing.T) {
 }
 
 func TestFalseClaimsAreDroppedAndCounted(t *testing.T) {
-	game := walkers()
-	r := start(t, game, lab.Config{})
-	honest := r.join(nil)
-	r.warmUp()
+	game := labtest.Walkers()
+	r := labtest.Start(t, game, lab.Config{})
+	honest := r.Add(nil)
+	r.Settle()
 	cheat := joinByHand(r, game)
-	id, own := testgame.Own(r.world(), 2)
-	_, victim := r.truth(honest)
+	id, own := testgame.Own(r.World(), 2)
+	_, victim := r.Truth(honest)
 	run := input{X: 127}
 	expect := func(what string, falseInputs uint64, moved float64, claim func(next foretick.Tick)) {
 		t.Helper()
 		before, x := r.Server.Stats().FalseInputs, own.Position.X
 		for range 30 {
-			claim(r.world().Tick().Add(1))
-			r.run(tick)
+			claim(r.World().Tick().Add(1))
+			r.Play(tick)
 		}
 		if got := r.Server.Stats().FalseInputs - before; got < falseInputs || falseInputs == 0 && got > 0 || own.Position.X-x > moved+0.01 || own.Position.X-x < moved-0.01 || victim.Position.X != 0 {
 			t.Errorf("%s: %d counted, the cheat moved %v and the victim %v", what, got, own.Position.X-x, victim.Position.X)
@@ -141,7 +142,7 @@ func TestFalseClaimsAreDroppedAndCounted(t *testing.T) {
 		cheat.claim(0, next, 0, run)
 		cheat.claim(0, next, 0, input{X: 126})
 	})
-	stamp := r.world().Tick().Add(1)
+	stamp := r.World().Tick().Add(1)
 	twiceTheRate := func(foretick.Tick) {
 		cheat.claim(0, stamp, 0, run, run)
 		stamp = stamp.Add(2)
@@ -149,27 +150,27 @@ func TestFalseClaimsAreDroppedAndCounted(t *testing.T) {
 	expect("at twice the rate", 2, 6, twiceTheRate)
 
 	// The inputs stored ahead must not outlive the handover either.
-	r.world().SetOwner(id, 0, 0)
+	r.World().SetOwner(id, 0, 0)
 	expect("after a handover", 30, 0, func(next foretick.Tick) { cheat.claim(0, next, 0, run) })
-	r.world().SetOwner(id, 2, 2)
+	r.World().SetOwner(id, 2, 2)
 	expect("after getting it back", 0, 0, func(foretick.Tick) { cheat.say(nothing) })
 }
 
 func TestALieAboutTheViewStopsAtTheOldestPose(t *testing.T) {
 	var reached []float64
-	game := testgame.New(withStep(func(s foretick.Step, _ *walker, in *input) {
+	game := testgame.New(labtest.WithStep(func(s foretick.Step, _ *walker, in *input) {
 		if in.Tap {
 			reached = append(reached, -s.Rewind(s.Entity()).Time().Since(s.Tick()))
 		}
 	}))
-	r := start(t, game, lab.Config{})
+	r := labtest.Start(t, game, lab.Config{})
 	liar := joinByHand(r, game)
 	for i, c := range []struct {
 		claim sim.Offset
 		want  float64
 	}{{0, 1}, {5*256 + 128, 5.5}, {18 * 256, 17}, {65535, 17}} {
-		liar.claim(0, r.world().Tick().Add(1), c.claim, input{Tap: true})
-		r.run(tick)
+		liar.claim(0, r.World().Tick().Add(1), c.claim, input{Tap: true})
+		r.Play(tick)
 		if len(reached) != i+1 || reached[i] != c.want {
 			t.Errorf("a claim of %d reached back %v; want %v", c.claim, reached, c.want)
 		}
@@ -177,24 +178,24 @@ func TestALieAboutTheViewStopsAtTheOldestPose(t *testing.T) {
 }
 
 func TestLimitsOnMessagesEndTheConnection(t *testing.T) {
-	game := walkers(foretick.Message[Note]{Name: "note"})
-	r := start(t, game, lab.Config{Server: server.Config{MaxMessage: 500, MaxQueued: 20_000}})
+	game := labtest.Walkers(foretick.Message[labtest.Note]{Name: "note"})
+	r := labtest.Start(t, game, lab.Config{Server: server.Config{MaxMessage: 500, MaxQueued: 20_000}})
 	var serverOnly wire.Writer
-	protocol.WriteGameMessage(&serverOnly, &sim.Message{}, sim.TypeOf[Note]().New())
+	protocol.WriteGameMessage(&serverOnly, &sim.Message{}, sim.TypeOf[labtest.Note]().New())
 	for i, message := range [][]byte{make([]byte, 501), serverOnly.Bytes(), {0xff, 0xff}} {
 		p := joinByHand(r, game)
 		p.link.Write(message)
 		p.say(nothing)
-		r.run(2 * tick)
+		r.Play(2 * tick)
 		if got := r.Server.Stats(); got.BadMessages != uint64(i+1) || got.Connections != 0 {
 			t.Errorf("message %d: %+v", i, got)
 		}
 	}
 	joinByHand(r, game)
 	for range 10 {
-		foretick.Send(r.world(), 0, Note{Body: make([]byte, 4000)})
+		foretick.Send(r.World(), 0, labtest.Note{Body: make([]byte, 4000)})
 	}
-	r.run(2 * tick)
+	r.Play(2 * tick)
 	if got := r.Server.Stats(); got.Overflows != 1 || got.Connections != 0 {
 		t.Errorf("a client that acknowledges nothing: %+v", got)
 	}
@@ -202,24 +203,24 @@ func TestLimitsOnMessagesEndTheConnection(t *testing.T) {
 
 // everything is a game with something of every sort that can be decoded.
 func everything() *foretick.Game {
-	game := shooting(func(uint32) foretick.Ticks { return 5 }, never)
+	game := labtest.Shooting(func(uint32) foretick.Ticks { return 5 }, never)
 	walkerKind := game.Declares[0].(foretick.Kind[walker, input])
 	walkerKind.Policy, walkerKind.Forward = foretick.IfOwned, true
 	game.Declares[0] = walkerKind
 	game.Declares = append(game.Declares,
-		foretick.Kind[Bag, foretick.NoInput]{Name: "bag"},
-		foretick.Kind[Drifter, foretick.NoInput]{Name: "drifter", Policy: foretick.Soft, Forward: true},
-		foretick.Message[Note]{Name: "note", Receive: func(*foretick.World, foretick.PlayerID, Note) {}},
+		foretick.Kind[labtest.Bag, foretick.NoInput]{Name: "bag"},
+		foretick.Kind[labtest.Drifter, foretick.NoInput]{Name: "drifter", Policy: foretick.Soft, Forward: true},
+		foretick.Message[labtest.Note]{Name: "note", Receive: func(*foretick.World, foretick.PlayerID, labtest.Note) {}},
 	)
 	game.Start = func(w *foretick.World) {
-		foretick.Spawn(w, Bag{Items: []Item{{1, 2}}}, foretick.SpawnOptions{})
-		foretick.Spawn(w, Drifter{}, foretick.SpawnOptions{})
+		foretick.Spawn(w, labtest.Bag{Items: []labtest.Item{{ID: 1, Worth: 2}}}, foretick.SpawnOptions{})
+		foretick.Spawn(w, labtest.Drifter{}, foretick.SpawnOptions{})
 	}
 	return game
 }
 
 // serveByHand makes a client, and welcomes it as player 1.
-func serveByHand(t failer, game *foretick.Game, now *time.Duration) (*client.Client, *peer) {
+func serveByHand(t labtest.Failer, game *foretick.Game, now *time.Duration) (*client.Client, *peer) {
 	c, err := client.New(game, client.Config{Seed: 1})
 	must(t, err)
 	p := newPeer(0, func() time.Duration { return *now })
@@ -249,7 +250,7 @@ func frame(w *wire.Writer, t foretick.Tick) {
 
 func TestABadSpawnIsSkippedAndAMissingBaselineRejected(t *testing.T) {
 	var now time.Duration
-	game := walkers()
+	game := labtest.Walkers()
 	c, p := serveByHand(t, game, &now)
 	spawn := func(w *wire.Writer, records *protocol.Records, slot, kind int) {
 		var block wire.Writer
@@ -281,7 +282,7 @@ func TestABadSpawnIsSkippedAndAMissingBaselineRejected(t *testing.T) {
 func TestAFailedReturnToViewLeavesTheLastState(t *testing.T) {
 	for gap := range foretick.Ticks(70) {
 		var now time.Duration
-		c, p := serveByHand(t, walkers(), &now)
+		c, p := serveByHand(t, labtest.Walkers(), &now)
 		state := &sim.Snapshot{State: sim.Fill(sim.TypeOf[walker]().New(), walker{Taps: 5})}
 		record := func(tick foretick.Tick, op protocol.Op, body func(*wire.Writer)) {
 			p.say(func(w *wire.Writer) {
@@ -323,11 +324,11 @@ func TestAFailedReturnToViewLeavesTheLastState(t *testing.T) {
 // and the reliable messages, for a fuzzer to start from.
 func bodies(f *testing.F, toServer bool) (datagrams, messages [][]byte) {
 	var listener *peer
-	r := start(f, everything(), lab.Config{Seed: 1})
+	r := labtest.Start(f, everything(), lab.Config{Seed: 1})
 	tapping := func(b *lab.Bot) func() {
 		return func() { testgame.Steer(b.Client, input{X: 9, Tap: b.Rand.IntN(6) == 0}) }
 	}
-	r.joinWith(lab.PlayerConfig{Script: tapping, Link: &lab.Link{Drop: func(up bool, datagram []byte) bool {
+	r.AddWith(lab.PlayerConfig{Script: tapping, Link: &lab.Link{Drop: func(up bool, datagram []byte) bool {
 		var reader wire.Reader
 		var h protocol.Hello
 		if _, err := protocol.Session(0).Open(&reader, datagram); err == nil && h.Read(&reader) == nil {
@@ -346,8 +347,8 @@ func bodies(f *testing.F, toServer bool) (datagrams, messages [][]byte) {
 		}
 		return false
 	}}})
-	r.join(tapping)
-	r.run(second)
+	r.Add(tapping)
+	r.Play(second)
 	return datagrams, messages
 }
 
@@ -359,17 +360,17 @@ func FuzzServer(f *testing.F) {
 	game := everything()
 	f.Add([]byte{}, []byte{}, []byte{}, hello(f, game, protocol.Version))
 	f.Fuzz(func(t *testing.T, first, second, message, whole []byte) {
-		r := start(t, game, lab.Config{})
+		r := labtest.Start(t, game, lab.Config{})
 		p := joinByHand(r, game)
 		p.say(raw(first))
-		r.run(tick)
+		r.Play(tick)
 		p.link.Write(message)
 		p.say(raw(second))
 		var w wire.Writer
 		raw(whole)(&w)
 		p.deliver(p.session.Seal(nil, &w))
 		r.Server.Accept(r.Now(), new(pipe)).Receive(r.Now(), protocol.Session(0).Seal(nil, &w))
-		r.run(4 * tick)
+		r.Play(4 * tick)
 	})
 }
 

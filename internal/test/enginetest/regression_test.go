@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/test/labtest"
 	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
@@ -18,51 +19,51 @@ import (
 
 func TestALongHistoryNamesNoBaselineThatTheClientHasDropped(t *testing.T) {
 	silent := false
-	r := start(t, walkers(), lab.Config{
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{
 		Server: server.Config{History: 2 * second},
 		Link:   lab.Link{RTT: 100 * ms, Drop: func(up bool, _ []byte) bool { return up && silent }},
 	})
-	p := r.join(testgame.Wander)
-	r.warmUp()
+	p := r.Add(testgame.Wander)
+	r.Settle()
 	silent = true
-	r.run(2 * second)
+	r.Play(2 * second)
 	if n := p.Client.Stats().MissingBaselines; n > 0 {
 		t.Errorf("%d frames could not be read", n)
 	}
 }
 
 func TestControlReturnsSoonAfterABriefHandover(t *testing.T) {
-	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 100 * ms}})
-	p := r.join(nil)
-	steer(p, input{X: 127})
-	r.warmUp()
-	id, truth := r.truth(p)
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Link: lab.Link{RTT: 100 * ms}})
+	p := r.Add(nil)
+	labtest.Steer(p, input{X: 127})
+	r.Settle()
+	id, truth := r.Truth(p)
 	player := p.Client.Player()
-	r.world().SetOwner(id, player, 0)
-	r.run(2 * tick)
-	r.world().SetOwner(id, player, player)
+	r.World().SetOwner(id, player, 0)
+	r.Play(2 * tick)
+	r.World().SetOwner(id, player, player)
 	stood := truth.Position.X
-	r.until(400*ms, "it walks again", func() bool { return truth.Position.X > stood })
+	r.Until(400*ms, "it walks again", func() bool { return truth.Position.X > stood })
 }
 
 func TestAnEntityHandedOverRunsInItsOrderOfCreation(t *testing.T) {
-	game, revealed := walkers(), false
+	game, revealed := labtest.Walkers(), false
 	game.CanSee = func(*foretick.World, foretick.PlayerID, foretick.EntityID) bool { return revealed }
-	r := start(t, game, lab.Config{Link: lab.Link{RTT: 100 * ms}})
-	elder := foretick.Spawn(r.world(), walker{}, foretick.SpawnOptions{})
-	p := r.join(nil)
-	r.warmUp()
+	r := labtest.Start(t, game, lab.Config{Link: lab.Link{RTT: 100 * ms}})
+	elder := foretick.Spawn(r.World(), walker{}, foretick.SpawnOptions{})
+	p := r.Add(nil)
+	r.Settle()
 	revealed = true
-	r.run(second)
-	r.world().SetOwner(elder, p.Client.Player(), p.Client.Player())
-	r.run(second)
+	r.Play(second)
+	r.World().SetOwner(elder, p.Client.Player(), p.Client.Player())
+	r.Play(second)
 	order := func(w *foretick.World) (ids []foretick.EntityID) {
 		for id := range foretick.All[*walker](w) {
 			ids = append(ids, id)
 		}
 		return ids
 	}
-	if got, want := order(p.Client.World()), order(r.world()); !slices.Equal(got, want) {
+	if got, want := order(p.Client.World()), order(r.World()); !slices.Equal(got, want) {
 		t.Errorf("the client runs %v and the server %v", got, want)
 	}
 }
@@ -70,16 +71,16 @@ func TestAnEntityHandedOverRunsInItsOrderOfCreation(t *testing.T) {
 func TestBorrowingAnothersViewLeavesAShootersOwn(t *testing.T) {
 	var near foretick.EntityID
 	var before, borrowed, after foretick.Time
-	r := start(t, testgame.New(withStep(func(s foretick.Step, _ *walker, in *input) {
+	r := labtest.Start(t, testgame.New(labtest.WithStep(func(s foretick.Step, _ *walker, in *input) {
 		if in.Tap && s.IsServer() {
 			before, borrowed, after = s.Rewind(s.Entity()).Time(), s.Rewind(near).Time(), s.Rewind(s.Entity()).Time()
 		}
 	})), lab.Config{})
-	other, far := r.join(nil), r.joinWith(lab.PlayerConfig{Link: &lab.Link{RTT: 200 * ms}})
-	r.warmUp()
-	near, _ = r.truth(other)
-	steer(far, input{Tap: true})
-	r.run(second)
+	other, far := r.Add(nil), r.AddWith(lab.PlayerConfig{Link: &lab.Link{RTT: 200 * ms}})
+	r.Settle()
+	near, _ = r.Truth(other)
+	labtest.Steer(far, input{Tap: true})
+	r.Play(second)
 	if borrowed == before || after != before {
 		t.Errorf("its view was %v, and %v after it asked for the other's %v", before, after, borrowed)
 	}
@@ -88,7 +89,7 @@ func TestBorrowingAnothersViewLeavesAShootersOwn(t *testing.T) {
 func TestTicksHalfTheTimelineAwayDoNotBreakAClient(t *testing.T) {
 	const near, opposite foretick.Tick = 10, 10 + 1<<31
 	var now time.Duration
-	c, p := serveByHand(t, walkers(), &now)
+	c, p := serveByHand(t, labtest.Walkers(), &now)
 	for _, at := range []foretick.Tick{near, opposite} {
 		var block, message wire.Writer
 		(&protocol.Spawn{ID: 1, Kind: &sim.Kind{}, Form: wire.Observers}).Write(&block)
@@ -117,23 +118,23 @@ func TestTicksHalfTheTimelineAwayDoNotBreakAClient(t *testing.T) {
 
 // relayed is a kind whose verified ticks make every rollback start a tick earlier.
 func relayed() foretick.Declaration {
-	return foretick.Kind[Drifter, foretick.NoInput]{Name: "relayed", Policy: foretick.Relay, Forward: true}
+	return foretick.Kind[labtest.Drifter, foretick.NoInput]{Name: "relayed", Policy: foretick.Relay, Forward: true}
 }
 
 func TestAnEntityHandedOverNeverStepsFromAnObserversState(t *testing.T) {
 	var id foretick.EntityID
 	secrets := map[uint32]bool{}
-	r := start(t, testgame.New(withStep(func(s foretick.Step, w *walker, _ *input) {
+	r := labtest.Start(t, testgame.New(labtest.WithStep(func(s foretick.Step, w *walker, _ *input) {
 		if s.Entity() == id && !s.IsServer() {
 			secrets[w.Secret] = true
 		}
 	}), relayed()), lab.Config{Link: lab.Link{RTT: 100 * ms}})
-	foretick.Spawn(r.world(), Drifter{}, foretick.SpawnOptions{})
-	id = foretick.Spawn(r.world(), walker{Secret: 7}, foretick.SpawnOptions{})
-	p := r.join(nil)
-	r.warmUp()
-	r.world().SetOwner(id, p.Client.Player(), p.Client.Player())
-	r.run(second)
+	foretick.Spawn(r.World(), labtest.Drifter{}, foretick.SpawnOptions{})
+	id = foretick.Spawn(r.World(), walker{Secret: 7}, foretick.SpawnOptions{})
+	p := r.Add(nil)
+	r.Settle()
+	r.World().SetOwner(id, p.Client.Player(), p.Client.Player())
+	r.Play(second)
 	if len(secrets) != 1 || !secrets[7] {
 		t.Errorf("it stepped with the secrets %v", secrets)
 	}
@@ -141,35 +142,35 @@ func TestAnEntityHandedOverNeverStepsFromAnObserversState(t *testing.T) {
 
 func TestCatchingUpGivesASpawnTheServersID(t *testing.T) {
 	ids := map[foretick.Tick]foretick.EntityID{}
-	kind := withStep(func(s foretick.Step, _ *walker, _ *input) {
-		id := foretick.Spawn(s.World, Ball{}, foretick.SpawnOptions{Lifetime: 10})
+	kind := labtest.WithStep(func(s foretick.Step, _ *walker, _ *input) {
+		id := foretick.Spawn(s.World, labtest.Ball{}, foretick.SpawnOptions{Lifetime: 10})
 		if first, ok := ids[s.Tick()]; ok && id != first {
 			t.Errorf("the ball of tick %d is both %d and %d", s.Tick(), first, id)
 		}
 		ids[s.Tick()] = id
 	})
-	r := start(t, testgame.New(kind, ballKind(foretick.IfDriven), relayed()), lab.Config{
+	r := labtest.Start(t, testgame.New(kind, labtest.BallKind(foretick.IfDriven), relayed()), lab.Config{
 		Seed: 1, Link: lab.Link{RTT: 100 * ms, Loss: 0.1}, Client: client.Config{ForceReplay: true},
 	})
-	foretick.Spawn(r.world(), Drifter{}, foretick.SpawnOptions{})
-	p := r.join(nil)
-	r.run(3 * second)
+	foretick.Spawn(r.World(), labtest.Drifter{}, foretick.SpawnOptions{})
+	p := r.Add(nil)
+	r.Play(3 * second)
 	if p.Client.Stats().Rollbacks == 0 {
 		t.Error("nothing was replayed")
 	}
 }
 
 func TestClientsConvergeAfterOwnersPoliciesAndViewsChurn(t *testing.T) {
-	eachSeed(t, func(t *testing.T, seed uint64) {
-		game, hidden := walkers(ballKind(foretick.Full)), map[foretick.EntityID]bool{}
+	labtest.EachSeed(t, func(t *testing.T, seed uint64) {
+		game, hidden := labtest.Walkers(labtest.BallKind(foretick.Full)), map[foretick.EntityID]bool{}
 		game.CanSee = func(_ *foretick.World, _ foretick.PlayerID, id foretick.EntityID) bool { return !hidden[id] }
-		r := start(t, game, lab.Config{Seed: seed, Link: lab.Link{RTT: 150 * ms, Jitter: 70 * ms, Loss: 0.15, Duplicate: 0.05}})
+		r := labtest.Start(t, game, lab.Config{Seed: seed, Link: lab.Link{RTT: 150 * ms, Jitter: 70 * ms, Loss: 0.15, Duplicate: 0.05}})
 		for range 2 {
-			r.join(drawing(func(*client.View) {}))
+			r.Add(labtest.Drawing(func(*client.View) {}))
 		}
-		r.warmUp()
+		r.Settle()
 
-		w, random := r.world(), dmath.NewRand(seed)
+		w, random := r.World(), dmath.NewRand(seed)
 		anyone := func() foretick.PlayerID { return foretick.PlayerID(random.IntN(3)) }
 		ids := make([]foretick.EntityID, 6)
 		for range 400 {
@@ -177,9 +178,9 @@ func TestClientsConvergeAfterOwnersPoliciesAndViewsChurn(t *testing.T) {
 			id, options := ids[i], foretick.SpawnOptions{Owner: anyone(), Lifetime: foretick.Ticks(20 * random.IntN(2))}
 			switch act, isBall := random.IntN(8), i%2 == 0; {
 			case !w.Exists(id) && isBall:
-				ids[i] = foretick.Spawn(w, Ball{Velocity: along(1)}, options)
+				ids[i] = foretick.Spawn(w, labtest.Ball{Velocity: labtest.Along(1)}, options)
 			case !w.Exists(id):
-				ids[i] = foretick.Spawn(w, walker{Position: along(float64(i)), Secret: 7}, options)
+				ids[i] = foretick.Spawn(w, walker{Position: labtest.Along(float64(i)), Secret: 7}, options)
 			case act == 0:
 				w.Remove(id)
 			case act < 3:
@@ -189,12 +190,12 @@ func TestClientsConvergeAfterOwnersPoliciesAndViewsChurn(t *testing.T) {
 			default:
 				w.SetOwner(id, anyone(), anyone())
 			}
-			r.run(time.Duration(random.IntN(2)) * tick)
+			r.Play(time.Duration(random.IntN(2)) * tick)
 		}
-		for _, b := range foretick.All[*Ball](w) {
+		for _, b := range foretick.All[*labtest.Ball](w) {
 			b.Velocity = dmath.Vec3{}
 		}
-		r.run(3 * second)
+		r.Play(3 * second)
 
 		for _, p := range r.Players() {
 			view, self, shown := p.Client.View(), p.Client.Player(), 0

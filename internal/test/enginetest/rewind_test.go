@@ -13,6 +13,7 @@ import (
 	"github.com/foretick/foretick/collide"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/test/labtest"
 	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
@@ -20,13 +21,13 @@ import (
 )
 
 // targetKind is a ball that can be shot, and turns round every 20 ticks.
-func targetKind() foretick.Kind[Ball, foretick.NoInput] {
-	kind := ballKind(foretick.IfDriven, ballController{Order: 20, Step: func(s foretick.Step, b *Ball, _ *foretick.NoInput) {
+func targetKind() foretick.Kind[labtest.Ball, foretick.NoInput] {
+	kind := labtest.BallKind(foretick.IfDriven, labtest.BallController{Order: 20, Step: func(s foretick.Step, b *labtest.Ball, _ *foretick.NoInput) {
 		if s.Tick()%20 == 0 {
 			b.Velocity = b.Velocity.Scale(-1)
 		}
 	}})
-	kind.Hitboxes = func(dst []collide.Shape, _ *Ball) []collide.Shape {
+	kind.Hitboxes = func(dst []collide.Shape, _ *labtest.Ball) []collide.Shape {
 		return append(dst, collide.Sphere(dmath.Vec3{}, 0.5), collide.Sphere(dmath.Vec3{}, 0.2))
 	}
 	return kind
@@ -40,7 +41,7 @@ func TestWhatWasDrawnIsWhatIsHit(t *testing.T) {
 	duel := func(speed float64, link lab.Link, config server.Config, halfRate bool) (agreed, fired int, worst float64) {
 		var target foretick.EntityID
 		var shots []shot
-		kind := withStep(func(s foretick.Step, w *walker, in *input) {
+		kind := labtest.WithStep(func(s foretick.Step, w *walker, in *input) {
 			if !in.Tap || !s.IsServer() {
 				return
 			}
@@ -57,11 +58,11 @@ func TestWhatWasDrawnIsWhatIsHit(t *testing.T) {
 		if halfRate {
 			game.Interest.Streaming = &foretick.Streaming{FullRateEngaged: 1}
 		}
-		r := start(t, game, lab.Config{Seed: 1, Link: link, Server: config, FrameRate: 143})
-		foretick.Spawn(r.world(), Ball{Position: dmath.Vec3{Z: -2}}, foretick.SpawnOptions{}) // outranks the target
-		target = foretick.Spawn(r.world(), Ball{Position: dmath.Vec3{Z: 20}, Velocity: along(speed)}, foretick.SpawnOptions{})
+		r := labtest.Start(t, game, lab.Config{Seed: 1, Link: link, Server: config, FrameRate: 143})
+		foretick.Spawn(r.World(), labtest.Ball{Position: dmath.Vec3{Z: -2}}, foretick.SpawnOptions{}) // outranks the target
+		target = foretick.Spawn(r.World(), labtest.Ball{Position: dmath.Vec3{Z: 20}, Velocity: labtest.Along(speed)}, foretick.SpawnOptions{})
 		frames := 0
-		r.join(func(b *lab.Bot) func() {
+		r.Add(func(b *lab.Bot) func() {
 			return func() {
 				if frames++; frames%11 != 0 || b.Now < lab.WarmUpTime || len(shots) == 80 {
 					return
@@ -76,7 +77,7 @@ func TestWhatWasDrawnIsWhatIsHit(t *testing.T) {
 				testgame.Steer(b.Client, input{Tap: true, Aim: wire.AimFromAngles(yaw, 0)})
 			}
 		})
-		r.run(11 * second)
+		r.Play(11 * second)
 		if slowed := r.Server.Stats().Slowed > 0; slowed != halfRate {
 			t.Errorf("the target was slowed: %v", slowed)
 		}
@@ -110,19 +111,19 @@ func TestBothHalvesOfTheOffsetAgree(t *testing.T) {
 }
 
 // onTick runs a query in a walker's step on the server.
-func onTick(t *testing.T, game func(foretick.Kind[walker, input]) *foretick.Game) (rig, func(func(foretick.Step))) {
+func onTick(t *testing.T, game func(foretick.Kind[walker, input]) *foretick.Game) (labtest.Rig, func(func(foretick.Step))) {
 	var pending func(foretick.Step)
-	r := start(t, game(withStep(func(s foretick.Step, _ *walker, _ *input) {
+	r := labtest.Start(t, game(labtest.WithStep(func(s foretick.Step, _ *walker, _ *input) {
 		if f := pending; f != nil && s.IsServer() {
 			pending = nil
 			f(s)
 		}
 	})), lab.Config{Link: lab.Link{RTT: 200 * ms}})
-	r.join(nil)
-	r.warmUp()
+	r.Add(nil)
+	r.Settle()
 	return r, func(f func(foretick.Step)) {
 		pending = f
-		r.run(tick)
+		r.Play(tick)
 		if pending != nil {
 			t.Fatal("the query did not run")
 		}
@@ -135,18 +136,18 @@ func withTargets(kind foretick.Kind[walker, input]) *foretick.Game {
 
 func TestTheEndsOfTheHistory(t *testing.T) {
 	r, query := onTick(t, func(kind foretick.Kind[walker, input]) *foretick.Game {
-		return testgame.New(kind, ballKind(foretick.IfDriven))
+		return testgame.New(kind, labtest.BallKind(foretick.IfDriven))
 	})
 	// Each ball's place is the tick's number. The young one takes a record from the pool.
 	spawn := func() foretick.EntityID {
-		return foretick.Spawn(r.world(), Ball{Position: along(float64(r.world().Tick())), Velocity: along(30)}, foretick.SpawnOptions{})
+		return foretick.Spawn(r.World(), labtest.Ball{Position: labtest.Along(float64(r.World().Tick())), Velocity: labtest.Along(30)}, foretick.SpawnOptions{})
 	}
-	old, gone := spawn(), foretick.Spawn(r.world(), Ball{Position: along(-500)}, foretick.SpawnOptions{})
-	r.run(2 * second)
-	r.world().Remove(gone)
-	r.run(tick)
-	young, first := spawn(), r.world().Tick().Add(1)
-	r.run(3 * tick)
+	old, gone := spawn(), foretick.Spawn(r.World(), labtest.Ball{Position: labtest.Along(-500)}, foretick.SpawnOptions{})
+	r.Play(2 * second)
+	r.World().Remove(gone)
+	r.Play(tick)
+	young, first := spawn(), r.World().Tick().Add(1)
+	r.Play(3 * tick)
 
 	query(func(s foretick.Step) {
 		now := float64(s.Tick())
@@ -175,20 +176,20 @@ func TestTheEndsOfTheHistory(t *testing.T) {
 
 func TestARewoundShotAlongATeleportHitsNothing(t *testing.T) {
 	r, query := onTick(t, withTargets)
-	id := foretick.Spawn(r.world(), Ball{Position: dmath.Vec3{Z: 10}}, foretick.SpawnOptions{})
-	r.run(10 * second)
-	b, _ := foretick.Get[*Ball](r.world(), id)
+	id := foretick.Spawn(r.World(), labtest.Ball{Position: dmath.Vec3{Z: 10}}, foretick.SpawnOptions{})
+	r.Play(10 * second)
+	b, _ := foretick.Get[*labtest.Ball](r.World(), id)
 	b.Position.X = 100
-	r.world().Teleport(id)
-	r.run(4 * tick)
+	r.World().Teleport(id)
+	r.Play(4 * tick)
 	query(func(s foretick.Step) {
 		ends := map[float64]bool{}
 		for back := int64(256); back < 10*256; back += 16 {
 			view, _ := s.RewindTo(sim.Shift(foretick.Time{Tick: s.Tick()}, -back))
-			if hit, ok := view.Ray(dmath.Vec3{X: 1, Z: 10}, along(98), foretick.Query{}); ok {
+			if hit, ok := view.Ray(dmath.Vec3{X: 1, Z: 10}, labtest.Along(98), foretick.Query{}); ok {
 				t.Errorf("hit %+v", hit)
 			}
-			hit, _ := view.Ray(dmath.Vec3{X: -5, Z: 10}, along(200), foretick.Query{})
+			hit, _ := view.Ray(dmath.Vec3{X: -5, Z: 10}, labtest.Along(200), foretick.Query{})
 			ends[math.Round(hit.Distance)] = true
 		}
 		if len(ends) != 2 {
@@ -208,11 +209,11 @@ func TestQueriesRankCapAndRespectScenery(t *testing.T) {
 		return game
 	})
 	at := func(z float64) foretick.EntityID {
-		return foretick.Spawn(r.world(), Ball{Position: dmath.Vec3{Z: z}}, foretick.SpawnOptions{})
+		return foretick.Spawn(r.World(), labtest.Ball{Position: dmath.Vec3{Z: z}}, foretick.SpawnOptions{})
 	}
 	far, near, twin, behind := at(6), at(3), at(3), at(12)
 	secret = at(5)
-	r.run(second)
+	r.Play(second)
 
 	query(func(s foretick.Step) {
 		view, ahead, ball := s.Rewind(s.Entity()), dmath.Vec3{Z: 50}, collide.Sphere(dmath.Vec3{}, 0.1)
@@ -248,7 +249,7 @@ func TestQueriesRankCapAndRespectScenery(t *testing.T) {
 			t.Error("the panic was lost")
 		}()
 		expect("after a panic", view.Sweep(nil, ball, ahead, foretick.Query{}), near, twin, far, 0)
-		if b, _ := foretick.Get[*Ball](s.World, far); b.Position.Z != 6 {
+		if b, _ := foretick.Get[*labtest.Ball](s.World, far); b.Position.Z != 6 {
 			t.Errorf("a query moved the live world to %v", b.Position)
 		}
 	})
@@ -256,26 +257,26 @@ func TestQueriesRankCapAndRespectScenery(t *testing.T) {
 
 func TestAnObjectRewindsWithItsCasterAndThenTheLastKnown(t *testing.T) {
 	var delays []float64
-	ball := ballKind(foretick.IfDriven, ballController{Order: 20, Step: func(s foretick.Step, b *Ball, _ *foretick.NoInput) {
+	ball := labtest.BallKind(foretick.IfDriven, labtest.BallController{Order: 20, Step: func(s foretick.Step, b *labtest.Ball, _ *foretick.NoInput) {
 		if s.IsServer() {
 			delays = append(delays, -s.Rewind(foretick.EntityID(b.Serial)).Time().Since(s.Tick()))
 		}
 	}})
 	ball.Persistent = true
-	r := start(t, walkers(ball), lab.Config{Link: lab.Link{RTT: 100 * ms}})
-	p := r.join(drawing(func(*client.View) {}))
-	r.warmUp()
-	caster, _ := r.truth(p)
-	foretick.Spawn(r.world(), Ball{Serial: uint32(caster)}, foretick.SpawnOptions{Owner: p.Client.Player()})
+	r := labtest.Start(t, labtest.Walkers(ball), lab.Config{Link: lab.Link{RTT: 100 * ms}})
+	p := r.Add(labtest.Drawing(func(*client.View) {}))
+	r.Settle()
+	caster, _ := r.Truth(p)
+	foretick.Spawn(r.World(), labtest.Ball{Serial: uint32(caster)}, foretick.SpawnOptions{Owner: p.Client.Player()})
 	last := func(d time.Duration) float64 {
-		r.run(d)
+		r.Play(d)
 		return delays[len(delays)-1]
 	}
 	before := last(second)
 	must(t, p.SetLink(lab.Link{RTT: 300 * ms}))
 	slower := last(6 * second)
 	p.Client.Close()
-	if after := last(2 * second); math.Abs(slower-before-6) > 1 || after != slower || r.world().Exists(caster) {
+	if after := last(2 * second); math.Abs(slower-before-6) > 1 || after != slower || r.World().Exists(caster) {
 		t.Errorf("it rewound %v, %v and then %v ticks", before, slower, after)
 	}
 }
@@ -284,16 +285,16 @@ func TestAnObjectRewindsWithItsCasterAndThenTheLastKnown(t *testing.T) {
 func BenchmarkRewoundRay(b *testing.B) {
 	for name, side := range map[string]int{"100 entities": 10, "10000 entities": 100} {
 		b.Run(name, func(b *testing.B) {
-			r := start(b, walkers(targetKind()), lab.Config{})
+			r := labtest.Start(b, labtest.Walkers(targetKind()), lab.Config{})
 			for i := range side * side {
-				foretick.Spawn(r.world(), Ball{Position: dmath.Vec3{X: float64(i % side * 10), Z: float64(i / side * 10)}, Velocity: along(6)}, foretick.SpawnOptions{})
+				foretick.Spawn(r.World(), labtest.Ball{Position: dmath.Vec3{X: float64(i % side * 10), Z: float64(i / side * 10)}, Velocity: labtest.Along(6)}, foretick.SpawnOptions{})
 			}
-			r.run(second)
-			view, err := r.world().RewindTo(foretick.Time{Tick: 22, Fraction: 99})
+			r.Play(second)
+			view, err := r.World().RewindTo(foretick.Time{Tick: 22, Fraction: 99})
 			must(b, err)
 			b.ReportAllocs()
 			for b.Loop() {
-				view.Ray(dmath.Vec3{X: 25, Z: 50}, along(40), foretick.Query{})
+				view.Ray(dmath.Vec3{X: 25, Z: 50}, labtest.Along(40), foretick.Query{})
 			}
 		})
 	}

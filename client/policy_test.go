@@ -1,4 +1,4 @@
-package enginetest
+package client_test
 
 import (
 	"encoding/binary"
@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/test/labtest"
 	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
 )
@@ -22,9 +23,9 @@ type diary struct {
 
 func diaryOf(w *foretick.World) *diary { return foretick.Local[diary](w) }
 
-var keepDiary = ballController{
+var keepDiary = labtest.BallController{
 	Order: 20,
-	Step: func(s foretick.Step, _ *Ball, _ *foretick.NoInput) {
+	Step: func(s foretick.Step, _ *labtest.Ball, _ *foretick.NoInput) {
 		switch d := diaryOf(s.World); {
 		case s.CatchingUp():
 			d.caughtUp = append(d.caughtUp, s.Tick())
@@ -37,8 +38,8 @@ var keepDiary = ballController{
 			d.live = append(d.live, s.Tick())
 		}
 	},
-	Save: func(_ foretick.Step, _ *Ball, dst []byte) []byte { return append(dst, 1) },
-	Restore: func(s foretick.Step, b *Ball, _ []byte) {
+	Save: func(_ foretick.Step, _ *labtest.Ball, dst []byte) []byte { return append(dst, 1) },
+	Restore: func(s foretick.Step, b *labtest.Ball, _ []byte) {
 		if d := diaryOf(s.World); len(d.live) > 0 && b.Position.X < s.Duration(foretick.Ticks(d.live[len(d.live)-1])).Seconds()*3-0.05 {
 			d.restoredToThePast++
 		}
@@ -71,20 +72,20 @@ func TestEachPolicyStepsRestoresAndDrawsOnItsOwnTicks(t *testing.T) {
 		{foretick.IfDriven, true, foretick.Full},
 		{foretick.IfDriven, false, foretick.Interpolated},
 	} {
-		r := start(t, walkers(ballKind(c.policy, keepDiary)), lab.Config{Link: lab.Link{RTT: 200 * ms}, Client: client.Config{ForceReplay: true}})
-		p := r.join(nil)
+		r := labtest.Start(t, labtest.Walkers(labtest.BallKind(c.policy, keepDiary)), lab.Config{Link: lab.Link{RTT: 200 * ms}, Client: client.Config{ForceReplay: true}})
+		p := r.Add(nil)
 		var options foretick.SpawnOptions
 		if c.owned {
 			options.Owner = 1
 		}
-		r.run(second)
+		r.Play(second)
 		// The ball is at a tenth of the tick's number, so its place tells the time.
-		id := foretick.Spawn(r.world(), Ball{Position: along(float64(r.world().Tick()) / 10), Velocity: along(3)}, options)
-		r.warmUp()
+		id := foretick.Spawn(r.World(), labtest.Ball{Position: labtest.Along(float64(r.World().Tick()) / 10), Velocity: labtest.Along(3)}, options)
+		r.Settle()
 		d := diaryOf(p.Client.World())
 		*d = diary{}
-		r.run(second)
-		r.until(second, "the client has just updated", func() bool { return p.Now == r.Now() || r.Now()-p.Now < ms })
+		r.Play(second)
+		r.Until(second, "the client has just updated", func() bool { return p.Now == r.Now() || r.Now()-p.Now < ms })
 
 		stats, view := p.Client.Stats(), p.Client.View()
 		drawn, ahead := view.Time, c.role == foretick.Full || c.role == foretick.Soft
@@ -111,23 +112,23 @@ func TestEachPolicyStepsRestoresAndDrawsOnItsOwnTicks(t *testing.T) {
 func TestAChangeOfPolicyShowsNoJump(t *testing.T) {
 	policies := []foretick.Policy{foretick.Full, foretick.Relay, foretick.Soft, foretick.Interpolated, foretick.Full, foretick.Soft, foretick.IfOwned, foretick.Full, foretick.Interpolated, foretick.Soft}
 	for _, locally := range []bool{false, true} {
-		r := start(t, walkers(ballKind(foretick.Interpolated)), lab.Config{Link: lab.Link{RTT: 200 * ms}, FrameRate: 120})
-		id := foretick.Spawn(r.world(), Ball{Velocity: along(20)}, foretick.SpawnOptions{})
+		r := labtest.Start(t, labtest.Walkers(labtest.BallKind(foretick.Interpolated)), lab.Config{Link: lab.Link{RTT: 200 * ms}, FrameRate: 120})
+		id := foretick.Spawn(r.World(), labtest.Ball{Velocity: labtest.Along(20)}, foretick.SpawnOptions{})
 		var last, largest float64
-		p := r.join(drawing(func(v *client.View) {
+		p := r.Add(labtest.Drawing(func(v *client.View) {
 			if e := v.Find(id); e != nil {
 				last, largest = e.Pose.Position.X, max(largest, math.Abs(e.Pose.Position.X-last))
 			}
 		}))
-		r.warmUp()
+		r.Settle()
 		largest = 0
 		for _, policy := range policies {
 			if locally {
 				must(t, p.Client.SetPolicy(id, policy))
 			} else {
-				must(t, r.world().SetPolicy(id, policy))
+				must(t, r.World().SetPolicy(id, policy))
 			}
-			r.run(second)
+			r.Play(second)
 			// The two clocks are 6 m apart, and a frame's own step is 0.17 m.
 			if got := p.Client.View().Find(id).Policy; largest > 0.8 || got != policy && policy != foretick.IfOwned {
 				t.Fatalf("locally %v, to %v: it is %v, and jumped %v m", locally, policy, got, largest)
@@ -137,15 +138,15 @@ func TestAChangeOfPolicyShowsNoJump(t *testing.T) {
 }
 
 func TestASoftEntityWorksOffItsError(t *testing.T) {
-	r := start(t, walkers(ballKind(foretick.Soft)), lab.Config{Link: lab.Link{RTT: 200 * ms}})
-	id := foretick.Spawn(r.world(), Ball{}, foretick.SpawnOptions{})
-	p := r.join(nil)
-	r.warmUp()
-	truth, _ := foretick.Get[*Ball](r.world(), id)
+	r := labtest.Start(t, labtest.Walkers(labtest.BallKind(foretick.Soft)), lab.Config{Link: lab.Link{RTT: 200 * ms}})
+	id := foretick.Spawn(r.World(), labtest.Ball{}, foretick.SpawnOptions{})
+	p := r.Add(nil)
+	r.Settle()
+	truth, _ := foretick.Get[*labtest.Ball](r.World(), id)
 	truth.Position.X, truth.Serial = 2, 9
-	got, _ := foretick.Get[*Ball](p.Client.World(), id)
+	got, _ := foretick.Get[*labtest.Ball](p.Client.World(), id)
 	for last := 0.0; r.Report().Seconds < 2; last = got.Position.X {
-		r.run(tick)
+		r.Play(tick)
 		if step := got.Position.X - last; step < 0 || step > 0.51 || got.Position.X > 2 {
 			t.Fatalf("it went from %v to %v", last, got.Position.X)
 		}
@@ -158,7 +159,7 @@ func TestASoftEntityWorksOffItsError(t *testing.T) {
 func TestLostFramesAreCaughtUpWithTheRealInputs(t *testing.T) {
 	for _, policy := range []foretick.Policy{foretick.IfOwned, foretick.Full} {
 		ran, seen, caughtUp := map[foretick.Tick]input{}, map[foretick.Tick][]input{}, 0
-		kind := withStep(func(s foretick.Step, _ *walker, in *input) {
+		kind := labtest.WithStep(func(s foretick.Step, _ *walker, in *input) {
 			switch {
 			case s.Owner() != 1:
 			case s.IsServer():
@@ -171,11 +172,11 @@ func TestLostFramesAreCaughtUpWithTheRealInputs(t *testing.T) {
 			}
 		})
 		kind.Policy, kind.Forward = policy, true
-		r := start(t, testgame.New(kind), lab.Config{Seed: 1, Link: lab.Link{RTT: 100 * ms}})
-		r.join(testgame.Wander)
-		r.run(second)
-		r.joinWith(lab.PlayerConfig{Link: &lab.Link{RTT: 100 * ms, Loss: 0.25}})
-		r.run(15 * second)
+		r := labtest.Start(t, testgame.New(kind), lab.Config{Seed: 1, Link: lab.Link{RTT: 100 * ms}})
+		r.Add(testgame.Wander)
+		r.Play(second)
+		r.AddWith(lab.PlayerConfig{Link: &lab.Link{RTT: 100 * ms, Loss: 0.25}})
+		r.Play(15 * second)
 		for tick := foretick.Tick(150); tick < 450; tick++ {
 			if !slices.Equal(seen[tick], []input{ran[tick]}) {
 				t.Fatalf("%v: tick %d was first verified with %v, and the server ran %v", policy, tick, seen[tick], ran[tick])
@@ -191,11 +192,11 @@ func TestARemoteInputIsExtrapolatedThroughTheHook(t *testing.T) {
 	lead := func(hook func(*input, foretick.Ticks)) float64 {
 		kind := testgame.WalkerKind()
 		kind.Policy, kind.Forward, kind.Extrapolate = foretick.Full, true, hook
-		r := start(t, testgame.New(kind), lab.Config{Link: lab.Link{RTT: 200 * ms}})
-		runner, watcher := r.join(nil), r.join(nil)
-		steer(runner, input{X: 127})
-		r.warmUp()
-		id, _ := r.truth(runner)
+		r := labtest.Start(t, testgame.New(kind), lab.Config{Link: lab.Link{RTT: 200 * ms}})
+		runner, watcher := r.Add(nil), r.Add(nil)
+		labtest.Steer(runner, input{X: 127})
+		r.Settle()
+		id, _ := r.Truth(runner)
 		got, _ := foretick.Get[*walker](watcher.Client.World(), id)
 		return got.Position.X - watcher.Client.View().Find(id).VerifiedPose.Position.X
 	}
@@ -211,8 +212,8 @@ func TestARemoteInputIsExtrapolatedThroughTheHook(t *testing.T) {
 
 func TestKnockbackHappensOnceAndAllViewsAgree(t *testing.T) {
 	for _, policy := range []foretick.Policy{foretick.IfDriven, foretick.Full} {
-		eachSeed(t, func(t *testing.T, seed uint64) {
-			kind := withStep(func(s foretick.Step, _ *walker, in *input) {
+		labtest.EachSeed(t, func(t *testing.T, seed uint64) {
+			kind := labtest.WithStep(func(s foretick.Step, _ *walker, in *input) {
 				for id, victim := range foretick.All[*walker](s.World) {
 					if in.Tap && id != s.Entity() && s.OwnerOf(id) == 2 {
 						victim.Position.X += 3
@@ -220,18 +221,18 @@ func TestKnockbackHappensOnceAndAllViewsAgree(t *testing.T) {
 				}
 			})
 			kind.Policy, kind.Forward = policy, policy == foretick.Full
-			r := start(t, testgame.New(kind), lab.Config{Seed: seed, Link: lab.Link{RTT: 30 * ms}})
-			attacker := r.join(nil)
-			r.run(second)
-			victim := r.joinWith(lab.PlayerConfig{Link: &lab.Link{RTT: 250 * ms, Jitter: 10 * ms}})
-			r.run(second)
-			r.joinWith(lab.PlayerConfig{Link: &lab.Link{RTT: 100 * ms, Loss: 0.05}})
-			r.warmUp()
-			id, truth := r.truth(victim)
+			r := labtest.Start(t, testgame.New(kind), lab.Config{Seed: seed, Link: lab.Link{RTT: 30 * ms}})
+			attacker := r.Add(nil)
+			r.Play(second)
+			victim := r.AddWith(lab.PlayerConfig{Link: &lab.Link{RTT: 250 * ms, Jitter: 10 * ms}})
+			r.Play(second)
+			r.AddWith(lab.PlayerConfig{Link: &lab.Link{RTT: 100 * ms, Loss: 0.05}})
+			r.Settle()
+			id, truth := r.Truth(victim)
 			before := attacker.Client.Stats().Rollbacks
-			steer(attacker, input{Tap: true})
+			labtest.Steer(attacker, input{Tap: true})
 			for r.Report().Seconds < 2 {
-				r.run(5 * ms)
+				r.Play(5 * ms)
 				for _, p := range r.Players() {
 					if x := p.Client.View().Find(id).Pose.Position.X; x > 3.001 && (policy == foretick.Full || p == victim) {
 						t.Fatalf("%v: player %d draws the victim at %v", policy, p.Index, x)
@@ -251,12 +252,12 @@ func TestKnockbackHappensOnceAndAllViewsAgree(t *testing.T) {
 }
 
 func TestSoftReconcileSparesReplays(t *testing.T) {
-	play := func(config client.Config, mismatch func(a, b *Drifter) bool) (rollbacks uint64, worst float64) {
+	play := func(config client.Config, mismatch func(a, b *labtest.Drifter) bool) (rollbacks uint64, worst float64) {
 		onServer := map[foretick.Tick]float64{}
 		predicted := map[foretick.Tick]float64{}
-		kind := foretick.Kind[Drifter, foretick.NoInput]{
+		kind := foretick.Kind[labtest.Drifter, foretick.NoInput]{
 			Name: "drifter", Policy: foretick.Full, Forward: true, Mismatch: mismatch,
-			Controllers: []foretick.Controller[Drifter, foretick.NoInput]{{Step: func(s foretick.Step, d *Drifter, _ *foretick.NoInput) {
+			Controllers: []foretick.Controller[labtest.Drifter, foretick.NoInput]{{Step: func(s foretick.Step, d *labtest.Drifter, _ *foretick.NoInput) {
 				if d.X += 0.01; s.IsServer() {
 					onServer[s.Tick()] = d.X
 				} else {
@@ -265,11 +266,11 @@ func TestSoftReconcileSparesReplays(t *testing.T) {
 				}
 			}}},
 		}
-		r := start(t, walkers(kind), lab.Config{Seed: 1, Link: lab.Link{RTT: 150 * ms, Loss: 0.02}, Client: config})
-		foretick.Spawn(r.world(), Drifter{}, foretick.SpawnOptions{})
-		r.join(nil)
-		r.warmUp()
-		r.run(30 * second)
+		r := labtest.Start(t, labtest.Walkers(kind), lab.Config{Seed: 1, Link: lab.Link{RTT: 150 * ms, Loss: 0.02}, Client: config})
+		foretick.Spawn(r.World(), labtest.Drifter{}, foretick.SpawnOptions{})
+		r.Add(nil)
+		r.Settle()
+		r.Play(30 * second)
 		for tick, want := range onServer {
 			if got, ok := predicted[tick]; ok {
 				worst = max(worst, math.Abs(got-want))
@@ -279,7 +280,7 @@ func TestSoftReconcileSparesReplays(t *testing.T) {
 	}
 	hard, _ := play(client.Config{Exact: true}, nil)
 	soft, worst := play(client.Config{}, nil)
-	picky, _ := play(client.Config{}, func(a, b *Drifter) bool { return a.X != b.X })
+	picky, _ := play(client.Config{}, func(a, b *labtest.Drifter) bool { return a.X != b.X })
 	t.Logf("%d rollbacks without soft reconcile and %d with it; the error reached %.2g", hard, soft, worst)
 	if hard < 800 || soft > hard/20 || worst >= 1e-5 || worst == 0 || picky != hard {
 		t.Errorf("with a mismatch test of the game's own: %d", picky)
@@ -292,13 +293,13 @@ func TestHooksSurroundARollback(t *testing.T) {
 	note := func(name string) func(foretick.Tick) {
 		return func(foretick.Tick) { calls = append(calls, name+" "+p.Client.Status().String()) }
 	}
-	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 100 * ms}, Client: client.Config{BeforeRollback: note("before"), AfterRollback: note("after")}})
-	p = r.join(nil)
-	r.warmUp()
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Link: lab.Link{RTT: 100 * ms}, Client: client.Config{BeforeRollback: note("before"), AfterRollback: note("after")}})
+	p = r.Add(nil)
+	r.Settle()
 	calls = nil
-	_, truth := r.truth(p)
+	_, truth := r.Truth(p)
 	truth.Secret++
-	r.run(second)
+	r.Play(second)
 	if want := []string{"before reconciling", "after reconciling"}; !slices.Equal(calls, want) {
 		t.Errorf("got %q, want %q", calls, want)
 	}
@@ -351,15 +352,15 @@ func TestOutsidePhysicsRollsBackThroughTheHooks(t *testing.T) {
 				}
 			}
 		}
-		r := start(t, game, lab.Config{Link: lab.Link{RTT: 200 * ms}, Client: client.Config{ForceReplay: true}})
-		p := r.join(nil)
-		r.warmUp()
+		r := labtest.Start(t, game, lab.Config{Link: lab.Link{RTT: 200 * ms}, Client: client.Config{ForceReplay: true}})
+		p := r.Add(nil)
+		r.Settle()
 		for i := range 10 {
-			steer(p, input{Tap: true})
-			r.run(time.Duration(200+i*37) * ms)
+			labtest.Steer(p, input{Tap: true})
+			r.Play(time.Duration(200+i*37) * ms)
 		}
-		r.run(3 * second)
-		if _, truth := r.truth(p); truth.Position.X < 20 {
+		r.Play(3 * second)
+		if _, truth := r.Truth(p); truth.Position.X < 20 {
 			t.Errorf("the body only reached %v", truth.Position)
 		}
 		return r.Report().Corrections

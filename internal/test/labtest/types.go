@@ -1,6 +1,6 @@
-// Package enginetest tests server and client together, through the lab. This file
-// holds the structs that its games need beyond those of package testgame.
-package enginetest
+// Package labtest helps the tests that play a server and its clients in the lab. This
+// file holds the structs that their games need beyond those of package testgame.
+package labtest
 
 import "github.com/foretick/foretick/dmath"
 

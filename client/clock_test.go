@@ -1,4 +1,4 @@
-package enginetest
+package client_test
 
 import (
 	"fmt"
@@ -12,6 +12,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/test/labtest"
 	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
@@ -20,11 +21,11 @@ import (
 func TestCleanLinksNeedNoCorrection(t *testing.T) {
 	for _, rate := range []int{10, 30, 60, 128} {
 		for _, rtt := range []time.Duration{0, 50 * ms, 150 * ms, 500 * ms} {
-			r := start(t, walkers(), lab.Config{Seed: 1, Link: lab.Link{RTT: rtt, Skew: rtt / 4}, Server: server.Config{TickRate: rate}, FrameRate: max(60, 2*rate)})
-			r.join(testgame.Wander)
-			r.join(testgame.Wander)
-			r.warmUp()
-			r.run(10 * second)
+			r := labtest.Start(t, labtest.Walkers(), lab.Config{Seed: 1, Link: lab.Link{RTT: rtt, Skew: rtt / 4}, Server: server.Config{TickRate: rate}, FrameRate: max(60, 2*rate)})
+			r.Add(testgame.Wander)
+			r.Add(testgame.Wander)
+			r.Settle()
+			r.Play(10 * second)
 			got := r.Report()
 			if got.Corrections+got.LateInputs+got.Resyncs > 0 || got.InputWaitTicks > 2 || got.InterpolationDelayTicks > 2.5 ||
 				math.Abs(float64(got.ClientTicks)-float64(20*rate)) > 2 {
@@ -36,13 +37,13 @@ func TestCleanLinksNeedNoCorrection(t *testing.T) {
 
 func TestAPerfectLinkHasNoLateInputAtAnyPhase(t *testing.T) {
 	for _, frameRate := range []int{30, 60, 75, 144} {
-		r := start(t, walkers(), lab.Config{Seed: uint64(frameRate), FrameRate: frameRate})
+		r := labtest.Start(t, labtest.Walkers(), lab.Config{Seed: uint64(frameRate), FrameRate: frameRate})
 		for range 12 {
-			r.join(testgame.Wander)
-			r.run(tick / 12)
+			r.Add(testgame.Wander)
+			r.Play(tick / 12)
 		}
-		r.warmUp()
-		r.run(10 * second)
+		r.Settle()
+		r.Play(10 * second)
 		if got := r.Report(); got.LateInputs > 0 || got.Corrections > 0 {
 			t.Errorf("at %d frames a second: %d late inputs, %d corrections", frameRate, got.LateInputs, got.Corrections)
 		}
@@ -50,13 +51,13 @@ func TestAPerfectLinkHasNoLateInputAtAnyPhase(t *testing.T) {
 }
 
 func TestLossIsCoveredInEachDirection(t *testing.T) {
-	eachSeed(t, func(t *testing.T, seed uint64) {
-		r := start(t, walkers(), lab.Config{Seed: seed, Link: lab.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.1}})
+	labtest.EachSeed(t, func(t *testing.T, seed uint64) {
+		r := labtest.Start(t, labtest.Walkers(), lab.Config{Seed: seed, Link: lab.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.1}})
 		for range 6 {
-			r.join(testgame.Wander)
+			r.Add(testgame.Wander)
 		}
-		r.warmUp()
-		r.run(40 * second)
+		r.Settle()
+		r.Play(40 * second)
 		got := r.Report()
 		if limit := got.ClientTicks * 3 / 1000; got.LateInputs > limit || got.Corrections > limit || got.InputWaitTicks > 4 || got.InterpolationDelayTicks > 5 {
 			t.Errorf("%+v", got)
@@ -67,9 +68,9 @@ func TestLossIsCoveredInEachDirection(t *testing.T) {
 func TestBothSidesMeasureTheLink(t *testing.T) {
 	random := dmath.NewRand(1)
 	lossUp := func(toServer bool, _ []byte) bool { return toServer && random.Float64() < 0.1 }
-	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 200 * ms, Drop: lossUp}})
-	p := r.join(testgame.Wander)
-	r.run(20 * second)
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Link: lab.Link{RTT: 200 * ms, Drop: lossUp}})
+	p := r.Add(testgame.Wander)
+	r.Play(20 * second)
 
 	c := p.Client.Stats()
 	s, _ := r.Server.ConnStats(p.Client.Player())
@@ -85,21 +86,21 @@ func TestBothSidesMeasureTheLink(t *testing.T) {
 
 func TestWrapChangesNothing(t *testing.T) {
 	play := func(first foretick.Tick) (path []dmath.Vec3, report lab.Report) {
-		game := walkers(ballKind(foretick.IfDriven))
+		game := labtest.Walkers(labtest.BallKind(foretick.IfDriven))
 		var ball foretick.EntityID
-		game.Start = func(w *foretick.World) { ball = foretick.Spawn(w, Ball{}, foretick.SpawnOptions{}) }
-		r := start(t, game, lab.Config{Seed: 1, Link: lab.Link{RTT: 100 * ms, Loss: 0.05}, Server: server.Config{StartTick: first}})
-		r.join(testgame.Wander)
-		r.join(drawing(func(v *client.View) {
+		game.Start = func(w *foretick.World) { ball = foretick.Spawn(w, labtest.Ball{}, foretick.SpawnOptions{}) }
+		r := labtest.Start(t, game, lab.Config{Seed: 1, Link: lab.Link{RTT: 100 * ms, Loss: 0.05}, Server: server.Config{StartTick: first}})
+		r.Add(testgame.Wander)
+		r.Add(labtest.Drawing(func(v *client.View) {
 			for _, e := range v.Entities {
 				path = append(path, e.Pose.Position)
 			}
 		}))
-		r.warmUp()
-		r.run(2100 * tick) // longer than a wire tick's range
-		b, _ := foretick.Get[*Ball](r.world(), ball)
-		b.Velocity = along(3)
-		r.run(2 * second)
+		r.Settle()
+		r.Play(2100 * tick) // longer than a wire tick's range
+		b, _ := foretick.Get[*labtest.Ball](r.World(), ball)
+		b.Velocity = labtest.Along(3)
+		r.Play(2 * second)
 		if drawn := r.Players()[1].Client.View().Find(ball).Pose.Position.X; drawn < 5 {
 			t.Errorf("from tick %d, the woken ball is drawn at %v", first, drawn)
 		}
@@ -116,51 +117,51 @@ func TestWrapChangesNothing(t *testing.T) {
 
 // expectControl checks that a player can steer within a second, and then has its
 // old lead.
-func expectControl(r rig, p *lab.Player, lead float64) {
-	r.t.Helper()
+func expectControl(r labtest.Rig, p *lab.Player, lead float64) {
+	r.T.Helper()
 	before := p.Client.Stats()
-	steer(p, input{Z: 127})
-	r.until(second, "the server moves the player", func() bool {
-		_, w := r.truth(p)
+	labtest.Steer(p, input{Z: 127})
+	r.Until(second, "the server moves the player", func() bool {
+		_, w := r.Truth(p)
 		return w != nil && w.Position.Z > 0
 	})
 	if after := p.Client.Stats(); after.Ticks+after.ReplayedTicks-before.Ticks-before.ReplayedTicks > 150 {
-		r.t.Errorf("catching up ran %d ticks and replayed %d", after.Ticks-before.Ticks, after.ReplayedTicks-before.ReplayedTicks)
+		r.T.Errorf("catching up ran %d ticks and replayed %d", after.Ticks-before.Ticks, after.ReplayedTicks-before.ReplayedTicks)
 	}
-	r.run(3 * second)
+	r.Play(3 * second)
 	r.Measure()
-	r.run(2 * second)
+	r.Play(2 * second)
 	if got := r.Report(); math.Abs(got.LeadTicks-lead) > 1.3 || got.Corrections+got.LateInputs > 0 || p.Err() != nil {
-		r.t.Errorf("the lead was %.2f; afterwards: %+v, %v", lead, got, p.Err())
+		r.T.Errorf("the lead was %.2f; afterwards: %+v, %v", lead, got, p.Err())
 	}
 }
 
 func TestControlReturnsAfterAStall(t *testing.T) {
 	for _, stall := range []time.Duration{500 * ms, 3 * second, 8 * second} {
 		t.Run(fmt.Sprint(stall), func(t *testing.T) {
-			eachSeed(t, func(t *testing.T, seed uint64) {
-				settled := func() (rig, *lab.Player, float64) {
-					r := start(t, walkers(), lab.Config{Seed: seed, Link: lab.Link{RTT: 100 * ms}})
-					p := r.join(nil)
-					r.warmUp()
-					r.run(second)
+			labtest.EachSeed(t, func(t *testing.T, seed uint64) {
+				settled := func() (labtest.Rig, *lab.Player, float64) {
+					r := labtest.Start(t, labtest.Walkers(), lab.Config{Seed: seed, Link: lab.Link{RTT: 100 * ms}})
+					p := r.Add(nil)
+					r.Settle()
+					r.Play(second)
 					return r, p, r.Report().LeadTicks
 				}
 				r, p, lead := settled()
 				p.Freeze(stall)
-				r.run(stall)
+				r.Play(stall)
 				expectControl(r, p, lead)
 
 				r, p, lead = settled()
 				r.FreezeServer(stall)
-				r.run(stall)
+				r.Play(stall)
 				expectControl(r, p, lead)
 
-				r = start(t, walkers(), lab.Config{Seed: seed, Link: lab.Link{RTT: 100 * ms}})
-				p = r.join(nil)
-				r.run(time.Duration(seed) * 80 * ms) // part of the way through joining
+				r = labtest.Start(t, labtest.Walkers(), lab.Config{Seed: seed, Link: lab.Link{RTT: 100 * ms}})
+				p = r.Add(nil)
+				r.Play(time.Duration(seed) * 80 * ms) // part of the way through joining
 				p.Freeze(stall)
-				r.run(stall)
+				r.Play(stall)
 				expectControl(r, p, lead)
 			})
 		})
@@ -170,12 +171,12 @@ func TestControlReturnsAfterAStall(t *testing.T) {
 func TestLeadIsSteadyUnderDrift(t *testing.T) {
 	for _, drift := range []float64{0.01, -0.01} {
 		t.Run(fmt.Sprint(drift), func(t *testing.T) {
-			r := start(t, walkers(), lab.Config{Seed: 1, Link: lab.Link{RTT: 100 * ms}})
-			p := r.joinWith(lab.PlayerConfig{Script: testgame.Wander, Drift: drift})
-			r.warmUp()
+			r := labtest.Start(t, labtest.Walkers(), lab.Config{Seed: 1, Link: lab.Link{RTT: 100 * ms}})
+			p := r.AddWith(lab.PlayerConfig{Script: testgame.Wander, Drift: drift})
+			r.Settle()
 			for minute := 0; minute < 60; minute += 10 {
 				r.Measure()
-				r.run(10 * time.Minute)
+				r.Play(10 * time.Minute)
 				if got := r.Report(); got.LeadTicks < 3.5 || got.LeadTicks > 5.5 || got.InputWaitTicks > 2 || got.LateInputs+got.Corrections+got.Resyncs > 0 {
 					t.Fatalf("from minute %d: %+v", minute, got)
 				}
@@ -190,24 +191,24 @@ func TestLeadIsSteadyUnderDrift(t *testing.T) {
 }
 
 func TestBurstsGrowTheDelayAndItShrinksAgain(t *testing.T) {
-	eachSeed(t, func(t *testing.T, seed uint64) {
+	labtest.EachSeed(t, func(t *testing.T, seed uint64) {
 		calm := lab.Link{RTT: 60 * ms}
-		r := start(t, walkers(), lab.Config{Seed: seed, Link: calm})
-		runner := r.join(nil)
+		r := labtest.Start(t, labtest.Walkers(), lab.Config{Seed: seed, Link: calm})
+		runner := r.Add(nil)
 		var last dmath.Vec3
 		var moved, longest time.Duration
-		watcher := r.join(drawing(func(v *client.View) {
-			if id, _ := r.truth(runner); v.Find(id) != nil && v.Find(id).Pose.Position != last {
+		watcher := r.Add(labtest.Drawing(func(v *client.View) {
+			if id, _ := r.Truth(runner); v.Find(id) != nil && v.Find(id).Pose.Position != last {
 				last, longest, moved = v.Find(id).Pose.Position, max(longest, r.Now()-moved), r.Now()
 			}
 		}))
-		steer(runner, input{X: 127})
+		labtest.Steer(runner, input{X: 127})
 		delay := func(d time.Duration) float64 {
-			r.run(d)
+			r.Play(d)
 			sum := 0.0
 			for range 100 {
-				r.run(11 * ms)
-				sum += r.world().Duration(1).Seconds() * -watcher.Client.Stats().View.Since(r.world().Tick())
+				r.Play(11 * ms)
+				sum += r.World().Duration(1).Seconds() * -watcher.Client.Stats().View.Since(r.World().Tick())
 			}
 			return sum / 100
 		}
@@ -236,22 +237,22 @@ func TestNobodyDisconnectsOnAMobileLink(t *testing.T) {
 		must(t, err)
 		return trace
 	}
-	r := start(t, walkers(), lab.Config{Seed: 1, Link: lab.Link{RTT: 50 * ms, TraceUp: read("up"), TraceDown: read("down")}})
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Seed: 1, Link: lab.Link{RTT: 50 * ms, TraceUp: read("up"), TraceDown: read("down")}})
 	for range 4 {
-		r.join(testgame.Wander)
+		r.Add(testgame.Wander)
 	}
-	r.warmUp()
-	r.run(150 * second)
+	r.Settle()
+	r.Play(150 * second)
 	if got := r.Report(); got.Disconnects > 0 || got.LateInputs == 0 || got.LateInputs > got.ClientTicks/10 {
 		t.Errorf("%+v", got)
 	}
 }
 
 func TestTheInterpolationDelayCanBeSet(t *testing.T) {
-	r := start(t, walkers(), lab.Config{Client: client.Config{InterpolationDelay: 5}})
-	r.join(nil)
-	r.warmUp()
-	r.run(second)
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Client: client.Config{InterpolationDelay: 5}})
+	r.Add(nil)
+	r.Settle()
+	r.Play(second)
 	if got := r.Report().InterpolationDelayTicks; got < 4 || got > 5 {
 		t.Errorf("the view trails the newest frame by %v ticks", got)
 	}

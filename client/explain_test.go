@@ -1,4 +1,4 @@
-package explaintest
+package client_test
 
 import (
 	"fmt"
@@ -8,28 +8,21 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/internal/test/packgame"
 	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/wire"
+)
+
+type (
+	controller = packgame.Controller
+	step       = foretick.StepFunc[packgame.Pack, input]
 )
 
 var (
 	goodLink = lab.Link{RTT: 100 * time.Millisecond}
 	badLink  = lab.Link{RTT: 300 * time.Millisecond, Jitter: 40 * time.Millisecond, Loss: 0.25, Duplicate: 0.02}
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func tapAndWander(b *lab.Bot) func() {
-	return func() {
-		testgame.Steer(b.Client, input{X: wire.NewAxis(b.Rand.Range(-1, 1)), Z: wire.NewAxis(b.Rand.Range(-1, 1)), Tap: b.Rand.IntN(20) == 0})
-	}
-}
 
 // trial is a warmed-up lab whose players explain.
 type trial struct {
@@ -80,7 +73,7 @@ func (r *trial) loseInputs() {
 
 func TestEachPlantedCauseIsNamed(t *testing.T) {
 	var flawAt, shoveAt, giftAt foretick.Tick
-	game := packGame(controller{Step: func(s foretick.Step, p *Pack, _ *input) {
+	game := packgame.New(controller{Step: func(s foretick.Step, p *packgame.Pack, _ *input) {
 		switch s.Tick() {
 		case flawAt:
 			p.Score = rand.Uint32()
@@ -89,20 +82,20 @@ func TestEachPlantedCauseIsNamed(t *testing.T) {
 				p.Score++
 			}
 		case shoveAt:
-			for id, other := range foretick.All[*Pack](s.World) {
+			for id, other := range foretick.All[*packgame.Pack](s.World) {
 				if id != s.Entity() {
 					other.Score++
 				}
 			}
 		}
 	}}, true)
-	r := startTrial(t, game, goodLink, tapAndWander, 2)
+	r := startTrial(t, game, goodLink, packgame.TapAndWander, 2)
 	w := r.Server.World()
 
 	r.loseInputs()
 	r.expect(client.CauseInput)
 
-	pack, _ := foretick.Get[*Pack](w, 1)
+	pack, _ := foretick.Get[*packgame.Pack](w, 1)
 	pack.Score = 7
 	want := fmt.Sprintf("tick %d, pack 1: the server or another entity changed the outcome; Score predicted 0, verified 7", w.Tick()+1)
 	if seen := r.expect(client.CauseWorld); len(seen) != 1 || seen[0].String() != want || !seen[0].Own {
@@ -125,7 +118,7 @@ func TestEachPlantedCauseIsNamed(t *testing.T) {
 
 func TestRulesThatRepeatThemselvesOnlyOnOneMachineAreBlamed(t *testing.T) {
 	machine := func(score uint32) *foretick.Game {
-		return packGame(controller{Step: func(_ foretick.Step, p *Pack, _ *input) { p.Score = score }}, true)
+		return packgame.New(controller{Step: func(_ foretick.Step, p *packgame.Pack, _ *input) { p.Score = score }}, true)
 	}
 	r := startTrial(t, machine(1), goodLink, nil, 0)
 	_, err := r.Join(lab.PlayerConfig{Game: machine(2)})
@@ -136,12 +129,12 @@ func TestRulesThatRepeatThemselvesOnlyOnOneMachineAreBlamed(t *testing.T) {
 }
 
 func TestRulesThatLookAroundAreStillBlamed(t *testing.T) {
-	r := startTrial(t, packGame(controller{Step: hoard}, true), goodLink, tapAndWander, 1)
+	r := startTrial(t, packgame.New(controller{Step: packgame.Hoard}, true), goodLink, packgame.TapAndWander, 1)
 	r.expect(client.CauseRules)
 }
 
 func TestAHarmlessGuessIsNotBlamed(t *testing.T) {
-	r := startTrial(t, packGame(controller{Step: func(s foretick.Step, p *Pack, _ *input) {
+	r := startTrial(t, packgame.New(controller{Step: func(s foretick.Step, p *packgame.Pack, _ *input) {
 		if s.IsServer() {
 			p.Score++
 		}
@@ -160,7 +153,7 @@ func relayedGame(policy foretick.Policy) *foretick.Game {
 }
 
 func TestAnotherPlayersGuessedInputIsInput(t *testing.T) {
-	r := startTrial(t, relayedGame(foretick.Full), goodLink, tapAndWander, 2)
+	r := startTrial(t, relayedGame(foretick.Full), goodLink, packgame.TapAndWander, 2)
 	for _, x := range r.expect(client.CauseInput) {
 		if x.Own || x.Distance == 0 && x.Fields[0].Field == "Position" {
 			t.Fatalf("got %+v", x)
@@ -169,9 +162,9 @@ func TestAnotherPlayersGuessedInputIsInput(t *testing.T) {
 }
 
 func TestSpawnsAndRemovalsAreExplained(t *testing.T) {
-	r := startTrial(t, packGame(controller{Step: func(s foretick.Step, _ *Pack, in *input) {
+	r := startTrial(t, packgame.New(controller{Step: func(s foretick.Step, _ *packgame.Pack, in *input) {
 		if in.Tap {
-			foretick.Spawn(s.World, Drifter{}, foretick.SpawnOptions{Owner: s.Owner(), Lifetime: 60})
+			foretick.Spawn(s.World, packgame.Drifter{}, foretick.SpawnOptions{Owner: s.Owner(), Lifetime: 60})
 		}
 	}}, true), goodLink, func(b *lab.Bot) func() { return func() { testgame.Steer(b.Client, input{Tap: true}) } }, 1)
 	gone := wire.Difference{Field: "(exists)", A: "true", B: "false"}
@@ -193,7 +186,7 @@ func TestSpawnsAndRemovalsAreExplained(t *testing.T) {
 
 func TestARemovalThatOnlyTheClientMadeIsNotAMissedInput(t *testing.T) {
 	var fallAt foretick.Tick
-	r := startTrial(t, packGame(controller{Step: func(s foretick.Step, _ *Pack, _ *input) {
+	r := startTrial(t, packgame.New(controller{Step: func(s foretick.Step, _ *packgame.Pack, _ *input) {
 		if s.Tick() == fallAt && !s.IsServer() {
 			s.Remove(s.Entity())
 		}
@@ -222,12 +215,12 @@ func TestSoundRulesAreNeverBlamed(t *testing.T) {
 		"plain":        testgame.New(testgame.WalkerKind()),
 		"full":         relayedGame(foretick.Full),
 		"soft":         relayedGame(foretick.Soft),
-		"busy":         busyGame(),
-		"hidden field": soloGame(Vault{Secret: 3}, func(_ foretick.Step, v *Vault, _ *input) { v.Paid += v.Secret }),
-		"tolerance":    soloGame(Drifter{}, func(_ foretick.Step, d *Drifter, in *input) { d.X = d.X/2 + in.X.Float()/100 }),
+		"busy":         packgame.Busy(),
+		"hidden field": soloGame(packgame.Vault{Secret: 3}, func(_ foretick.Step, v *packgame.Vault, _ *input) { v.Paid += v.Secret }),
+		"tolerance":    soloGame(packgame.Drifter{}, func(_ foretick.Step, d *packgame.Drifter, in *input) { d.X = d.X/2 + in.X.Float()/100 }),
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := startTrial(t, game, badLink, tapAndWander, 3)
+			r := startTrial(t, game, badLink, packgame.TapAndWander, 3)
 			for range 5 {
 				r.Players()[0].Freeze(700 * time.Millisecond)
 				must(t, r.Run(2*time.Second))
@@ -249,9 +242,9 @@ func TestSoundRulesAreNeverBlamed(t *testing.T) {
 
 func TestExplainingChangesNothingAndIsFreeWhenOff(t *testing.T) {
 	run := func(explain bool) (on, off lab.Report) {
-		l, err := lab.New(busyGame(), lab.Config{Seed: 1, Link: goodLink})
+		l, err := lab.New(packgame.Busy(), lab.Config{Seed: 1, Link: goodLink})
 		must(t, err)
-		p, err := l.Join(lab.PlayerConfig{Script: tapAndWander})
+		p, err := l.Join(lab.PlayerConfig{Script: packgame.TapAndWander})
 		must(t, err)
 		must(t, l.WarmUp())
 		if explain {

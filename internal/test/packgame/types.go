@@ -1,6 +1,6 @@
-// Package explaintest plants mistakes and mishaps in a small game, and tests that
-// explanations and the sync test name them.
-package explaintest
+// Package packgame is a small game in which tests plant mistakes and mishaps, for
+// explanations and the sync test to name.
+package packgame
 
 import "github.com/foretick/foretick/dmath"
 

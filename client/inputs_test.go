@@ -1,4 +1,4 @@
-package enginetest
+package client_test
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/test/labtest"
 	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
@@ -21,28 +22,28 @@ func numbered(n int) input { return input{Tap: true, Aim: wire.AimFromAngles(flo
 func TestTapsShorterThanATickActOnce(t *testing.T) {
 	for _, frameRate := range []int{20, 60, 240} {
 		t.Run(fmt.Sprint(frameRate), func(t *testing.T) {
-			eachSeed(t, func(t *testing.T, seed uint64) {
-				r := start(t, walkers(), lab.Config{Seed: seed, FrameRate: frameRate, Link: lab.Link{RTT: 150 * ms, Loss: 0.1, Duplicate: 0.05}})
-				p := r.join(nil)
+			labtest.EachSeed(t, func(t *testing.T, seed uint64) {
+				r := labtest.Start(t, labtest.Walkers(), lab.Config{Seed: seed, FrameRate: frameRate, Link: lab.Link{RTT: 150 * ms, Loss: 0.1, Duplicate: 0.05}})
+				p := r.Add(nil)
 				acted := map[wire.Aim]int{}
 				must(t, server.On(r.Server, func(e server.Event[testgame.Tapped]) { acted[e.Value.Aim]++ }))
-				heard := listen(t, p.Client, func(e client.Event[testgame.Tapped]) wire.Aim { return e.Value.Aim })
-				r.warmUp()
+				heard := labtest.Listen(t, p.Client, func(e client.Event[testgame.Tapped]) wire.Aim { return e.Value.Aim })
+				r.Settle()
 				for n := range 200 {
-					steer(p, numbered(n))
-					r.run(2 * ms)
-					steer(p, input{})
-					r.run(150*ms + time.Duration(p.Rand.IntN(50))*ms)
+					labtest.Steer(p, numbered(n))
+					r.Play(2 * ms)
+					labtest.Steer(p, input{})
+					r.Play(150*ms + time.Duration(p.Rand.IntN(50))*ms)
 				}
-				r.run(2 * second)
+				r.Play(2 * second)
 
-				_, truth := r.truth(p)
-				if len(acted) < 198 || int(truth.Taps) != len(acted) || guess(p).Taps != truth.Taps || len(heard.heard) != 200 {
-					t.Errorf("%d taps acted %d times on the server; the client counts %d and heard of %d", len(acted), truth.Taps, guess(p).Taps, len(heard.heard))
+				_, truth := r.Truth(p)
+				if len(acted) < 198 || int(truth.Taps) != len(acted) || labtest.Predicted(p).Taps != truth.Taps || len(heard.Heard) != 200 {
+					t.Errorf("%d taps acted %d times on the server; the client counts %d and heard of %d", len(acted), truth.Taps, labtest.Predicted(p).Taps, len(heard.Heard))
 				}
-				for aim, n := range heard.heard {
-					if n-heard.cancelled[aim] != acted[aim] {
-						t.Errorf("a tap acted %d times, was heard of %d times and cancelled %d times", acted[aim], n, heard.cancelled[aim])
+				for aim, n := range heard.Heard {
+					if n-heard.Cancelled[aim] != acted[aim] {
+						t.Errorf("a tap acted %d times, was heard of %d times and cancelled %d times", acted[aim], n, heard.Cancelled[aim])
 					}
 				}
 			})
@@ -52,63 +53,63 @@ func TestTapsShorterThanATickActOnce(t *testing.T) {
 
 func TestALateTapRunsOnce(t *testing.T) {
 	blocked := false
-	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 100 * ms, Drop: func(up bool, _ []byte) bool { return up && blocked }}})
-	p := r.join(nil)
-	heard := listen(t, p.Client, func(client.Event[testgame.Tapped]) int { return 0 })
-	r.warmUp()
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Link: lab.Link{RTT: 100 * ms, Drop: func(up bool, _ []byte) bool { return up && blocked }}})
+	p := r.Add(nil)
+	heard := labtest.Listen(t, p.Client, func(client.Event[testgame.Tapped]) int { return 0 })
+	r.Settle()
 	blocked = true
-	steer(p, numbered(1))
-	r.run(2 * tick)
+	labtest.Steer(p, numbered(1))
+	r.Play(2 * tick)
 	blocked = false
-	r.run(second)
-	if _, truth := r.truth(p); truth.Taps != 1 || r.Report().LateInputs == 0 || heard.heard[0] != 1 || heard.confirmed[0] != 1 {
+	r.Play(second)
+	if _, truth := r.Truth(p); truth.Taps != 1 || r.Report().LateInputs == 0 || heard.Heard[0] != 1 || heard.Confirmed[0] != 1 {
 		t.Errorf("%d taps after %d late inputs; the client: %+v", truth.Taps, r.Report().LateInputs, heard)
 	}
 }
 
 func TestOneLateInputDoesNotDelayAStreamOfActions(t *testing.T) {
 	blocked := false
-	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 100 * ms, Drop: func(up bool, _ []byte) bool { return up && blocked }}})
-	r.join(func(b *lab.Bot) func() {
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Link: lab.Link{RTT: 100 * ms, Drop: func(up bool, _ []byte) bool { return up && blocked }}})
+	r.Add(func(b *lab.Bot) func() {
 		return func() { testgame.Steer(b.Client, numbered(int(b.Now/ms)%3000)) }
 	})
-	r.warmUp()
+	r.Settle()
 	blocked = true
-	r.run(2 * tick)
+	r.Play(2 * tick)
 	blocked = false
-	r.run(3 * second)
+	r.Play(3 * second)
 	if got := r.Report(); got.LateInputs == 0 || got.Corrections > 2*got.LateInputs {
 		t.Errorf("%d late inputs gave %d corrections", got.LateInputs, got.Corrections)
 	}
 }
 
 func TestEachDrivenEntityCanHaveItsOwnInput(t *testing.T) {
-	r := start(t, walkers(), lab.Config{Link: lab.Link{RTT: 100 * ms}})
-	p := r.join(nil)
-	r.run(second)
-	_, first := r.truth(p)
-	id := foretick.Spawn(r.world(), walker{}, foretick.SpawnOptions{Owner: p.Client.Player()})
-	r.warmUp()
-	steer(p, input{X: 127})
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Link: lab.Link{RTT: 100 * ms}})
+	p := r.Add(nil)
+	r.Play(second)
+	_, first := r.Truth(p)
+	id := foretick.Spawn(r.World(), walker{}, foretick.SpawnOptions{Owner: p.Client.Player()})
+	r.Settle()
+	labtest.Steer(p, input{X: 127})
 	must(t, client.SetEntityInput(p.Client, id, input{Z: 127}))
-	r.run(second)
-	other, _ := foretick.Get[*walker](r.world(), id)
+	r.Play(second)
+	other, _ := foretick.Get[*walker](r.World(), id)
 	if first.Position.X < 5 || first.Position.Z != 0 || other.Position.Z < 5 || other.Position.X != 0 || r.Report().Corrections > 0 {
 		t.Errorf("they are at %v and %v, after %d corrections", first.Position, other.Position, r.Report().Corrections)
 	}
 }
 
 func TestAMissingInputIsRepeatedAndThenNeutral(t *testing.T) {
-	r := start(t, walkers(), lab.Config{})
-	p := r.join(func(b *lab.Bot) func() {
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{})
+	p := r.Add(func(b *lab.Bot) func() {
 		return func() { testgame.Steer(b.Client, input{X: 127, Tap: true}) }
 	})
-	r.warmUp()
+	r.Settle()
 	p.Freeze(5 * second)
-	r.until(second, "an input is missing", func() bool { return r.Report().LateInputs == 1 })
-	_, truth := r.truth(p)
+	r.Until(second, "an input is missing", func() bool { return r.Report().LateInputs == 1 })
+	_, truth := r.Truth(p)
 	before := *truth
-	r.run(3 * second)
+	r.Play(3 * second)
 	if ticks := math.Round((truth.Position.X - before.Position.X) / 0.2); ticks != 7 || truth.Taps != before.Taps {
 		t.Errorf("it ran on for %v more ticks and tapped %d times; want 7 and 0", ticks, truth.Taps-before.Taps)
 	}
@@ -123,7 +124,7 @@ func TestPredictionIsNeverOffByOne(t *testing.T) {
 	}{{240, 0}, {60, 0}, {15, 0}, {10, 0}, {60, 0.02}, {60, 0.1}} {
 		predicted, verified := map[foretick.Tick]dmath.Vec3{}, map[foretick.Tick]dmath.Vec3{}
 		replayed := 0
-		kind := withStep(func(s foretick.Step, w *walker, _ *input) {
+		kind := labtest.WithStep(func(s foretick.Step, w *walker, _ *input) {
 			if s.IsServer() {
 				verified[s.Tick()] = w.Position
 				return
@@ -147,10 +148,10 @@ func TestPredictionIsNeverOffByOne(t *testing.T) {
 			}
 			return up && c.loss > 0 && sent%int(1/c.loss) == 0
 		}
-		r := start(t, testgame.New(kind), lab.Config{Seed: 1, FrameRate: c.frameRate, Link: lab.Link{RTT: 200 * ms, Drop: drop}, Client: client.Config{ForceReplay: true}})
-		r.join(nil)
-		r.warmUp()
-		r.run(5 * second)
+		r := labtest.Start(t, testgame.New(kind), lab.Config{Seed: 1, FrameRate: c.frameRate, Link: lab.Link{RTT: 200 * ms, Drop: drop}, Client: client.Config{ForceReplay: true}})
+		r.Add(nil)
+		r.Settle()
+		r.Play(5 * second)
 		for tick, want := range verified {
 			if got, ok := predicted[tick]; tick > 90 && (!ok || got.Dist(want) > 1e-9) {
 				t.Fatalf("%+v: on tick %d the prediction is %v and the server has %v", c, tick, got, want)
@@ -165,12 +166,12 @@ func TestPredictionIsNeverOffByOne(t *testing.T) {
 func TestTheServerSanitisesAgain(t *testing.T) {
 	strict := testgame.WalkerKind()
 	strict.Sanitize = func(in *input) { in.X = min(in.X, 0) }
-	r := start(t, testgame.New(strict), lab.Config{})
-	cheat := r.joinWith(lab.PlayerConfig{Game: walkers()})
-	steer(cheat, input{X: 127})
-	r.warmUp()
-	r.run(second)
-	if _, truth := r.truth(cheat); truth.Position.X != 0 || r.Report().Corrections == 0 {
+	r := labtest.Start(t, testgame.New(strict), lab.Config{})
+	cheat := r.AddWith(lab.PlayerConfig{Game: labtest.Walkers()})
+	labtest.Steer(cheat, input{X: 127})
+	r.Settle()
+	r.Play(second)
+	if _, truth := r.Truth(cheat); truth.Position.X != 0 || r.Report().Corrections == 0 {
 		t.Errorf("the cheat is at %v after %d corrections", truth.Position, r.Report().Corrections)
 	}
 }
@@ -182,17 +183,17 @@ func TestOwningAndDrivingAreSeparate(t *testing.T) {
 			in.Z = 127
 		}
 	}
-	r := start(t, testgame.New(kind), lab.Config{Link: lab.Link{RTT: 100 * ms}})
+	r := labtest.Start(t, testgame.New(kind), lab.Config{Link: lab.Link{RTT: 100 * ms}})
 	var owners []foretick.PlayerID
-	a := r.join(drawing(func(*client.View) {}))
-	b := r.joinWith(lab.PlayerConfig{Script: drawing(func(*client.View) {}), Client: &client.Config{
+	a := r.Add(labtest.Drawing(func(*client.View) {}))
+	b := r.AddWith(lab.PlayerConfig{Script: labtest.Drawing(func(*client.View) {}), Client: &client.Config{
 		OnOwner: func(e *client.Entity, previous foretick.PlayerID) { owners = append(owners, previous, e.Owner) },
 	}})
-	r.warmUp()
-	pet := foretick.Spawn(r.world(), walker{Secret: 7}, foretick.SpawnOptions{Owner: a.Client.Player(), ServerDriven: true})
-	steer(a, input{X: 127})
-	steer(b, input{X: -127})
-	r.run(second)
+	r.Settle()
+	pet := foretick.Spawn(r.World(), walker{Secret: 7}, foretick.SpawnOptions{Owner: a.Client.Player(), ServerDriven: true})
+	labtest.Steer(a, input{X: 127})
+	labtest.Steer(b, input{X: -127})
+	r.Play(second)
 
 	expect := func(p *lab.Player, policy foretick.Policy, secret uint32) {
 		t.Helper()
@@ -200,15 +201,15 @@ func TestOwningAndDrivingAreSeparate(t *testing.T) {
 			t.Errorf("player %d sees %v with the secret %d; want %v and %d", p.Index, e.Policy, e.State.(*walker).Secret, policy, secret)
 		}
 	}
-	truth, _ := foretick.Get[*walker](r.world(), pet)
+	truth, _ := foretick.Get[*walker](r.World(), pet)
 	if truth.Position.X != 0 || truth.Position.Z < 5 {
 		t.Errorf("the server did not drive the pet: it is at %v", truth.Position)
 	}
 	expect(a, foretick.Interpolated, 7)
 	expect(b, foretick.Interpolated, 0)
 
-	r.world().SetOwner(pet, b.Client.Player(), b.Client.Player())
-	r.run(second)
+	r.World().SetOwner(pet, b.Client.Player(), b.Client.Player())
+	r.Play(second)
 	if truth.Position.X > -4 {
 		t.Errorf("its new owner did not drive the pet: it is at %v", truth.Position)
 	}
