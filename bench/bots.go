@@ -105,15 +105,14 @@ func (c *botsCommand) Run(ctx context.Context) error {
 
 func (c *botsCommand) dial(ctx context.Context, game *foretick.Game, index int) *bot {
 	b := &bot{Bot: lab.Bot{Index: index, Rand: dmath.NewRand(uint64(index))}}
-	if b.Client, b.err = client.New(game, client.Config{}); b.err == nil {
+	if b.Client, b.err = client.New(game, client.Config{Skim: index >= checkers}); b.err == nil {
 		b.conn, b.err = native.Dial(ctx, c.URL, b.Client, native.Config{Transports: []native.Transport{native.UDP}, Grace: -1})
 	}
 	return b
 }
 
 func (s *swarm) add(b *bot) {
-	inside := tap.Of(b.Client)
-	inside.Skim, inside.Decoded = b.Index >= checkers, s.witness.compare
+	tap.Of(b.Client).Decoded = s.witness.compare
 	b.play = rules.Roam(&b.Bot)
 	s.bots = append(s.bots, b)
 }

@@ -26,6 +26,7 @@ import (
 	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/engine/tap"
+	"github.com/foretick/foretick/internal/engine/untyped"
 	"github.com/foretick/foretick/wire"
 )
 
@@ -43,6 +44,9 @@ type Config struct {
 	ForceReplay bool
 	// Exact ignores the tolerance of fields, so that any difference is replayed.
 	Exact bool
+	// Skim makes a cheap bot for load tests. It predicts and sends as usual, but reads
+	// only the first entity of each frame, which is its own.
+	Skim bool
 	// Seed makes the client's choice of session numbers repeatable.
 	Seed uint64
 
@@ -66,11 +70,11 @@ type Client struct {
 
 	connection
 
-	wishes     []*wish
+	pending    []*pendingInput
 	overrides  map[sim.EntityID]sim.Policy
 	predicting bool
 	events     events
-	handlers   []handler
+	receivers  []func(*sim.Message, sim.Value)
 	view       View
 
 	reader              wire.Reader
@@ -80,9 +84,10 @@ type Client struct {
 	stats Stats
 	tap   tap.Client
 	tapHandle
+	untypedAccess
 }
 
-// tapHandle lets Foretick's own tools in, through [tap.Of].
+// tapHandle lets Foretick's test tools in, through [tap.Of].
 type tapHandle = tap.Handle[tap.Client]
 
 // connection is what a client forgets when it connects anew.
@@ -92,9 +97,9 @@ type connection struct {
 	send    func([]byte)
 	session protocol.Session
 	link    *link.Link[receipt]
-	// heard and spoke are when the last datagram came and went.
-	heard, spoke time.Duration
-	answered     bool
+	// heardAt and sentAt are when the last datagram came and went.
+	heardAt, sentAt time.Duration
+	answered        bool
 
 	world    *sim.World // nil until the Welcome
 	rate     sim.Rate
@@ -121,7 +126,8 @@ func New(game *foretick.Game, config Config) (*Client, error) {
 	if len(config.Name) > protocol.MaxName {
 		return nil, fmt.Errorf("the name has %d bytes, and the limit is %d", len(config.Name), protocol.MaxName)
 	}
-	if config.InterpolationDelay = cmp.Or(config.InterpolationDelay, 2); config.InterpolationDelay < 0 || config.InterpolationDelay > 8 {
+	config.InterpolationDelay = cmp.Or(config.InterpolationDelay, 2)
+	if config.InterpolationDelay < 0 || config.InterpolationDelay > 8 {
 		return nil, fmt.Errorf("an interpolation delay of %d ticks is outside 1 to 8", config.InterpolationDelay)
 	}
 	config.Timeout = cmp.Or(config.Timeout, 10*time.Second)
@@ -133,7 +139,7 @@ func New(game *foretick.Game, config Config) (*Client, error) {
 		predicting: true,
 	}
 	c.tapHandle = tap.NewHandle(&c.tap)
-	c.tap.SetInput, c.tap.Send = c.setInput, c.sendMessage
+	c.untypedAccess = untyped.Grant((*untypedClient)(c))
 	return c, c.SetToken(config.Token)
 }
 
@@ -158,9 +164,9 @@ func (c *Client) Connect(now time.Duration, send func(datagram []byte)) {
 		session: protocol.Session(c.random.Uint32() | 1),
 		link:    link.New[receipt](c.game.Rate.Period(), protocol.MaxDownload),
 		rate:    c.game.Rate,
-		heard:   now,
+		heardAt: now,
 	}
-	c.greet()
+	c.sendHello()
 }
 
 // Update runs the ticks that are due and calls the listeners. Once the connection
@@ -177,20 +183,21 @@ func (c *Client) Update(now time.Duration) (err error) {
 	elapsed := max(now-c.now, 0)
 	c.now += elapsed
 
-	if c.readMessages(); c.status == Disconnected {
+	c.readMessages()
+	if c.status == Disconnected {
 		return c.err
 	}
-	if c.now-c.heard > c.config.Timeout {
+	if c.now-c.heardAt > c.config.Timeout {
 		c.end(&Disconnect{ReasonTimeout, fmt.Sprintf("the server sent nothing for %v", c.config.Timeout)})
 		return c.err
 	}
-	c.askForAccounts()
+	c.askForSummaries()
 	ran := 0
 	if c.frames.any {
 		ran = c.advance(elapsed)
 	}
-	c.speak(ran)
-	c.announce()
+	c.sendDue(ran)
+	c.notify()
 	return c.err
 }
 

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// memory is how long a measured delay counts.
-	memory = 2 * time.Second
+	// delayWindow is how long a measured delay counts.
+	delayWindow = 2 * time.Second
 	// outage is how much worse than the best a delay can be and still be planned
 	// for. Anything slower is a gap in the link, which no lead would cover.
 	outage = 400 * time.Millisecond
@@ -30,7 +30,7 @@ type delay struct{ at, length time.Duration }
 
 func (d *delays) add(at, length time.Duration) {
 	expired := 0
-	for expired < len(d.samples) && at-d.samples[expired].at > memory {
+	for expired < len(d.samples) && at-d.samples[expired].at > delayWindow {
 		expired++
 	}
 	d.samples = append(slices.Delete(d.samples, 0, expired), delay{at, length})
@@ -85,8 +85,8 @@ func (k *clock) at(d time.Duration) sim.Time {
 
 func (k *clock) moment() moment { return moment{k.at(k.view), k.at(k.predicted)} }
 
-// void forgets what was measured of a server whose clock has slipped.
-func (k *clock) void() { k.up.samples, k.down.samples = k.up.samples[:0], k.down.samples[:0] }
+// forgetDelays forgets what was measured of a server whose clock has slipped.
+func (k *clock) forgetDelays() { k.up.samples, k.down.samples = k.up.samples[:0], k.down.samples[:0] }
 
 // margin returns how early the slowest input should be due to arrive. It allows for
 // waiting for the next drawn frame, and for some datagrams in a row being lost.

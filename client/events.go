@@ -7,7 +7,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
-	"github.com/foretick/foretick/internal/engine/tap"
+	"github.com/foretick/foretick/internal/engine/untyped"
 	"github.com/foretick/foretick/wire"
 )
 
@@ -25,28 +25,28 @@ type Event[T any] struct {
 
 // On calls listen once for each event of type T, during Update.
 func On[T any](c *Client, listen func(Event[T])) error {
-	return subscribe(c, listen, tap.Verified, tap.Predicted)
+	return subscribe(c, listen, untyped.Verified, untyped.Predicted)
 }
 
 // OnConfirm calls listen when the server agrees with a predicted event, and passes
 // the server's version of it.
 func OnConfirm[T any](c *Client, listen func(Event[T])) error {
-	return subscribe(c, listen, tap.Confirmed)
+	return subscribe(c, listen, untyped.Confirmed)
 }
 
 // OnCancel calls listen when a predicted event turns out not to have happened.
 func OnCancel[T any](c *Client, listen func(Event[T])) error {
-	return subscribe(c, listen, tap.Cancelled)
+	return subscribe(c, listen, untyped.Cancelled)
 }
 
-func subscribe[T any](c *Client, listen func(Event[T]), stages ...tap.Stage) error {
+func subscribe[T any](c *Client, listen func(Event[T]), stages ...untyped.Stage) error {
 	event, err := sim.EventOf[T](c.game)
 	if err != nil {
 		return err
 	}
-	c.events.listeners = append(c.events.listeners, func(n *tap.Notice) {
+	(*untypedClient)(c).OnNotice(func(n *untyped.Notice) {
 		if n.Event == event && slices.Contains(stages, n.Stage) {
-			listen(Event[T]{*sim.As[T](n.Value), n.Entity, n.Tick, n.Stage == tap.Predicted, n.Serial})
+			listen(Event[T]{*sim.As[T](n.Value), n.Entity, n.Tick, n.Stage == untyped.Predicted, n.Serial})
 		}
 	})
 	return nil
@@ -58,7 +58,7 @@ const eventSlack = 130 * time.Millisecond
 
 // events sees to it that each event is announced once.
 type events struct {
-	listeners []func(*tap.Notice)
+	listeners []func(*untyped.Notice)
 	pool      sim.EventPool
 	serial    uint32
 	slack     sim.Ticks
@@ -69,12 +69,12 @@ type events struct {
 	known []knownEvent
 	// due holds the notices for the next Update, and waiting those that the view
 	// has yet to reach.
-	due, waiting []tap.Notice
-	told         []tap.Notice // the buffer that due had before
+	due, waiting []untyped.Notice
+	told         []untyped.Notice // the buffer that due had before
 }
 
 type knownEvent struct {
-	tap.Notice
+	untyped.Notice
 	// claimed means that the present prediction has raised it.
 	claimed bool
 }
@@ -82,16 +82,16 @@ type knownEvent struct {
 func (q *events) start(now sim.Tick, rate sim.Rate) { q.through, q.slack = now, rate.Ticks(eventSlack) }
 
 // copyOf returns a notice with a value of its own.
-func (q *events) copyOf(n tap.Notice, stage tap.Stage) tap.Notice {
+func (q *events) copyOf(n untyped.Notice, stage untyped.Stage) untyped.Notice {
 	value := q.pool.Take(n.Event)
 	value.Set(n.Value)
 	n.Value, n.Stage = value, stage
 	return n
 }
 
-// match finds the known event that n is another telling of: one on the same tick,
+// match finds the known event that is the same as n: one on the same tick,
 // or else the oldest that is near enough.
-func (q *events) match(n *tap.Notice, open func(*knownEvent) bool) (found *knownEvent) {
+func (q *events) match(n *untyped.Notice, open func(*knownEvent) bool) (found *knownEvent) {
 	for i := range q.known {
 		k := &q.known[i]
 		apart := n.Tick.Sub(k.Tick)
@@ -116,24 +116,25 @@ func (q *events) predict(event *sim.Event, on sim.EntityID, t sim.Tick, v sim.Va
 	if !t.After(q.through) {
 		return
 	}
-	n := tap.Notice{Event: event, Value: v, Entity: on, Tick: t}
+	n := untyped.Notice{Event: event, Value: v, Entity: on, Tick: t}
 	if k := q.match(&n, func(k *knownEvent) bool { return !k.claimed }); k != nil {
-		if k.claimed = true; k.Stage == tap.Predicted {
+		k.claimed = true
+		if k.Stage == untyped.Predicted {
 			k.Tick = t
 		}
 		return
 	}
 	q.serial++
 	n.Serial = q.serial
-	q.known = append(q.known, knownEvent{q.copyOf(n, tap.Predicted), true})
-	q.due = append(q.due, q.copyOf(n, tap.Predicted))
+	q.known = append(q.known, knownEvent{q.copyOf(n, untyped.Predicted), true})
+	q.due = append(q.due, q.copyOf(n, untyped.Predicted))
 }
 
 // rollBack lets the replay raise again what came after tick t, and what the server
 // is known not to have done on the tick predicted.
 func (q *events) rollBack(t sim.Tick) {
 	for i := range q.known {
-		if k := &q.known[i]; k.Tick.After(t) || k.Stage == tap.Predicted && !k.Tick.After(q.through) {
+		if k := &q.known[i]; k.Tick.After(t) || k.Stage == untyped.Predicted && !k.Tick.After(q.through) {
 			k.claimed = false
 		}
 	}
@@ -148,14 +149,14 @@ func (c *Client) readEvents(r *wire.Reader) {
 		if event == nil {
 			return
 		}
-		n := tap.Notice{Event: event, Value: value, Entity: on, Tick: tick}
+		n := untyped.Notice{Event: event, Value: value, Entity: on, Tick: tick}
 		if owned && q.confirm(n) {
 			continue
 		}
 		q.serial++
 		n.Serial = q.serial
 		if owned {
-			q.known = append(q.known, knownEvent{q.copyOf(n, tap.Verified), !tick.After(c.frames.newest)})
+			q.known = append(q.known, knownEvent{q.copyOf(n, untyped.Verified), !tick.After(c.frames.newest)})
 		}
 		if e := c.find(on); on == 0 || e != nil && sim.Ahead(e.role) || e == nil && owned {
 			q.due = append(q.due, n)
@@ -166,13 +167,13 @@ func (c *Client) readEvents(r *wire.Reader) {
 }
 
 // confirm reports whether the server's event is one that was predicted.
-func (q *events) confirm(n tap.Notice) bool {
-	k := q.match(&n, func(k *knownEvent) bool { return k.Stage == tap.Predicted })
+func (q *events) confirm(n untyped.Notice) bool {
+	k := q.match(&n, func(k *knownEvent) bool { return k.Stage == untyped.Predicted })
 	if k == nil {
 		return false
 	}
-	k.Stage, k.Tick = tap.Confirmed, n.Tick
-	n.Stage, n.Serial = tap.Confirmed, k.Serial
+	k.Stage, k.Tick = untyped.Confirmed, n.Tick
+	n.Stage, n.Serial = untyped.Confirmed, k.Serial
 	q.due = append(q.due, n)
 	return true
 }
@@ -184,8 +185,8 @@ func (q *events) retire(old func(sim.Tick) bool) {
 		if !old(k.Tick) {
 			return false
 		}
-		if k.Stage == tap.Predicted {
-			q.due = append(q.due, q.copyOf(k.Notice, tap.Cancelled))
+		if k.Stage == untyped.Predicted {
+			q.due = append(q.due, q.copyOf(k.Notice, untyped.Cancelled))
 		}
 		q.pool.Give(k.Event, k.Value)
 		return true
@@ -198,13 +199,13 @@ func (q *events) abandon() {
 	q.due, q.waiting = append(q.due, q.waiting...), q.waiting[:0]
 }
 
-// announce calls the listeners.
-func (c *Client) announce() {
+// notify calls the listeners.
+func (c *Client) notify() {
 	q := &c.events
 	if c.clock.started {
 		q.retire(func(t sim.Tick) bool { return q.through.Sub(t) >= q.slack })
 		view := c.clock.moment().view.Tick
-		q.waiting = slices.DeleteFunc(q.waiting, func(n tap.Notice) bool {
+		q.waiting = slices.DeleteFunc(q.waiting, func(n untyped.Notice) bool {
 			if !view.Before(n.Tick) {
 				q.due = append(q.due, n)
 			}
@@ -217,9 +218,6 @@ func (c *Client) announce() {
 		n := &due[i]
 		for _, listen := range q.listeners {
 			listen(n)
-		}
-		if c.tap.Noticed != nil {
-			c.tap.Noticed(n)
 		}
 		q.pool.Give(n.Event, n.Value)
 	}

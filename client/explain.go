@@ -69,7 +69,7 @@ func (c *Client) SetExplain(explain func(Explanation)) { c.config.Explain = expl
 
 // explainer is what a connection keeps in order to explain.
 type explainer struct {
-	// asked means that the server has been asked for its accounts.
+	// asked means that the server has been asked for its summaries.
 	// It is answered once one has come.
 	asked, answered bool
 	// found holds the explanations of the reconciliation under way.
@@ -93,13 +93,13 @@ type finding struct {
 type evidence struct {
 	// notes is a ring that describes the newest prediction of each tick.
 	notes []note
-	// account came with the entity's newest state.
-	account protocol.Account
-	// anchor is the state that was compared last, if its account is not absent.
+	// summary came with the entity's newest state.
+	summary protocol.Account
+	// anchor is the state that was compared last, if its summary is not absent.
 	anchor struct {
 		tick    sim.Tick
 		sum     uint64
-		account protocol.Account
+		summary protocol.Account
 	}
 	cause Cause // of its last correction
 }
@@ -115,8 +115,8 @@ type note struct {
 
 func (v *evidence) note(t sim.Tick) *note { return &v.notes[int(t)&(len(v.notes)-1)] }
 
-// askForAccounts tells the server when explanations have been turned on or off.
-func (c *Client) askForAccounts() {
+// askForSummaries tells the server when explanations have been turned on or off.
+func (c *Client) askForSummaries() {
 	wanted := c.config.Explain != nil
 	if c.world == nil || wanted == c.explainer.asked {
 		return
@@ -138,10 +138,10 @@ func (c *Client) investigate(e *entity) bool {
 	return c.explainer.asked
 }
 
-// takeAccount keeps the account that came with an entity's newest state.
-func (c *Client) takeAccount(e *entity, t sim.Tick, a protocol.Account) {
-	if (!e.confirmed || t.After(e.newest)) && c.investigate(e) {
-		e.evidence.account = a
+// takeSummary keeps the summary that came with an entity's newest state.
+func (c *Client) takeSummary(e *entity, t sim.Tick, a protocol.Account) {
+	if (!e.confirmed() || t.After(e.newest)) && c.investigate(e) {
+		e.evidence.summary = a
 		c.explainer.answered = c.explainer.answered || a.Watched > 1
 	}
 }
@@ -168,7 +168,7 @@ func (c *Client) examine(e *entity, predicted, verified *sim.Snapshot) {
 		return
 	}
 	since := stretch{v.anchor.tick, verified.Tick}
-	cause := c.weigh(v, since, predicted)
+	cause := c.causeOf(v, since, predicted)
 	switch {
 	case predicted == nil:
 	case !predicted.Alive:
@@ -178,7 +178,7 @@ func (c *Client) examine(e *entity, predicted, verified *sim.Snapshot) {
 		x.Fields, x.Distance = sim.Differences(predicted, verified, wire.Owner), distance(e.Kind, predicted, verified)
 		c.explainer.found = append(c.explainer.found, finding{x, e, since.from})
 	}
-	v.anchor.tick, v.anchor.sum, v.anchor.account = verified.Tick, c.checksum(verified), v.account
+	v.anchor.tick, v.anchor.sum, v.anchor.summary = verified.Tick, c.checksum(verified), v.summary
 }
 
 // explainExistence explains a spawn or removal that only one side made.
@@ -192,7 +192,7 @@ func (c *Client) explainExistence(e *entity, t sim.Tick, exists bool) {
 
 func (c *Client) explanation(e *entity, t sim.Tick, cause Cause) Explanation {
 	header := &e.Header
-	if e.confirmed {
+	if e.confirmed() {
 		header = &e.latest().Header
 	}
 	return Explanation{Tick: t, Entity: e.ID, Kind: e.Kind.Name, Own: c.owns(header), Cause: cause}
@@ -209,12 +209,12 @@ func distance(k *sim.Kind, a, b *sim.Snapshot) float64 {
 	return from.Position.Dist(to.Position)
 }
 
-// weigh compares the server's account of a stretch with this client's notes, and
+// causeOf compares the server's summary of a stretch with this client's notes, and
 // returns the cause of any difference at its end, or nothing if either has a gap.
 // It blames the rules only when all else is known to have been equal.
-func (c *Client) weigh(v *evidence, s stretch, predicted *sim.Snapshot) Cause {
-	length, theirs := s.to.Sub(s.from), v.account
-	if predicted == nil || !predicted.Alive || v.anchor.account.Watched == 0 || length <= 0 || theirs.Watched <= length {
+func (c *Client) causeOf(v *evidence, s stretch, predicted *sim.Snapshot) Cause {
+	length, theirs := s.to.Sub(s.from), v.summary
+	if predicted == nil || !predicted.Alive || v.anchor.summary.Watched == 0 || length <= 0 || theirs.Watched <= length {
 		return ""
 	}
 	var ours note
@@ -228,7 +228,7 @@ func (c *Client) weigh(v *evidence, s stretch, predicted *sim.Snapshot) Cause {
 		ours.moved, ours.looked = ours.moved || n.moved, ours.looked || n.looked
 		unbroken, state = unbroken && n.start == state, n.end
 	}
-	missed, moved := theirs.Inputs-v.anchor.account.Inputs != ours.input, theirs.Unmoved < length
+	missed, moved := theirs.Inputs-v.anchor.summary.Inputs != ours.input, theirs.Unmoved < length
 	if missed {
 		c.explainer.missed = s
 	}
@@ -255,7 +255,7 @@ func (c *Client) explain() {
 		switch {
 		case f.Cause == "":
 			f.Cause = c.causeNear(f.Tick)
-		case f.Cause == CauseWorld && c.wavers(f.entity, stretch{f.since, f.Tick}):
+		case f.Cause == CauseWorld && c.isErratic(f.entity, stretch{f.since, f.Tick}):
 			f.Cause = CauseRules
 		}
 		if v := f.entity.evidence; v != nil {
@@ -267,7 +267,7 @@ func (c *Client) explain() {
 	}
 }
 
-// causeNear is the cause of a difference of which the server gives no account,
+// causeNear is the cause of a difference of which the server gives no summary,
 // such as a spawn that it did not make: an input that went missing just then, or
 // else the server's own decision.
 func (c *Client) causeNear(t sim.Tick) Cause {
@@ -277,9 +277,9 @@ func (c *Client) causeNear(t sim.Tick) Cause {
 	return CauseWorld
 }
 
-// wavers reports whether rehearsals of a stretch disagree about an entity. That
-// convicts rules which look at too much to be blamed by elimination.
-func (c *Client) wavers(e *entity, s stretch) bool {
+// isErratic runs a stretch several times, and reports whether an entity's results differ.
+// It detects faulty rules that also read other entities, which causeOf puts down to the world.
+func (c *Client) isErratic(e *entity, s stretch) bool {
 	const rehearsals = 3
 	var first uint64
 	for i := range rehearsals {

@@ -13,13 +13,13 @@ import (
 // A datagram that met either of these is not acknowledged, since not all of it
 // was stored.
 var (
-	errStale    = errors.New("a record was overtaken by a newer one")
+	errStale    = errors.New("a state was overtaken by a newer one")
 	errBadSpawn = errors.New("a spawn was skipped")
 )
 
-// stalled is the gap between updates past which arrival times say more about the
+// hitch is the gap between updates past which arrival times say more about the
 // client than about the link.
-const stalled = 200 * time.Millisecond
+const hitch = 200 * time.Millisecond
 
 // farthest is how far from the prediction a frame's tick is believed. That is over a day
 // at any rate, and keeps a server from leading the client to where ticks have no order.
@@ -36,8 +36,7 @@ type frames struct {
 	// needed for each that it has, once the last has come.
 	parts, needed uint32
 	// complete is the newest tick of which the client has every spawn.
-	complete    sim.Tick
-	hasComplete bool
+	complete optionalTick
 	// resyncAt is when the client last asked for whole states.
 	resyncAt time.Duration
 }
@@ -53,9 +52,9 @@ type slot struct {
 	used           bool
 }
 
-// holder returns the slot's entity, unless its record has been released.
+// holder returns the slot's entity, unless that has been released.
 func (s *slot) holder() *entity {
-	if e := s.entity; e != nil && e.inUse && e.ID == s.id {
+	if e := s.entity; e != nil && e.inUse() && e.ID == s.id {
 		return e
 	}
 	return nil
@@ -70,7 +69,8 @@ func (c *Client) slot(i int) *slot {
 
 func (c *Client) readFrame(r *wire.Reader, header link.Header, at time.Duration) error {
 	var frame protocol.Frame
-	if frame.Read(r, c.frames.newest); r.Err() != nil {
+	frame.Read(r, c.frames.newest)
+	if r.Err() != nil {
 		return r.Err()
 	}
 	if ahead := frame.Tick.Sub(c.tick); ahead < -farthest || ahead > farthest {
@@ -81,7 +81,7 @@ func (c *Client) readFrame(r *wire.Reader, header link.Header, at time.Duration)
 	var records protocol.Records
 	var skipped error
 	for rec := records.Read(r); rec.Op != protocol.OpEnd; rec = records.Read(r) {
-		if c.tap.Skim && rec.Slot > 0 {
+		if c.config.Skim && rec.Slot > 0 {
 			return nil
 		}
 		var err error
@@ -104,11 +104,12 @@ func (c *Client) readFrame(r *wire.Reader, header link.Header, at time.Duration)
 		return errors.Join(r.Err(), skipped)
 	}
 	if f := &c.frames; frame.Tick == f.newest {
-		if f.parts |= 1 << frame.Part; last {
+		f.parts |= 1 << frame.Part
+		if last {
 			f.needed = 2<<frame.Part - 1
 		}
 		if f.parts == f.needed {
-			f.complete, f.hasComplete = frame.Tick, true
+			f.complete.raise(frame.Tick)
 		}
 	}
 	return nil
@@ -130,9 +131,9 @@ func (c *Client) measure(frame *protocol.Frame, header link.Header, at time.Dura
 			return
 		}
 		f.epoch = frame.Epoch
-		k.void()
+		k.forgetDelays()
 	}
-	if at-c.now < stalled || len(k.down.samples) == 0 {
+	if at-c.now < hitch || len(k.down.samples) == 0 {
 		k.down.add(at, at-k.timeOf(frame.Tick))
 	}
 	if seq := header.Ack - uint16(frame.Timing.Behind); frame.Timing.Valid && int(c.link.Next()-seq) <= len(k.sent) {
@@ -163,7 +164,7 @@ func (c *Client) readSpawn(r *wire.Reader, index int, tick sim.Tick) error {
 	}
 
 	same := e != nil && s.holder() == e && s.form == spawn.Form
-	overtaken := s.used && tick.Before(s.changed) || e != nil && e.confirmed && tick.Before(e.newest)
+	overtaken := s.used && tick.Before(s.changed) || e != nil && e.confirmed() && tick.Before(e.newest)
 	if overtaken && !same {
 		return errStale
 	}
@@ -172,23 +173,23 @@ func (c *Client) readSpawn(r *wire.Reader, index int, tick sim.Tick) error {
 		return errBadSpawn
 	}
 	if e == nil {
-		e = c.adopt(c.world.Add(spawn.Kind, spawn.ID, tick.Add(-spawn.Age)))
-		e.sketch.trail = trail{}
+		e = c.track(c.world.Add(spawn.Kind, spawn.ID, tick.Add(-spawn.Age)))
+		e.drawing.trail = trail{}
 	}
 	if !same {
 		*s = slot{entity: e, id: e.ID, form: spawn.Form, bound: tick, used: true}
 	}
 	if !overtaken {
-		if !e.confirmed || e.form != spawn.Form {
+		if !e.confirmed() || e.form != spawn.Form {
 			e.formed = tick
 		}
 		s.changed, e.slot, e.form = tick, index, spawn.Form
-		e.sketch.trail.wanted = 0
+		e.drawing.trail.wanted = 0
 		if spawn.Form == wire.Owner { // as an observer, the client was not told its age
 			c.world.SetBorn(e.Entity, tick.Add(-spawn.Age))
 		}
-		if e.gone && !tick.Before(e.goneAt) {
-			e.comeBack(tick)
+		if e.revive(tick) {
+			e.markAbsence(tick)
 		}
 	}
 	return c.store(&block, e, state, spawn.Form)
@@ -200,8 +201,8 @@ func (c *Client) readRemoval(r *wire.Reader, index int, tick sim.Tick) {
 		return
 	}
 	s.changed, s.used = tick, true
-	if e := s.holder(); e != nil && e.slot == index && !e.gone {
-		e.gone, e.goneAt = true, tick.Add(-age)
+	if e := s.holder(); e != nil && e.slot == index {
+		e.remove(tick.Add(-age))
 	}
 }
 
@@ -225,7 +226,8 @@ func (c *Client) readUpdate(r *wire.Reader, rec protocol.Record, tick sim.Tick) 
 
 	state := &c.scratch[e.Kind.Index]
 	state.Tick = tick
-	if c.readState(r, e.Kind, state, base, s.form); r.Err() != nil {
+	c.readState(r, e.Kind, state, base, s.form)
+	if r.Err() != nil {
 		return r.Err()
 	}
 	if until := tick.Add(-rested); rested > 0 && until.After(e.newest) {
@@ -235,13 +237,14 @@ func (c *Client) readUpdate(r *wire.Reader, rec protocol.Record, tick sim.Tick) 
 		e.newest = until
 	}
 	if rec.Op == protocol.OpDelta && tick.After(e.newest) {
-		e.sketch.trail.wanted = time.Duration(rec.Basis.Trail) * c.clock.period
+		e.drawing.trail.wanted = time.Duration(rec.Basis.Trail) * c.clock.period
 	}
 	return c.store(r, e, state, s.form)
 }
 
 func (c *Client) readState(r *wire.Reader, k *sim.Kind, state *sim.Snapshot, base protocol.Baselines, form wire.Audience) {
-	if protocol.ReadState(r, state, base, form); c.tap.Read != nil && r.Err() == nil {
+	protocol.ReadState(r, state, base, form)
+	if c.tap.Read != nil && r.Err() == nil {
 		c.tap.Read(k, state, base, form)
 	}
 }
@@ -252,11 +255,12 @@ func (c *Client) store(r *wire.Reader, e *entity, state *sim.Snapshot, form wire
 	if err == nil && !e.Observed.Accepts(state.Tick) {
 		return errStale
 	}
-	// A new record needs a state even if its trailer was bad.
-	if err == nil || !e.confirmed {
+	// A new entity needs a state even if its trailer was bad.
+	if err == nil || !e.confirmed() {
 		stored := e.Observed.Put(state.Tick, state.Header, state.State)
-		if !e.confirmed || state.Tick.After(e.newest) {
-			e.confirmed, e.newest, e.fresh, e.borrowed = true, state.Tick, true, 0
+		if !e.confirmed() || state.Tick.After(e.newest) {
+			e.confirm()
+			e.newest, e.prediction, e.borrowed = state.Tick, unchecked, 0
 		}
 		if c.tap.Decoded != nil {
 			c.tap.Decoded(e.Entity, stored, form == wire.Owner)
@@ -271,13 +275,14 @@ func (c *Client) readTrailer(r *wire.Reader, e *entity, state *sim.Snapshot, for
 	}
 	var trailer protocol.Trailer
 	trailer.Read(r, e.Kind)
-	c.takeAccount(e, state.Tick, trailer.Account)
+	c.takeSummary(e, state.Tick, trailer.Account)
 	if trailer.Inputs > 0 && e.relayed == nil {
 		e.relayed = sim.NewInputLog(e.Kind.Input, c.depth())
 	}
 	var last sim.Baseline
 	for age := trailer.Inputs - 1; age >= 0; age-- {
-		if e.Input.Decode(r, last, wire.Owner); r.Err() != nil {
+		e.Input.Decode(r, last, wire.Owner)
+		if r.Err() != nil {
 			break
 		}
 		last = sim.Baseline{Last: e.relayed.Put(state.Tick.Add(-sim.Ticks(age)), sim.Present(), e.Input).Value, Age: 1}
@@ -294,6 +299,6 @@ func (c *Client) askForWholeStates() {
 	if f := &c.frames; f.resyncAt == 0 || c.now-f.resyncAt > time.Second/2+c.link.RTT {
 		f.resyncAt = c.now
 		c.stats.Resyncs++
-		c.post(protocol.SubjectResync)
+		c.sendSubject(protocol.SubjectResync)
 	}
 }

@@ -18,25 +18,19 @@ func SetInput[I any](c *Client, input I) error { return SetEntityInput(c, 0, inp
 func SetEntityInput[I any](c *Client, id foretick.EntityID, input I) error {
 	for _, k := range c.game.Kinds {
 		if sim.Is[*I](k.Input) {
-			w := c.wishFor(id, k.Input)
-			*sim.As[I](w.held) = input
-			w.latch(c.shown())
+			p := c.pendingFor(id, k.Input)
+			*sim.As[I](p.held) = input
+			p.latch(c.shown())
 			return nil
 		}
 	}
 	return fmt.Errorf("no kind of this game has the input %T", *new(I))
 }
 
-func (c *Client) setInput(id sim.EntityID, t *sim.Type, v sim.Value) {
-	w := c.wishFor(id, t)
-	w.held.Set(v)
-	w.latch(c.shown())
-}
-
-// wish is what the player wants an entity to do, between ticks.
-type wish struct {
-	id   sim.EntityID // zero for all with this input
-	name string       // of the input's type
+// pendingInput is what the player wants an entity to do, between ticks.
+type pendingInput struct {
+	id        sim.EntityID // zero for all with this input
+	inputType *sim.Type
 	// held is the newest input, without its one-shot actions.
 	held sim.Value
 	// press, if pressed, is the input of the first frame since the last tick that
@@ -46,33 +40,33 @@ type wish struct {
 	seen    moment
 }
 
-func (c *Client) wishFor(id sim.EntityID, t *sim.Type) *wish {
-	for _, w := range c.wishes {
-		if w.id == id && w.name == t.Name {
-			return w
+func (c *Client) pendingFor(id sim.EntityID, t *sim.Type) *pendingInput {
+	for _, p := range c.pending {
+		if p.id == id && p.inputType.Same(t) {
+			return p
 		}
 	}
-	w := &wish{id: id, name: t.Name, held: t.New(), press: t.New()}
-	c.wishes = append(c.wishes, w)
-	return w
+	p := &pendingInput{id: id, inputType: t, held: t.New(), press: t.New()}
+	c.pending = append(c.pending, p)
+	return p
 }
 
 // latch moves the one-shot actions of held into press.
-func (w *wish) latch(seen moment) {
-	if w.pressed {
-		w.press.Latch(w.held)
-		w.held.Strip()
+func (p *pendingInput) latch(seen moment) {
+	if p.pressed {
+		p.press.Latch(p.held)
+		p.held.Strip()
 		return
 	}
-	w.press.Set(w.held)
-	w.pressed, w.seen = w.held.Strip(), seen
+	p.press.Set(p.held)
+	p.pressed, p.seen = p.held.Strip(), seen
 }
 
-// wishOf returns the wish that applies to an entity, or nil.
-func (c *Client) wishOf(e *entity) (found *wish) {
-	for _, w := range c.wishes {
-		if w.name == e.Kind.Input.Name && (w.id == e.ID || w.id == 0 && found == nil) {
-			found = w
+// pendingOf returns the pending input that applies to an entity, or nil.
+func (c *Client) pendingOf(e *entity) (found *pendingInput) {
+	for _, p := range c.pending {
+		if p.inputType.Same(e.Kind.Input) && (p.id == e.ID || p.id == 0 && found == nil) {
+			found = p
 		}
 	}
 	return found
@@ -83,7 +77,7 @@ func (c *Client) drives(e *entity) bool {
 	if e.Kind.Input.Empty || e.endedBy(c.frames.newest) {
 		return false
 	}
-	if e.confirmed && !sim.Ahead(e.role) {
+	if e.confirmed() && !sim.Ahead(e.role) {
 		return e.latest().Driver == c.Player()
 	}
 	return e.Driver == c.Player()
@@ -98,14 +92,14 @@ func (c *Client) gather(withPresses bool) {
 			continue
 		}
 		e.Sight = sim.Sight{View: sim.OffsetOf(now, c.shown().view), Predicted: sim.Present().Predicted}
-		switch w := c.wishOf(e); {
-		case w == nil:
+		switch p := c.pendingOf(e); {
+		case p == nil:
 			e.Input.Zero()
-		case w.pressed && withPresses:
-			e.Input.Set(w.press)
-			e.Sight = sim.Sight{View: sim.OffsetOf(now, w.seen.view), Predicted: min(sim.OffsetOf(now, w.seen.predicted), protocol.MaxPredictedOffset)}
+		case p.pressed && withPresses:
+			e.Input.Set(p.press)
+			e.Sight = sim.Sight{View: sim.OffsetOf(now, p.seen.view), Predicted: min(sim.OffsetOf(now, p.seen.predicted), protocol.MaxPredictedOffset)}
 		default:
-			e.Input.Set(w.held)
+			e.Input.Set(p.held)
 		}
 		if c.world.Use(e.Entity) {
 			c.world.Gather(e.Entity)
@@ -123,18 +117,19 @@ func (c *Client) gather(withPresses bool) {
 }
 
 func (c *Client) spendPresses() {
-	kept := c.wishes[:0]
-	for _, w := range c.wishes {
-		if w.pressed = false; w.id == 0 || c.find(w.id) != nil {
-			kept = append(kept, w)
+	kept := c.pending[:0]
+	for _, p := range c.pending {
+		p.pressed = false
+		if p.id == 0 || c.find(p.id) != nil {
+			kept = append(kept, p)
 		}
 	}
-	c.wishes = kept
+	c.pending = kept
 }
 
-// recall sets the input with which an entity runs tick t: the one that the server
+// loadInput sets the input with which an entity runs tick t: the one that the server
 // used, or else this client's own, or else a guess from the last one known.
-func (c *Client) recall(e *entity, t sim.Tick) {
+func (c *Client) loadInput(e *entity, t sim.Tick) {
 	if e.Kind.Input.Empty {
 		return
 	}

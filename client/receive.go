@@ -57,7 +57,7 @@ func (c *Client) receive(at time.Duration, datagram []byte) error {
 	if err != nil {
 		return err
 	}
-	c.heard, c.answered = max(c.heard, at), true
+	c.heardAt, c.answered = max(c.heardAt, at), true
 	if r.Bool() {
 		if c.world == nil {
 			return protocol.ErrForeign
@@ -97,12 +97,14 @@ func (c *Client) handle(r *wire.Reader) error {
 		return c.readWelcome(r)
 	case protocol.SubjectRoster:
 		for m, ok := protocol.ReadMember(r); ok; m, ok = protocol.ReadMember(r) {
-			if c.world.Enrol(m); len(c.world.Roster()) > maxRoster {
+			c.world.Enrol(m)
+			if len(c.world.Roster()) > maxRoster {
 				return errors.New("the roster is too long")
 			}
 		}
 	case protocol.SubjectEvents:
-		if c.readEvents(r); len(c.events.waiting)+len(c.events.known) > maxEvents {
+		c.readEvents(r)
+		if len(c.events.waiting)+len(c.events.known) > maxEvents {
 			return errors.New("too many events are waiting")
 		}
 	case protocol.SubjectBulk:
@@ -115,7 +117,9 @@ func (c *Client) handle(r *wire.Reader) error {
 		if err != nil {
 			return err
 		}
-		c.dispatch(m, v)
+		for _, receive := range c.receivers {
+			receive(m, v)
+		}
 		return nil
 	default:
 		return errors.New("it is of an unknown kind")
@@ -145,6 +149,6 @@ func (c *Client) readWelcome(r *wire.Reader) error {
 	for _, k := range c.game.Kinds {
 		c.scratch = append(c.scratch, sim.Snapshot{State: k.State.New()})
 	}
-	c.post(protocol.SubjectReady)
+	c.sendSubject(protocol.SubjectReady)
 	return nil
 }

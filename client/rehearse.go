@@ -12,9 +12,10 @@ func (c *Client) rehearse(s stretch, back sim.Tick, done func()) {
 	for t := s.from.Add(1); !t.After(s.to); t = t.Add(1) {
 		w.Begin(t, true)
 		for _, e := range c.entities {
-			if e.Mode = c.modeOf(e, t, live); e.Mode&sim.Live != 0 {
-				c.recall(e, t)
-			} else if e.inUse {
+			e.Mode = c.modeOf(e, t, live)
+			if e.Mode&sim.Live != 0 {
+				c.loadInput(e, t)
+			} else if e.inUse() {
 				w.Use(e.Entity)
 			}
 		}
@@ -34,7 +35,7 @@ func (c *Client) rehearse(s stretch, back sim.Tick, done func()) {
 func (c *Client) standAt(t sim.Tick, replaying bool) {
 	c.world.Begin(t, replaying)
 	for _, e := range c.entities {
-		if e.inUse && e.role != sim.Interpolated {
+		if e.inUse() && e.role != sim.Interpolated {
 			c.load(e, c.restingTick(e, t, live))
 		}
 	}

@@ -27,19 +27,19 @@ type receipt struct {
 
 func (c *Client) inputsAcked(r *receipt) {
 	for _, id := range r.entities {
-		if e := c.find(id); e != nil && (!e.hasInputAcked || r.tick.After(e.inputAcked)) {
-			e.inputAcked, e.hasInputAcked = r.tick, true
+		if e := c.find(id); e != nil {
+			e.inputAcked.raise(r.tick)
 		}
 	}
 }
 
-// speak sends the inputs of the ticks just run, or now and then a sign of life.
-func (c *Client) speak(ran int) {
-	switch silence := c.now - c.spoke; {
+// sendDue sends the inputs of the ticks just run, or now and then a sign of life.
+func (c *Client) sendDue(ran int) {
+	switch silence := c.now - c.sentAt; {
 	case c.status == Disconnected:
 	case !c.answered:
 		if silence >= helloEvery {
-			c.greet()
+			c.sendHello()
 		}
 	case ran > 0:
 		c.sendInputs(ran)
@@ -50,7 +50,7 @@ func (c *Client) speak(ran int) {
 	}
 }
 
-func (c *Client) greet() {
+func (c *Client) sendHello() {
 	hello := protocol.Hello{
 		Version: protocol.Version, Session: c.session, Schema: c.game.Hash, Assets: c.game.AssetHash,
 		Resume: c.resume, Name: c.config.Name, Token: c.config.Token,
@@ -71,7 +71,7 @@ func (c *Client) begin(now time.Duration, room int) *receipt {
 func (c *Client) transmit(session protocol.Session) {
 	c.datagram = session.Seal(c.datagram[:0], &c.writer)
 	c.stats.BytesOut += uint64(len(c.datagram))
-	c.spoke = c.now
+	c.sentAt = c.now
 	c.send(c.datagram)
 }
 
@@ -96,7 +96,7 @@ func (c *Client) sendInputs(ran int) {
 	w, held := &c.writer, &c.held
 	r, heldSlot := c.begin(c.now, streamShare), -1
 	for _, e := range c.entities {
-		if !e.confirmed || !c.drives(e) || e.latest().Driver != c.Player() || !c.writeBlock(e, ran) {
+		if !e.confirmed() || !c.drives(e) || e.latest().Driver != c.Player() || !c.writeBlock(e, ran) {
 			continue
 		}
 		const overhead = 64
@@ -135,7 +135,7 @@ func (c *Client) writeBlock(e *entity, ran int) bool {
 	count := 0
 	for age := range reach {
 		in := e.made.At(c.tick.Add(-sim.Ticks(age)))
-		if in == nil || age >= 2 && e.hasInputAcked && !in.Tick.After(e.inputAcked) {
+		if in == nil || age >= 2 && e.inputAcked.set && !in.Tick.After(e.inputAcked.tick) {
 			break
 		}
 		if age < wanted || in.OneShot {
@@ -148,7 +148,8 @@ func (c *Client) writeBlock(e *entity, ran int) bool {
 			run.BaseAge = run.First.Sub(base.Tick)
 		}
 		c.block.Reset()
-		if protocol.WriteInputs(&c.block, run, e.made); c.block.Len() <= protocol.MaxBits-256 {
+		protocol.WriteInputs(&c.block, run, e.made)
+		if c.block.Len() <= protocol.MaxBits-256 {
 			return true
 		}
 		if count == 1 {
@@ -169,69 +170,14 @@ func (c *Client) baseLife(ran int) sim.Ticks {
 // ackedBefore returns an input from before tick t that the server holds, or nil.
 func (e *entity) ackedBefore(t sim.Tick) *sim.Input {
 	// Every datagram holds its last two inputs, so the one before is there too.
-	if !e.hasInputAcked || e.inputAcked.After(t) {
+	if !e.inputAcked.set || e.inputAcked.tick.After(t) {
 		return nil
 	}
-	return e.made.At(sim.Earlier(e.inputAcked, t.Add(-1)))
+	return e.made.At(sim.Earlier(e.inputAcked.tick, t.Add(-1)))
 }
 
-// post queues a message that is only a subject.
-func (c *Client) post(subject protocol.Subject) {
+// sendSubject queues a message that is only a subject.
+func (c *Client) sendSubject(subject protocol.Subject) {
 	protocol.StartMessage(&c.block, subject)
 	c.link.Write(c.block.Bytes())
-}
-
-// ErrNotJoined is returned for a message sent before the client was admitted, or
-// after its connection ended.
-var ErrNotJoined = errors.New("the client is not in a game")
-
-// Send sends the server a reliable message.
-func Send[T any](c *Client, message T) error {
-	m, err := sim.MessageOf[T](c.game)
-	if err != nil {
-		return err
-	}
-	v := m.Type.New()
-	*sim.As[T](v) = message
-	return c.sendMessage(m, v)
-}
-
-func (c *Client) sendMessage(m *sim.Message, v sim.Value) error {
-	if c.status < Synchronising {
-		return ErrNotJoined
-	}
-	if m.Receive == nil {
-		return errors.New("message " + m.Name + " has no Receive, so only the server may send it")
-	}
-	if err := v.Quantize(nil); err != nil {
-		return err
-	}
-	protocol.WriteGameMessage(&c.block, m, v)
-	c.link.Write(c.block.Bytes())
-	return nil
-}
-
-type handler struct {
-	message *sim.Message
-	call    func(sim.Value)
-}
-
-// OnMessage calls receive, during Update, for each message of type T from the server.
-func OnMessage[T any](c *Client, receive func(T)) error {
-	m, err := sim.MessageOf[T](c.game)
-	if err == nil {
-		c.handlers = append(c.handlers, handler{m, func(v sim.Value) { receive(*sim.As[T](v)) }})
-	}
-	return err
-}
-
-func (c *Client) dispatch(m *sim.Message, v sim.Value) {
-	for _, h := range c.handlers {
-		if h.message == m {
-			h.call(v)
-		}
-	}
-	if c.tap.Received != nil {
-		c.tap.Received(m, v)
-	}
 }

@@ -47,7 +47,8 @@ func (c *Client) nudge(e *entity, predicted, verified *sim.Snapshot) {
 // absorb notes the error of a Soft entity, to be worked off. What cannot be eased,
 // such as a flag or a teleport, is taken from the server at once.
 func (c *Client) absorb(e *entity, predicted, verified *sim.Snapshot, same bool) {
-	if e.softTicks = 0; same {
+	e.softTicks = 0
+	if same {
 		return
 	}
 	c.stats.SoftCorrections++
@@ -61,7 +62,8 @@ func (c *Client) absorb(e *entity, predicted, verified *sim.Snapshot, same bool)
 	eased := c.scratch[e.Kind.Index].State
 	eased.Set(predicted.State)
 	eased.Shift(predicted.State, verified.State, 1)
-	if sim.Must(eased.Quantize(nil)); !eased.Equal(verified.State, wire.Owner) {
+	sim.Must(eased.Quantize(nil))
+	if !eased.Equal(verified.State, wire.Owner) {
 		c.amend(e, func(state sim.Value) {
 			eased.Set(verified.State)
 			eased.Shift(verified.State, state, 1)
@@ -90,11 +92,12 @@ func (c *Client) workOff(e *entity) {
 	trial := c.scratch[e.Kind.Index].State
 	trial.Set(e.soft.from)
 	trial.Shift(e.soft.from, e.soft.to, share)
-	if sim.Must(trial.Quantize(nil)); trial.Equal(e.soft.from, wire.Owner) {
+	sim.Must(trial.Quantize(nil))
+	if trial.Equal(e.soft.from, wire.Owner) {
 		share, e.softTicks = share*float64(e.softTicks), 1
 	}
 	e.softTicks--
 	c.amend(e, func(state sim.Value) { state.Shift(e.soft.from, e.soft.to, share) })
 	c.world.RestoreOutside(e.Entity, nil)
-	e.sketch.jumped = true
+	e.drawing.jumped = true
 }

@@ -109,7 +109,7 @@ func (c *Client) Stats() Stats {
 		s.Lead, s.InterpolationDelay = s.Predicted.Sub(s.Verified), -s.View.Since(s.Verified)
 	}
 	for _, e := range c.entities {
-		if e.confirmed && !e.endedBy(c.frames.newest) && !c.owns(&e.latest().Header) {
+		if e.confirmed() && !e.endedBy(c.frames.newest) && !c.owns(&e.latest().Header) {
 			s.Visible++
 		}
 	}

@@ -38,6 +38,8 @@ type Entity struct {
 	State, Verified any
 	// Pose and VerifiedPose are in the world, and zero if the kind has no Pose.
 	Pose, VerifiedPose foretick.Pose
+
+	kind *sim.Kind
 }
 
 // Find returns the entity with an id, or nil.
@@ -50,15 +52,15 @@ func (v *View) Find(id foretick.EntityID) *Entity {
 	return nil
 }
 
-// sketch is what the view remembers of an entity from one frame to the next.
-type sketch struct {
+// drawing is what the view remembers of an entity from one frame to the next.
+type drawing struct {
 	Entity
 	visible   bool
 	state     sim.Value
 	teleports uint8
-	// jumped means that its past has been rewritten since it was drawn, and recast
+	// jumped means that its past has been rewritten since it was drawn, and roleChanged
 	// that its policy has changed.
-	jumped, recast bool
+	jumped, roleChanged bool
 
 	trail trail
 
@@ -86,15 +88,15 @@ func (c *Client) View() *View {
 	}
 	before, now, elapsed := moment{v.Time, v.Predicted}, c.clock.moment(), c.now-v.drawnAt
 	*v = View{Time: now.view, Predicted: now.predicted, Entities: v.Entities[:0], drawn: true, drawnAt: c.now}
-	for _, record := range c.world.Entities() {
-		e := c.entities[record.Index]
-		if e.sketch.visible && e.sketch.jumped {
+	for _, core := range c.world.Entities() {
+		e := c.entities[core.Index]
+		if e.drawing.visible && e.drawing.jumped {
 			c.absorbJump(e, before)
 		}
-		e.sketch.jumped, e.sketch.recast = false, false
-		e.sketch.trail.ease(elapsed)
+		e.drawing.jumped, e.drawing.roleChanged = false, false
+		e.drawing.trail.ease(elapsed)
 		if c.draw(e, now, elapsed) {
-			v.Entities = append(v.Entities, &e.sketch.Entity)
+			v.Entities = append(v.Entities, &e.drawing.Entity)
 		} else {
 			c.vanish(e)
 		}
@@ -105,7 +107,7 @@ func (c *Client) View() *View {
 // shown returns what is on the screen, or for a client that does not draw, what
 // would be.
 func (c *Client) shown() moment {
-	if v := &c.view; v.drawn && c.now-v.drawnAt < stalled {
+	if v := &c.view; v.drawn && c.now-v.drawnAt < hitch {
 		return moment{v.Time, v.Predicted}
 	}
 	if !c.clock.started {
@@ -116,7 +118,7 @@ func (c *Client) shown() moment {
 
 // locate finds where in its history an entity is drawn, and its pose there.
 func (c *Client) locate(e *entity, m moment, depth int) (span sim.Span, pose sim.Pose, ok bool) {
-	at := sim.Shift(m.view, -int64(e.sketch.trail.present*sim.Subticks/c.clock.period))
+	at := sim.Shift(m.view, -int64(e.drawing.trail.present*sim.Subticks/c.clock.period))
 	if sim.Ahead(e.role) {
 		at = m.predicted
 		if span, ok = e.Simulated.Around(at, 0); !ok {
@@ -155,29 +157,30 @@ func (e *entity) blend(dst sim.Value, span sim.Span) {
 // absorbJump measures how far an entity's rewritten past is from what was last
 // drawn, so that the next frame carries on from there.
 func (c *Client) absorbJump(e *entity, drawn moment) {
-	s := &e.sketch
+	s := &e.drawing
 	span, pose, ok := c.locate(e, drawn, sim.MaxPoseDepth)
-	if s.weight = 0; !ok {
+	s.weight = 0
+	if !ok {
 		return
 	}
 	s.offset, s.turn = s.Pose.Position.Sub(pose.Position), s.Pose.Rotation.Mul(pose.Rotation.Inverse())
-	if s.recast || s.offset.Len() <= e.Kind.SnapDistance {
+	if s.roleChanged || s.offset.Len() <= e.Kind.SnapDistance {
 		s.weight = 1
 		s.error.set(e.Kind.State, s.state, s.state)
 		e.blend(s.error.from, span)
 	}
-	if s.recast {
+	if s.roleChanged {
 		s.teleports = span.Current().Teleports
 	}
 }
 
-// draw brings an entity's sketch up to date, and reports whether it is visible.
+// draw brings an entity's drawing up to date, and reports whether it is visible.
 func (c *Client) draw(e *entity, m moment, elapsed time.Duration) bool {
 	span, pose, ok := c.locate(e, m, sim.MaxPoseDepth)
 	if !ok {
 		return false
 	}
-	s, header := &e.sketch, &span.Current().Header
+	s, header := &e.drawing, &span.Current().Header
 	if s.state == nil {
 		s.state = e.Kind.State.New()
 	}
@@ -198,7 +201,7 @@ func (c *Client) draw(e *entity, m moment, elapsed time.Duration) bool {
 	s.visible, s.teleports = true, header.Teleports
 	s.Entity = Entity{
 		ID: e.ID, Kind: e.Kind.Name, Owner: header.Owner, Driver: header.Driver, Policy: e.role,
-		State: s.state.Pointer(), Pose: pose, Trail: s.trail.present,
+		State: s.state.Pointer(), Pose: pose, Trail: s.trail.present, kind: e.Kind,
 	}
 	if latest := e.latest(); latest != nil {
 		s.Verified = latest.State.Pointer()
@@ -218,8 +221,9 @@ func (c *Client) draw(e *entity, m moment, elapsed time.Duration) bool {
 }
 
 func (c *Client) vanish(e *entity) {
-	if s := &e.sketch; s.visible {
-		if s.visible = false; c.config.OnVanish != nil {
+	if s := &e.drawing; s.visible {
+		s.visible = false
+		if c.config.OnVanish != nil {
 			c.config.OnVanish(&s.Entity)
 		}
 	}

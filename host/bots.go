@@ -15,7 +15,6 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/host/native"
-	"github.com/foretick/foretick/internal/engine/tap"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/token"
 )
@@ -107,15 +106,15 @@ func (c *botsCommand) dialer(p *program, script Script) (func(context.Context, i
 	seed := cmp.Or(c.Seed, uint64(time.Now().UnixNano()))
 	return func(ctx context.Context, index int) (_ *bot, err error) {
 		config := shared
-		config.Name = botName(index)
+		config.Name, config.Skim = botName(index), c.Skim && index%readerEvery != 0
 		if config.Token, err = tokenFor(index); err != nil {
 			return nil, err
 		}
 		b := &bot{Bot: lab.Bot{Index: index, Rand: dmath.NewRand(seed<<20 + uint64(index))}}
+		b.skims = config.Skim
 		if b.Client, err = client.New(game, config); err != nil {
 			return nil, err
 		}
-		tap.Of(b.Client).Skim = c.Skim && index%readerEvery != 0
 		b.conn, err = native.Dial(ctx, c.Server, b.Client, network)
 		return b, err
 	}, nil

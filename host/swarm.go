@@ -10,7 +10,6 @@ import (
 
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/host/native"
-	"github.com/foretick/foretick/internal/engine/tap"
 	"github.com/foretick/foretick/lab"
 )
 
@@ -50,9 +49,10 @@ type arrival struct {
 // bot is a real client that a script plays.
 type bot struct {
 	lab.Bot
-	conn *native.Conn
-	play func()
-	due  time.Time
+	skims bool
+	conn  *native.Conn
+	play  func()
+	due   time.Time
 
 	joined, resuming, gone bool
 	base                   client.Stats // at the start of the measurement
@@ -145,7 +145,7 @@ func (s *swarm) frame(b *bot, now time.Time) error {
 		if b.play != nil {
 			b.play()
 		}
-		if !tap.Of(b.Client).Skim {
+		if !b.skims {
 			s.tally.sample(b.Client.Stats())
 		}
 	}

@@ -104,9 +104,7 @@ func (t *tracer) Leave() {
 		return
 	}
 	touched := t.touched
-	if t.touched = touched[:0]; sim.PreparesInput(t.name) {
-		return // a playback takes the prepared inputs from the recording
-	}
+	t.touched = touched[:0]
 	t.calls++
 	slices.SortFunc(touched, func(a, b touch) int { return cmp.Compare(a.entity.ID, b.entity.ID) })
 	for _, x := range touched {

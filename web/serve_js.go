@@ -9,7 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/web/internal/bridge"
+	"github.com/foretick/foretick/internal/bridge"
 )
 
 // serve is the Go end of src/wasm.ts.

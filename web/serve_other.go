@@ -2,7 +2,7 @@
 
 package web
 
-import "github.com/foretick/foretick/web/internal/bridge"
+import "github.com/foretick/foretick/internal/bridge"
 
 func serve(*bridge.Bridge) {
 	panic("web.Run needs a browser: call it from main_js.go, which is built with GOOS=js GOARCH=wasm")

@@ -17,7 +17,7 @@ package web
 import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
-	"github.com/foretick/foretick/web/internal/bridge"
+	"github.com/foretick/foretick/internal/bridge"
 )
 
 // Run hands a game to the page that loaded the program, and never returns. A

@@ -9,7 +9,6 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/examples/crowd/rules"
-	"github.com/foretick/foretick/internal/engine/tap"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
 )
@@ -59,9 +58,8 @@ func record(b *testing.B, players int) *tape {
 	step := listen(b, players, func(player int, data []byte) { down.add(tick, player, data) })
 	game, bots, plays := rules.New(players), make([]lab.Bot, players), make([]func(), players)
 	for i := range bots {
-		c, err := client.New(game, client.Config{})
+		c, err := client.New(game, client.Config{Skim: true})
 		check(b, err)
-		tap.Of(c).Skim = true
 		c.Connect(0, func(data []byte) { up.add(tick+1+i%4, i, data) })
 		bots[i] = lab.Bot{Client: c, Rand: dmath.NewRand(uint64(i))}
 		plays[i] = rules.Roam(&bots[i])

@@ -18,18 +18,13 @@ func (w *World) Gather(e *Entity) {
 // Clean makes an entity's input fit to simulate: what the wire carries, and what
 // the game allows.
 func (w *World) Clean(e *Entity) {
-	w.within(e, "Sanitize", func() {
+	w.prepare(e, "Sanitize", func() {
 		Must(e.Input.Quantize(nil))
 		if e.Kind.Sanitize != nil {
 			e.Kind.Sanitize(e.Input)
 			Must(e.Input.Quantize(nil))
 		}
 	})
-}
-
-// PreparesInput reports whether a hook is one that only adjusts an input.
-func PreparesInput(hook string) bool {
-	return hook == "Sanitize" || hook == "Repeat" || hook == "Neutral" || hook == "Extrapolate"
 }
 
 // patience is how long the last input stands in for missing ones.
@@ -41,9 +36,9 @@ func (w *World) Guess(e *Entity, age Ticks) {
 	e.Input.Strip()
 	switch k, stale := e.Kind, age > w.setup.Rate.Ticks(patience); {
 	case !stale && k.Repeat != nil:
-		w.within(e, "Repeat", func() { k.Repeat(e.Input) })
+		w.prepare(e, "Repeat", func() { k.Repeat(e.Input) })
 	case stale && k.Neutral != nil:
-		w.within(e, "Neutral", func() { k.Neutral(e.Input) })
+		w.prepare(e, "Neutral", func() { k.Neutral(e.Input) })
 	case stale:
 		e.Input.Zero()
 	}
@@ -57,7 +52,7 @@ func (w *World) Extrapolate(e *Entity, age Ticks) {
 		return
 	}
 	e.Input.Strip()
-	w.within(e, "Extrapolate", func() { e.Kind.Extrapolate(e.Input, age) })
+	w.prepare(e, "Extrapolate", func() { e.Kind.Extrapolate(e.Input, age) })
 }
 
 // Simulate runs the step, late and physics phases, and ends mortal entities.
@@ -166,6 +161,15 @@ func (w *World) call(e *Entity, name string, hook Hook) {
 	if hook != nil {
 		w.within(e, name, func() { hook(w, e) })
 	}
+}
+
+// prepare runs a hook that only adjusts an entity's input. The tracer is not told, since
+// a playback takes the prepared inputs from the recording.
+func (w *World) prepare(e *Entity, name string, f func()) {
+	outer := w.running
+	w.running = position{e, name}
+	f()
+	w.running = outer
 }
 
 // within runs f as a named part of an entity's rules. A panic leaves the

@@ -73,6 +73,9 @@ func TypeOf[T wire.Coded[T]]() *Type {
 // New makes one zero value.
 func (t *Type) New() Value { return t.Many(1)[0] }
 
+// Same reports whether two descriptions are of one struct. Two structs may have one name.
+func (t *Type) Same(other *Type) bool { return t.sample == other.sample }
+
 // Is reports whether a pointer to t's struct is a P, which may be an interface.
 func Is[P any](t *Type) bool {
 	_, ok := t.sample.(P)

@@ -1,5 +1,5 @@
-// Package tap lets Foretick's own tools, such as the lab and the browser bridge,
-// reach inside a server or client without knowing a game's types.
+// Package tap lets Foretick's test tools, such as the lab, watch the inside of a server
+// or client. Nothing that a player runs uses it.
 package tap
 
 import (
@@ -31,16 +31,6 @@ type Server struct {
 
 // Client is the inside of a client.
 type Client struct {
-	// SetInput is client.SetInput for a value of a kind's input type. With a zero
-	// id it is for every entity of that type.
-	SetInput func(id sim.EntityID, t *sim.Type, v sim.Value)
-	// Send is client.Send for a value of a message's type.
-	Send func(m *sim.Message, v sim.Value) error
-
-	// Skim has the client acknowledge frames having read only the first slot, which is
-	// its own entity's. It makes a cheap bot for load tests.
-	Skim bool
-
 	// Read is called with each state that the client reads, and what it was coded against.
 	Read func(k *sim.Kind, s *sim.Snapshot, base protocol.Baselines, form wire.Audience)
 	// Decoded is called with each state that the client stores.
@@ -48,28 +38,4 @@ type Client struct {
 	// Predicting is called before each tick is first predicted. Each call of
 	// rehearse runs that tick and undoes it.
 	Predicting func(rehearse func())
-	// Noticed is called with each notice of an event, and Received with each message.
-	Noticed  func(n *Notice)
-	Received func(m *sim.Message, v sim.Value)
 }
-
-// Notice is a client.Event of any type.
-type Notice struct {
-	Event  *sim.Event
-	Value  sim.Value
-	Entity sim.EntityID
-	Tick   sim.Tick
-	Serial uint32
-	Stage  Stage
-}
-
-// Stage says what a notice tells of its event.
-type Stage uint8
-
-// The stages.
-const (
-	Verified Stage = iota
-	Predicted
-	Confirmed
-	Cancelled
-)

@@ -11,12 +11,12 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/internal/bridge"
+	"github.com/foretick/foretick/internal/bridge/fixture"
 	"github.com/foretick/foretick/server"
-	"github.com/foretick/foretick/web/internal/bridge"
-	"github.com/foretick/foretick/web/internal/fixture"
 )
 
-// The tags of records, and the numbers before the first.
+// The tags of sections, and the numbers before the first.
 const (
 	ended, roster, event, message, explanation, entity = 0, 1, 2, 3, 4, 5
 	header                                             = 2 + 23
@@ -28,8 +28,8 @@ type rig struct {
 	t      testing.TB
 	server *server.Server
 	now    time.Duration
-	// records holds the blocks reported so far, by tag.
-	records map[float64][][]float64
+	// sections holds the blocks reported so far, by tag.
+	sections map[float64][][]float64
 }
 
 func (r *rig) check(err error) {
@@ -45,7 +45,7 @@ func (d downlink) Send(datagram []byte) { d.Client().Receive(d.now, datagram) }
 func (d downlink) Close()               {}
 
 func play(t testing.TB, extras bridge.Extras) *rig {
-	r := &rig{Bridge: bridge.New(fixture.New(), extras), t: t, records: map[float64][][]float64{}}
+	r := &rig{Bridge: bridge.New(fixture.New(), extras), t: t, sections: map[float64][][]float64{}}
 	_, err := r.Start("Al")
 	r.check(err)
 	r.server, err = server.New(fixture.New(), server.Config{}, 0)
@@ -66,7 +66,7 @@ func (r *rig) run(d time.Duration) {
 	for end := r.now + d; r.now < end; {
 		for rest := r.frame()[header:]; len(rest) > 0; {
 			tag, next := rest[0], 2+int(rest[1])
-			r.records[tag] = append(r.records[tag], slices.Clone(rest[2:next]))
+			r.sections[tag] = append(r.sections[tag], slices.Clone(rest[2:next]))
 			rest = rest[next:]
 		}
 	}
@@ -84,16 +84,16 @@ func TestNewsIsReportedOnce(t *testing.T) {
 	r.check(r.SetInput(0, 0, []float64{0, 1, 0}))
 	r.check(r.Send(0, []float64{2, 'h', 'i'}))
 	r.run(time.Second)
-	if got := r.records[roster]; !slices.Equal(got[len(got)-1], []float64{1, 1, 2, 'A', 'l'}) || len(got) > 2 {
+	if got := r.sections[roster]; !slices.Equal(got[len(got)-1], []float64{1, 1, 2, 'A', 'l'}) || len(got) > 2 {
 		t.Errorf("rosters: %v", got)
 	}
-	if got := r.records[event]; len(got) != 2 || got[0][1] != 1 || got[1][1] != 2 {
+	if got := r.sections[event]; len(got) != 2 || got[0][1] != 1 || got[1][1] != 2 {
 		t.Errorf("want an event predicted and then confirmed, got %v", got)
 	}
-	if got := r.records[message]; len(got) != 1 || !slices.Equal(got[0], []float64{0, 2, 'h', 'i'}) {
+	if got := r.sections[message]; len(got) != 1 || !slices.Equal(got[0], []float64{0, 2, 'h', 'i'}) {
 		t.Errorf("messages: %v", got)
 	}
-	if len(r.records[entity]) == 0 || len(r.records[ended])+len(r.records[explanation]) != 0 {
+	if len(r.sections[entity]) == 0 || len(r.sections[ended])+len(r.sections[explanation]) != 0 {
 		t.Error("want entities, and neither an ending nor an explanation")
 	}
 }
@@ -106,7 +106,7 @@ func TestTheGamesOwnListenerOutlastsThePages(t *testing.T) {
 		r.SetExplaining(on)
 		r.check(r.Send(0, []float64{1, float64('a' + i)}))
 		r.run(time.Second)
-		if got := len(r.records[explanation]); got != 1 || heard != i+1 {
+		if got := len(r.sections[explanation]); got != 1 || heard != i+1 {
 			t.Errorf("after %d corrections the page has %d and the game %d", i+1, got, heard)
 		}
 	}
@@ -175,7 +175,7 @@ func FuzzValuesFromThePage(f *testing.F) {
 		copy(bridge.Bytes(flat), data)
 		r := play(t, bridge.Extras{})
 		_, _ = r.SetInput(0, 0, flat), r.Send(0, flat) // either may refuse
-		if r.run(time.Second / 4); len(r.records[ended]) > 0 {
+		if r.run(time.Second / 4); len(r.sections[ended]) > 0 {
 			t.Errorf("%v ended the connection", flat)
 		}
 	})

@@ -36,7 +36,7 @@ func (n *numbers) block() (start int) {
 	return len(*n)
 }
 
-func (n *numbers) record(tag float64) (start int) {
+func (n *numbers) section(tag float64) (start int) {
 	n.add(tag)
 	return n.block()
 }

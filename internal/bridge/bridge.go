@@ -1,5 +1,6 @@
-// Package bridge turns a client of any game into runs of numbers, and back. It is
-// all of package web that does not need a browser.
+// Package bridge is the flat interface through which another language drives a client of
+// any game: values are runs of numbers, and declarations are indexes. That language is
+// called the front end here. Package web offers the interface to a page.
 package bridge
 
 import (
@@ -11,10 +12,10 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/internal/engine/sim"
-	"github.com/foretick/foretick/internal/engine/tap"
+	"github.com/foretick/foretick/internal/engine/untyped"
 )
 
-// Version changes with the layouts here, which src/report.ts reads.
+// Version changes with the layouts here, which web/src/report.ts reads.
 const Version = 1
 
 // Extras is the game's own Go code.
@@ -24,26 +25,26 @@ type Extras struct {
 	Funcs     []Func
 }
 
-// Bridge is one client as its page sees it. Start comes before all else.
+// Bridge is one client as its front end sees it. Start comes before all else.
 type Bridge struct {
 	game   *foretick.Game
 	extras Extras
 
-	rules  *sim.Definition
-	client *client.Client
-	kinds  map[string]*sim.Kind
-	inputs []input
+	rules   *sim.Definition
+	client  *client.Client
+	untyped untyped.Client
+	inputs  []input
 
 	// explain is the game's own listener, if it has one.
 	explain func(client.Explanation)
-	// news holds the records that the next report will carry.
+	// news holds the sections that the next report will carry.
 	news, report numbers
 	roster       []foretick.Player
-	// result keeps what a Func returned alive while the page copies it.
+	// result keeps what a Func returned alive while the front end copies it.
 	result []byte
 }
 
-// input is the last that the page set, for one entity or with a zero id for all.
+// input is the last that the front end set, for one entity or with a zero id for all.
 type input struct {
 	kind  *sim.Kind
 	id    foretick.EntityID
@@ -52,7 +53,7 @@ type input struct {
 
 // New returns a bridge that has not started.
 func New(game *foretick.Game, extras Extras) *Bridge {
-	return &Bridge{game: game, extras: extras, kinds: map[string]*sim.Kind{}}
+	return &Bridge{game: game, extras: extras}
 }
 
 // Start makes the client, and returns the names that reports refer to by index.
@@ -62,9 +63,6 @@ func (b *Bridge) Start(name string) ([]float64, error) {
 		return nil, err
 	}
 	b.rules = (*sim.Rules)(rules).Definition()
-	for _, k := range b.rules.Kinds {
-		b.kinds[k.Name] = k
-	}
 
 	config := client.Config{Name: name}
 	for _, configure := range b.extras.Configure {
@@ -74,7 +72,9 @@ func (b *Bridge) Start(name string) ([]float64, error) {
 		return nil, err
 	}
 	b.explain = config.Explain
-	tap.Of(b.client).Noticed, tap.Of(b.client).Received = b.noteEvent, b.noteMessage
+	b.untyped = untyped.Of(b.client)
+	b.untyped.OnNotice(b.noteEvent)
+	b.untyped.OnMessage(b.noteMessage)
 	for _, setup := range b.extras.Setup {
 		if err := setup(b.client); err != nil {
 			return nil, err
@@ -118,13 +118,12 @@ func (b *Bridge) SetInput(kind int, id foretick.EntityID, flat []float64) error 
 	if err := unflatten(in.kind.Input, in.value, flat); err != nil {
 		return err
 	}
-	tap.Of(b.client).SetInput(id, in.kind.Input, in.value)
-	return nil
+	return b.untyped.SetInput(id, in.kind.Input, in.value)
 }
 
 func (b *Bridge) inputFor(kind *sim.Kind, id foretick.EntityID) input {
 	for _, in := range b.inputs {
-		if in.id == id && in.kind.Input.Name == kind.Input.Name {
+		if in.id == id && in.kind.Input.Same(kind.Input) {
 			return in
 		}
 	}
@@ -150,7 +149,7 @@ func (b *Bridge) Rest() {
 		} else {
 			in.value.Zero()
 		}
-		tap.Of(b.client).SetInput(in.id, in.kind.Input, in.value)
+		_ = b.untyped.SetInput(in.id, in.kind.Input, in.value) // one that is refused has nothing to stop
 	}
 }
 
@@ -164,7 +163,7 @@ func (b *Bridge) Send(message int, flat []float64) error {
 	if err := unflatten(m.Type, value, flat); err != nil {
 		return err
 	}
-	return tap.Of(b.client).Send(m, value)
+	return b.untyped.Send(m, value)
 }
 
 func unflatten(t *sim.Type, dst sim.Value, flat []float64) error {
@@ -173,7 +172,7 @@ func unflatten(t *sim.Type, dst sim.Value, flat []float64) error {
 		err = errors.New("too many numbers")
 	}
 	if err != nil {
-		return fmt.Errorf("the page's value is not a %s (%w): check its layout, or run go generate", t.Name, err)
+		return fmt.Errorf("the value is not a %s (%w): check its layout, or run go generate", t.Name, err)
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/foretick/foretick/client"
 )
 
-// Form says how the page and a Func read a run of bytes.
+// Form says how the front end and a Func read a run of bytes.
 type Form string
 
 // The forms. Nothing stands for an empty value of any other.
@@ -62,7 +62,7 @@ func decode[T data](raw []byte) (value T) {
 	return value
 }
 
-// Call runs a Func, if it takes and returns the forms that the page expects. The
+// Call runs a Func, if it takes and returns the forms that the front end expects. The
 // result is good until the next call.
 func (b *Bridge) Call(name string, in, out Form, argument []byte) (result []byte, err error) {
 	i := slices.IndexFunc(b.extras.Funcs, func(f Func) bool { return f.name == name })

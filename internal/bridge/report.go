@@ -8,11 +8,11 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/internal/engine/sim"
-	"github.com/foretick/foretick/internal/engine/tap"
+	"github.com/foretick/foretick/internal/engine/untyped"
 )
 
-// A report is the status, the player and the figures, and then records. Each
-// record is a tag and a block, so that a reader can skip it.
+// A report is the status, the player and the figures, and then sections. Each
+// section is a tag and a block, so that a reader can skip it.
 const (
 	tagEnded = iota
 	tagRoster
@@ -39,8 +39,8 @@ func (b *Bridge) Update(now time.Duration, draw bool) []float64 {
 		b.reportEnd(err)
 	}
 	if draw {
-		for _, e := range b.client.View().Entities {
-			b.reportEntity(e)
+		for i, e := range b.client.View().Entities {
+			b.reportEntity(e, b.untyped.KindAt(i))
 		}
 	}
 	return *r
@@ -69,7 +69,7 @@ type figure struct {
 	value float64
 }
 
-// figures fills the page's Stats, by its names.
+// figures fills the front end's Stats, by its names.
 func (b *Bridge) figures() [23]figure {
 	s, rate := b.client.Stats(), float64(b.rules.Rate)
 	if w := b.client.World(); w != nil {
@@ -108,7 +108,7 @@ func (b *Bridge) reportEnd(err error) {
 		end = &client.Disconnect{Reason: "fault", Message: err.Error()}
 	}
 	r := &b.report
-	defer r.end(r.record(tagEnded))
+	defer r.end(r.section(tagEnded))
 	r.text(string(end.Reason))
 	r.text(end.Message)
 	r.flag(end.Resumable())
@@ -122,7 +122,7 @@ func (b *Bridge) reportRoster() {
 	}
 	b.roster = slices.AppendSeq(b.roster[:0], w.Players())
 	r := &b.report
-	defer r.end(r.record(tagRoster))
+	defer r.end(r.section(tagRoster))
 	r.add(float64(len(b.roster)))
 	for _, p := range b.roster {
 		r.add(float64(p.ID))
@@ -141,9 +141,9 @@ func (b *Bridge) rosterIs(w *foretick.World) bool {
 	return count == len(b.roster)
 }
 
-func (b *Bridge) reportEntity(e *client.Entity) {
-	r, kind := &b.report, b.kinds[e.Kind]
-	defer r.end(r.record(tagEntity))
+func (b *Bridge) reportEntity(e *client.Entity, kind *sim.Kind) {
+	r := &b.report
+	defer r.end(r.section(tagEntity))
 	r.add(float64(kind.Index), float64(e.ID), float64(e.Owner), float64(e.Driver), float64(e.Policy))
 	r.pose(e.Pose)
 	r.pose(e.VerifiedPose)
@@ -155,16 +155,16 @@ func (b *Bridge) reportEntity(e *client.Entity) {
 	}
 }
 
-func (b *Bridge) noteEvent(e *tap.Notice) {
+func (b *Bridge) noteEvent(e *untyped.Notice) {
 	n := &b.news
-	defer n.end(n.record(tagEvent))
+	defer n.end(n.section(tagEvent))
 	n.add(float64(e.Event.Index), float64(e.Stage), float64(e.Entity), float64(e.Tick), float64(e.Serial))
 	*n = e.Value.Flatten(*n)
 }
 
 func (b *Bridge) noteMessage(m *sim.Message, v sim.Value) {
 	n := &b.news
-	defer n.end(n.record(tagMessage))
+	defer n.end(n.section(tagMessage))
 	n.add(float64(m.Index))
 	*n = v.Flatten(*n)
 }
@@ -174,7 +174,7 @@ func (b *Bridge) noteExplanation(e client.Explanation) {
 		b.explain(e)
 	}
 	n := &b.news
-	defer n.end(n.record(tagExplanation))
+	defer n.end(n.section(tagExplanation))
 	n.add(float64(e.Tick), float64(e.Entity), e.Distance)
 	n.flag(e.Own)
 	n.text(e.Kind)

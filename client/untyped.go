@@ -1,0 +1,48 @@
+package client
+
+import (
+	"errors"
+
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/engine/untyped"
+)
+
+// untypedAccess lets a page or another language in, through [untyped.Of].
+type untypedAccess = untyped.Access
+
+// untypedClient is the client as an [untyped.Client].
+type untypedClient Client
+
+func (u *untypedClient) SetInput(id sim.EntityID, t *sim.Type, v sim.Value) error {
+	c := (*Client)(u)
+	p := c.pendingFor(id, t)
+	p.held.Set(v)
+	p.latch(c.shown())
+	return nil
+}
+
+func (u *untypedClient) Send(m *sim.Message, v sim.Value) error {
+	if u.status < Synchronising {
+		return ErrNotJoined
+	}
+	if m.Receive == nil {
+		return errors.New("message " + m.Name + " has no Receive, so only the server may send it")
+	}
+	if err := v.Quantize(nil); err != nil {
+		return err
+	}
+	protocol.WriteGameMessage(&u.block, m, v)
+	u.link.Write(u.block.Bytes())
+	return nil
+}
+
+func (u *untypedClient) OnNotice(listen func(*untyped.Notice)) {
+	u.events.listeners = append(u.events.listeners, listen)
+}
+
+func (u *untypedClient) OnMessage(receive func(*sim.Message, sim.Value)) {
+	u.receivers = append(u.receivers, receive)
+}
+
+func (u *untypedClient) KindAt(i int) *sim.Kind { return u.view.Entities[i].kind }
