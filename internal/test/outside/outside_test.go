@@ -20,7 +20,7 @@ import (
 
 const (
 	module = "github.com/foretick/foretick"
-	// maxWasm bounds the arena's WebAssembly, gzipped.
+	// maxWasm bounds the arena's WebAssembly in a release.
 	maxWasm = 1_500_000
 )
 
@@ -141,6 +141,13 @@ func (u user) releasedArena(t *testing.T) {
 	server := browsertest.Start(t, cmd)
 	play(t, server, "player")
 	checkDownload(t, server.URL+"game.wasm")
+
+	// The page that has just played was sent this too, since Chromium asks for Brotli.
+	_, header, body := get(t, server.URL+"game.wasm", http.Header{"Accept-Encoding": {"gzip, br"}})
+	t.Logf("game.wasm is %d bytes in Brotli", len(body))
+	if coding := header.Get("Content-Encoding"); coding != "br" || len(body) > maxWasm {
+		t.Errorf("its coding is %q, want Brotli of at most %d bytes", coding, maxWasm)
+	}
 }
 
 // compile checks a game's rules, and the types of its page.
@@ -185,16 +192,13 @@ func play(t *testing.T, server *browsertest.Server, kind string) *browsertest.Ta
 	return tab
 }
 
-// checkDownload checks that WebAssembly is small, compressed, and not sent twice.
+// checkDownload checks that WebAssembly is compressed, and not sent twice.
 func checkDownload(t *testing.T, url string) {
 	header := http.Header{"Accept-Encoding": {"gzip"}}
 	status, got, body := get(t, url, header)
 	t.Logf("game.wasm is %d bytes gzipped", len(body))
 	if status != http.StatusOK || got.Get("Content-Encoding") != "gzip" {
 		t.Fatalf("got status %d with %v, want it gzipped", status, got)
-	}
-	if len(body) > maxWasm {
-		t.Errorf("that is more than %d", maxWasm)
 	}
 	plain, err := gzip.NewReader(strings.NewReader(body))
 	check(t, err)

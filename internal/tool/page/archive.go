@@ -3,29 +3,38 @@ package page
 import (
 	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 )
 
-// archiveVersion is the comment of an archive. The format is a zip file whose
-// entries are stored as the gzip streams that are served.
-const archiveVersion = "foretick page 1"
+// archiveVersion is the comment of an archive. The format is a zip file with a folder
+// for each content coding, whose entries are stored as the streams that are served.
+// Every file is in the folder gzip, and some may be in the folder br too.
+const archiveVersion = "foretick page 2"
 
-func pack(site folder) ([]byte, error) {
+// pack returns an archive of a site, with the Brotli streams of those of its files that
+// have one.
+func pack(site, brotli folder) ([]byte, error) {
+	streams := folder{}
+	for name, data := range site {
+		gzipped, err := compress(data)
+		if err != nil {
+			return nil, err
+		}
+		streams[gzipCoding+"/"+name] = gzipped
+		if stream, ok := brotli[name]; ok && len(stream) < len(gzipped) {
+			streams[brotliCoding+"/"+name] = stream
+		}
+	}
+
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
-	for _, name := range site.names() {
+	for _, name := range streams.names() {
 		entry, err := w.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
 		if err != nil {
 			return nil, err
 		}
-		compressor, err := gzip.NewWriterLevel(entry, gzip.BestCompression)
-		if err != nil {
-			return nil, err
-		}
-		_, err = compressor.Write(site[name])
-		if err := errors.Join(err, compressor.Close()); err != nil {
+		if _, err := entry.Write(streams[name]); err != nil {
 			return nil, err
 		}
 	}
@@ -33,7 +42,7 @@ func pack(site folder) ([]byte, error) {
 	return archive.Bytes(), err
 }
 
-// unpack returns an archive's files, still compressed.
+// unpack returns an archive's streams, under names such as "gzip/main.js".
 func unpack(archive []byte) (folder, error) {
 	r, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
 	if err != nil {

@@ -24,6 +24,7 @@ type builder struct {
 	cache    string
 	program  *program
 	files    folder
+	brotli   bool
 	progress io.Writer
 }
 
@@ -88,7 +89,15 @@ func (b *builder) build(ctx context.Context) ([]byte, error) {
 	site := b.files.static()
 	maps.Copy(site, scripts)
 	maps.Copy(site, client)
-	return pack(site)
+	if !b.brotli {
+		return pack(site, nil)
+	}
+	fmt.Fprintln(b.progress, "Compressing the page with Brotli...")
+	streams, err := brotli(ctx, site, filepath.Join(work, "brotli"))
+	if err != nil {
+		return nil, err
+	}
+	return pack(site, streams)
 }
 
 // static returns the files that are served and not only built from.

@@ -60,9 +60,8 @@ func TestBuildingAndCaching(t *testing.T) {
 	if built {
 		t.Error("a second start built the page again")
 	}
-	wasm := get(h, "/game.wasm", "Accept-Encoding", "gzip").Body.Len()
-	if t.Logf("the WebAssembly has %d bytes gzipped", wasm); wasm < 100_000 || wasm > 1_500_000 {
-		t.Error("that is not within the budget")
+	if got := get(h, "/game.wasm", "Accept-Encoding", "gzip, br").Header().Get("Content-Encoding"); got != "gzip" {
+		t.Errorf("a development build has the coding %q", got)
 	}
 	if get(h, "/wasm_exec.js").Code != http.StatusOK || get(h, "/main.ts").Code != http.StatusNotFound {
 		t.Error("want the loader, and no TypeScript")
@@ -90,8 +89,16 @@ func TestBuildingAndCaching(t *testing.T) {
 
 func TestAReleaseNeedsNeitherGoNorNode(t *testing.T) {
 	s := copyPuck(t)
+	s.Brotli = true
 	archive, err := Archive(t.Context(), s, nil)
 	check(t, err)
+	streams, err := unpack(archive)
+	check(t, err)
+	wasm := len(streams["br/game.wasm"])
+	t.Logf("the WebAssembly has %d bytes in Brotli", wasm)
+	if wasm < 100_000 || wasm > 1_500_000 {
+		t.Error("that is not within the budget")
+	}
 	overlay, err := Overlay(archive, s.Dir, t.TempDir())
 	check(t, err)
 	cmd := exec.Command(browsertest.Build(t, s.Dir, "-overlay", overlay), "serve", "--http=127.0.0.1:0")

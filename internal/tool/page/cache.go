@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/foretick/foretick/internal/tool/shrink"
 )
 
 // keepPages is how long a built page stays in the cache. Each edit leaves one.
@@ -31,8 +29,8 @@ func cacheDir() (string, error) {
 }
 
 // cacheKey covers all that decides what a build produces.
-func cacheKey(p *program, page folder) (string, error) {
-	inputs := folder{"tools": fmt.Append(nil, archiveVersion, shrink.Version, esbuild, p.goVersion, p.goFlags, buildFlags())}
+func cacheKey(p *program, page folder, brotli bool) (string, error) {
+	inputs := folder{"tools": fmt.Append(nil, archiveVersion, brotli, esbuild, p.goVersion, p.goFlags, buildFlags())}
 	for name, data := range page {
 		inputs["page:"+name] = data
 	}

@@ -26,6 +26,8 @@ type Source struct {
 	Package string
 	// Dir is its source folder when the program was built, if known.
 	Dir string
+	// Brotli adds that coding to gzip. It is too slow for any build but a release.
+	Brotli bool
 }
 
 // Open returns the page: the one that a release embedded, the one in the user's
@@ -63,7 +65,7 @@ func Archive(ctx context.Context, s Source, progress io.Writer) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	key, err := cacheKey(program, files)
+	key, err := cacheKey(program, files, s.Brotli)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +75,7 @@ func Archive(ctx context.Context, s Source, progress io.Writer) ([]byte, error) 
 	}
 
 	start := time.Now()
-	b := builder{cache: cache, program: program, files: files, progress: progress}
+	b := builder{cache: cache, program: program, files: files, brotli: s.Brotli, progress: progress}
 	archive, err := b.build(ctx)
 	if err != nil {
 		return nil, err

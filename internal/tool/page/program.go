@@ -42,8 +42,6 @@ type program struct {
 	dir, pattern string
 	// sources maps a name to the path of each file outside the standard library.
 	sources map[string]string
-	// libraries has the packages of Go and of Foretick, whose lines a page does without.
-	libraries map[string]bool
 	// webDir holds package web, and with it the TypeScript that matches it.
 	webDir                     string
 	goRoot, goVersion, goFlags string
@@ -53,7 +51,7 @@ func findProgram(ctx context.Context, s Source) (*program, error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, errors.New("building the page needs Go, and go is not on the PATH: install it from https://go.dev/dl")
 	}
-	p := &program{dir: s.Dir, pattern: ".", sources: map[string]string{}, libraries: map[string]bool{}}
+	p := &program{dir: s.Dir, pattern: ".", sources: map[string]string{}}
 	if info, err := os.Stat(s.Dir); err != nil || !info.IsDir() {
 		p.dir, p.pattern = installedModule(ctx), s.Package
 	}
@@ -101,7 +99,6 @@ func (p *program) listSources(ctx context.Context) error {
 		if err := decoder.Decode(&pkg); err != nil {
 			return err
 		}
-		p.libraries[pkg.ImportPath] = pkg.Standard || isForetick(pkg.ImportPath)
 		if pkg.Standard {
 			continue
 		}
@@ -115,11 +112,6 @@ func (p *program) listSources(ctx context.Context) error {
 	return nil
 }
 
-func isForetick(pkg string) bool {
-	rest, ok := strings.CutPrefix(pkg+"/", modulePath+"/")
-	return ok && !strings.HasPrefix(rest, "examples/")
-}
-
 // compile returns the stripped WebAssembly and the script that runs it.
 func (p *program) compile(ctx context.Context, work string) (folder, error) {
 	path := filepath.Join(work, "game.wasm")
@@ -131,8 +123,8 @@ func (p *program) compile(ctx context.Context, work string) (folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A module that a later Go lays out in another way is served as it is.
-	if small, err := shrink.Module(wasm, p.libraries); err == nil {
+	// A module with a kind of segment that Go does not write today is served as it is.
+	if small, err := shrink.Module(wasm); err == nil {
 		wasm = small
 	}
 	loader, err := os.ReadFile(filepath.Join(p.goRoot, "lib", "wasm", "wasm_exec.js"))

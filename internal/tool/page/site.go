@@ -2,13 +2,12 @@ package page
 
 import (
 	"bytes"
-	"compress/gzip"
-	"io"
 	"mime"
 	"net/http"
 	"path"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -17,20 +16,43 @@ import (
 type site map[string]resource
 
 type resource struct {
-	gzipped           []byte
 	contentType, hash string
+	// gzip is the file in that coding, and brotli is too unless it is nil.
+	gzip, brotli []byte
+	// plain inflates the file for the first client that takes neither, and keeps it.
+	plain func() ([]byte, error)
 }
 
 func newSite(archive []byte) (http.Handler, error) {
-	files, err := unpack(archive)
+	streams, err := unpack(archive)
 	if err != nil {
 		return nil, err
 	}
 	s := site{}
-	for name, data := range files {
-		s["/"+name] = resource{data, contentType(name), folder{name: data}.hash()}
+	for entry, stream := range streams {
+		if name, ok := strings.CutPrefix(entry, gzipCoding+"/"); ok {
+			s["/"+name] = resource{
+				contentType: contentType(name),
+				hash:        folder{name: stream}.hash(),
+				gzip:        stream,
+				brotli:      streams[brotliCoding+"/"+name],
+				plain:       sync.OnceValues(func() ([]byte, error) { return inflate(stream) }),
+			}
+		}
 	}
 	return s, nil
+}
+
+// bodyFor returns the smallest form of the file that a request takes, and its coding.
+func (f resource) bodyFor(r *http.Request) (body []byte, coding string, err error) {
+	switch {
+	case f.brotli != nil && accepts(r, brotliCoding):
+		return f.brotli, brotliCoding, nil
+	case accepts(r, gzipCoding):
+		return f.gzip, gzipCoding, nil
+	}
+	body, err = f.plain()
+	return body, "", err
 }
 
 // contentType does not leave the types that browsers insist on to the system's table.
@@ -69,13 +91,15 @@ func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	body, tag := file.gzipped, file.hash
-	if acceptsGzip(r) {
-		header.Set("Content-Encoding", "gzip")
-		tag += "-gzip"
-	} else if body, ok = gunzip(body); !ok {
+	body, coding, err := file.bodyFor(r)
+	if err != nil {
 		http.Error(w, "The page's archive is damaged.", http.StatusInternalServerError)
 		return
+	}
+	tag := file.hash
+	if coding != "" {
+		header.Set("Content-Encoding", coding)
+		tag += "-" + coding
 	}
 	header.Set("Content-Type", file.contentType)
 	header.Set("X-Content-Type-Options", "nosniff")
@@ -85,20 +109,12 @@ func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
 }
 
-func acceptsGzip(r *http.Request) bool {
+func accepts(r *http.Request, wanted string) bool {
 	for offer := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
-		if coding, options, err := mime.ParseMediaType(offer); err == nil && coding == "gzip" {
+		if coding, options, err := mime.ParseMediaType(offer); err == nil && coding == wanted {
 			weight, err := strconv.ParseFloat(options["q"], 64)
 			return err != nil || weight > 0
 		}
 	}
 	return false
-}
-
-func gunzip(compressed []byte) (data []byte, ok bool) {
-	r, err := gzip.NewReader(bytes.NewReader(compressed))
-	if err == nil {
-		data, err = io.ReadAll(r)
-	}
-	return data, err == nil
 }

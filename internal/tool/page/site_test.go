@@ -28,7 +28,7 @@ func get(h http.Handler, path string, headers ...string) *httptest.ResponseRecor
 }
 
 func siteOf(t *testing.T, files folder) http.Handler {
-	archive, err := pack(files)
+	archive, err := pack(files, nil)
 	check(t, err)
 	h, err := newSite(archive)
 	check(t, err)
@@ -43,13 +43,49 @@ func TestFilesHaveTheirTypesAndAreCompressedForThoseWhoAsk(t *testing.T) {
 		if got := packed.Header().Get("Content-Type"); !strings.HasPrefix(got, want) {
 			t.Errorf("%s is a %s", path, got)
 		}
-		unpacked, _ := gunzip(packed.Body.Bytes())
+		unpacked, _ := inflate(packed.Body.Bytes())
 		if plain.Body.String() != body || string(unpacked) != body || packed.Header().Get("Content-Encoding") != "gzip" {
 			t.Errorf("%s has the wrong body or encoding", path)
 		}
 	}
 	if got := get(h, "/main.ts").Code; got != http.StatusNotFound {
 		t.Errorf("a missing file has the status %d", got)
+	}
+}
+
+func TestBrotliGoesToThoseWhoTakeItWhereItIsSmaller(t *testing.T) {
+	body := []byte(strings.Repeat("tick ", 1000))
+	archive, err := pack(folder{"small.js": body, "large.js": body}, folder{"small.js": []byte("br"), "large.js": body})
+	check(t, err)
+	h, err := newSite(archive)
+	check(t, err)
+	tags := map[string]bool{}
+	for _, c := range []struct{ path, accepted, want string }{
+		{"/small.js", "gzip, deflate, br, zstd", "br"},
+		{"/small.js", "gzip, br;q=0", "gzip"},
+		{"/small.js", "deflate", ""},
+		{"/large.js", "gzip, br", "gzip"},
+	} {
+		got := get(h, c.path, "Accept-Encoding", c.accepted)
+		if coding := got.Header().Get("Content-Encoding"); coding != c.want || (got.Body.String() == "br") != (coding == "br") {
+			t.Errorf("%s for %q came as %q, in %d bytes", c.path, c.accepted, coding, got.Body.Len())
+		}
+		tags[got.Header().Get("ETag")] = true
+	}
+	if len(tags) != 4 {
+		t.Errorf("four different bodies have the tags %v", tags)
+	}
+}
+
+func TestAFileIsInflatedOnce(t *testing.T) {
+	file := siteOf(t, folder{"game.wasm": make([]byte, 1<<16)}).(site)["/game.wasm"]
+	r := httptest.NewRequest(http.MethodGet, "/game.wasm", nil)
+	first, _, err := file.bodyFor(r)
+	check(t, err)
+	second, _, err := file.bodyFor(r)
+	check(t, err)
+	if &first[0] != &second[0] {
+		t.Error("the second request inflated the file again")
 	}
 }
 
@@ -86,7 +122,7 @@ func TestWhatIsMissingIsOneClearLine(t *testing.T) {
 }
 
 func FuzzArchive(f *testing.F) {
-	archive, err := pack(folder{"index.html": []byte("hello")})
+	archive, err := pack(folder{"index.html": []byte("hello")}, nil)
 	check(f, err)
 	f.Add(archive)
 	f.Add(archive[:len(archive)-1])

@@ -97,7 +97,8 @@ func (b *builder) embedPage(ctx context.Context) error {
 	if _, err := write(files, g.page); err != nil {
 		return err
 	}
-	archive, err := page.Archive(ctx, page.Source{Name: g.name, Files: os.DirFS(files), Package: g.path, Dir: g.dir}, b.progress)
+	source := page.Source{Name: g.name, Files: os.DirFS(files), Package: g.path, Dir: g.dir, Brotli: true}
+	archive, err := page.Archive(ctx, source, b.progress)
 	if err != nil {
 		return err
 	}

@@ -47,20 +47,6 @@ func (r *reader) number() int {
 	return int(n)
 }
 
-// signed reads a LEB128 number whose last byte's bit 6 is the sign.
-func (r *reader) signed() int64 {
-	var n int64
-	for i, b := range r.rest[:min(len(r.rest), binary.MaxVarintLen64)] {
-		if b < 0x80 {
-			r.rest = r.rest[i+1:]
-			return n | int64(int8(b<<1)>>1)<<(7*i)
-		}
-		n |= int64(b&0x7f) << (7 * i)
-	}
-	r.fail()
-	return 0
-}
-
 // items reads a count, and yields that often unless the reader fails.
 func (r *reader) items() iter.Seq[int] {
 	return func(yield func(int) bool) {

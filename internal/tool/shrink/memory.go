@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// A segment's address stands between these: "memory or table 0, i32.const" and "end".
+// A segment's address stands between these: "memory 0, i32.const" and "end".
 const addressStart, addressEnd = "\x00\x41", "\x0b"
 
 // maxGap is the longest run of zeros that is written out to join two segments.
@@ -20,7 +20,7 @@ type segment struct {
 
 // readMemory returns a copy of the data section's segments, joined where they lie
 // close together. The linker leaves out every run of eight zeros, at the price of up
-// to 100,000 segments whose addresses cost gzip far more than the zeros do.
+// to 100,000 segments whose addresses cost a compressor far more than the zeros do.
 func readMemory(section []byte) ([]segment, error) {
 	r := reader{rest: section}
 	var segments []segment

@@ -2,7 +2,8 @@ package shrink
 
 import (
 	"bytes"
-	"math"
+	"errors"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -45,12 +46,42 @@ func TestJoiningKeepsTheMemory(t *testing.T) {
 	})
 }
 
-func TestSignedNumbersComeBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		n := rapid.OneOf(rapid.Int64(), rapid.SampledFrom([]int64{math.MinInt64, -65, -64, 63, 64, math.MaxInt64})).Draw(t, "n")
-		r := reader{rest: appendSigned(nil, n)}
-		if got := r.signed(); got != n || r.end() != nil {
-			t.Errorf("%d came back as %d (%v)", n, got, r.err)
+// sample returns a module with some code, some data and a custom section.
+func sample(segments ...segment) []byte {
+	return append(appendSized([]byte(header+"\x0a\x04code\x0b"), writeSegments(segments)), "\x00\x04name"...)
+}
+
+func TestOnlyTheDataChanges(t *testing.T) {
+	got, err := Module(sample(segment{8, []byte("a")}, segment{11, []byte("b")}))
+	if want := sample(segment{8, []byte("a\x00\x00b")}); err != nil || !bytes.Equal(got, want) {
+		t.Errorf("got %q and %v, want %q", got, err, want)
+	}
+}
+
+func TestOtherLayoutsAreRefused(t *testing.T) {
+	whole := sample(segment{8, []byte("data")})
+	for name, module := range map[string][]byte{
+		"no header":         []byte("text"),
+		"cut short":         whole[:len(whole)-1],
+		"a data count":      slices.Concat(whole, []byte{dataCountSection, 1, 1}),
+		"an overlap":        sample(segment{8, []byte("data")}, segment{11, []byte("more")}),
+		"a passive segment": []byte(header + "\x0b\x04\x01\x01\x01a"),
+	} {
+		if _, err := Module(module); !errors.Is(err, ErrLayout) {
+			t.Errorf("%s: got %v, want %v", name, err, ErrLayout)
+		}
+	}
+}
+
+func FuzzModule(f *testing.F) {
+	f.Add(sample(segment{8, []byte("a")}, segment{11, []byte("b")}))
+	f.Fuzz(func(t *testing.T, module []byte) {
+		joined, err := Module(module)
+		if err != nil {
+			return
+		}
+		if again, err := Module(joined); err != nil || !bytes.Equal(again, joined) {
+			t.Errorf("%q became %q (%v) when it was joined again", joined, again, err)
 		}
 	})
 }

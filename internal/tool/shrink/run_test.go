@@ -13,7 +13,7 @@ import (
 	"github.com/foretick/foretick/internal/tool/shrink"
 )
 
-func TestARewrittenProgramDoesTheSameInNode(t *testing.T) {
+func TestAJoinedProgramDoesTheSameInNode(t *testing.T) {
 	run := func(name string, args ...string) string {
 		t.Helper()
 		out, err := command.Output(t.Context(), "", []string{"GOOS=js", "GOARCH=wasm"}, name, args...)
@@ -29,7 +29,7 @@ func TestARewrittenProgramDoesTheSameInNode(t *testing.T) {
 
 	module, err := os.ReadFile(path)
 	if err == nil {
-		module, err = shrink.Module(module, map[string]bool{"slices": true, "runtime": true})
+		module, err = shrink.Module(module)
 	}
 	if err == nil {
 		err = os.WriteFile(path, module, 0o666)
@@ -41,7 +41,7 @@ func TestARewrittenProgramDoesTheSameInNode(t *testing.T) {
 	if got != want || !strings.Contains(got, "4501500\nruntime error: index out of range") {
 		t.Errorf("it printed\n%s\nwant\n%s", got, want)
 	}
-	for _, frame := range []string{`slices\.\w+.*\n\t\?:0`, `main\.main\.func2.*\n\t.*busy/main\.go:43`} {
+	for _, frame := range []string{`slices\.\w+.*\n\t.*slices/\w+\.go:[1-9]`, `main\.main\.func2.*\n\t.*busy/main\.go:43`} {
 		if !regexp.MustCompile(frame).MatchString(stack) {
 			t.Errorf("no frame matches %s in%s", frame, stack)
 		}
