@@ -5,7 +5,8 @@
 // files, so it does not matter whether they are stale (load.go). Each marked
 // struct becomes a tree of nodes, and every fault is collected on the way
 // (model.go, tag.go). The trees are then printed as Go, which calls package
-// wire/field, and as TypeScript.
+// wire/field, and as TypeScript. Fields with a lasting tag get a second Go file, which
+// calls package lasting (lasting.go).
 package gen
 
 import (
@@ -139,14 +140,17 @@ func generate(c Config) ([]file, error) {
 	for _, u := range src.units {
 		m := newModel(src, u)
 		roots := m.roots()
-		faults = append(faults, m.faults...)
-		f := file{path: filepath.Join(c.Dir, u.output)}
-		if len(faults) == 0 && len(roots) > 0 {
-			if f.text, err = printGo(m, roots); err != nil {
+		codecs := file{path: filepath.Join(c.Dir, u.output)}
+		lasting := file{path: filepath.Join(c.Dir, strings.Replace(u.output, outputPrefix, outputPrefix+"_lasting", 1))}
+		if len(m.faults) == 0 && len(roots) > 0 {
+			if codecs.text, err = printGo(m, roots); err != nil {
+				return nil, err
+			}
+			if lasting.text, err = printLasting(m); err != nil {
 				return nil, err
 			}
 		}
-		files = append(files, f)
+		faults, files = append(faults, m.faults...), append(files, codecs, lasting)
 	}
 	if len(faults) > 0 {
 		return nil, faults.sorted()

@@ -11,6 +11,7 @@ import (
 func TestFixtureIsCurrent(t *testing.T) {
 	for _, c := range []gen.Config{
 		{Dir: "fixture/part"},
+		{Dir: "../../../lasting"},
 		{Dir: "fixture", TS: "fixture/testdata/fixture.ts", TSTypes: []string{"github.com/foretick/foretick/internal/tool/gen/fixture/part.Hit"}},
 	} {
 		if stale, err := gen.Stale(c); len(stale) > 0 || err != nil {

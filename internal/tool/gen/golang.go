@@ -43,14 +43,19 @@ func printGo(m *model, roots []*record) ([]byte, error) {
 	for _, r := range m.records {
 		newStructPrinter(g, r).print()
 	}
-	text, err := format.Source(append(g.preamble(), g.out.Bytes()...))
+	return g.finish("")
+}
+
+// finish returns the whole file, under a build constraint if there is one.
+func (g *goFile) finish(constraint string) ([]byte, error) {
+	text, err := format.Source(append(g.preamble(constraint), g.out.Bytes()...))
 	if err != nil {
-		return nil, fmt.Errorf("formatting %s: %w", m.unit.output, err)
+		return nil, fmt.Errorf("formatting %s: %w", g.unit.output, err)
 	}
 	return text, nil
 }
 
-func (g *goFile) preamble() []byte {
+func (g *goFile) preamble(constraint string) []byte {
 	var standard, others strings.Builder
 	for _, path := range slices.Sorted(maps.Keys(g.imports)) {
 		group := &standard
@@ -62,7 +67,7 @@ func (g *goFile) preamble() []byte {
 		}
 		fmt.Fprintf(group, "%q\n", path)
 	}
-	return fmt.Appendf(nil, "%s\npackage %s\n\nimport (\n%s\n%s)\n", header, g.unit.pkg.Name(), &standard, &others)
+	return fmt.Appendf(nil, "%s\n%spackage %s\n\nimport (\n%s\n%s)\n", header, constraint, g.unit.pkg.Name(), &standard, &others)
 }
 
 // line prints one line, in which $wire and $field stand for those packages.
