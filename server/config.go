@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine/replication"
+	"github.com/foretick/foretick/internal/engine/session"
 	"github.com/foretick/foretick/internal/engine/sim"
 )
 
@@ -72,8 +74,8 @@ type Request struct {
 // Identity is who a client is admitted as.
 type Identity struct {
 	Name string
-	// Account, if not empty, is in one world once at a time: a second join takes
-	// the player over from the first.
+	// Account identifies the player, unless it is empty. A second join with the same
+	// account takes the player over from the first, in this world only.
 	Account string
 }
 
@@ -109,4 +111,28 @@ func (c Config) withDefaults(game *sim.Definition) (Config, error) {
 		}
 	}
 	return c, sim.CheckRate(rate)
+}
+
+func (c Config) world(game *sim.Definition) sim.Setup {
+	rate := sim.Rate(c.TickRate)
+	return sim.Setup{
+		Game: game, Rate: rate, Start: c.StartTick, Seed: c.Seed,
+		History: rate.Ticks(c.History), MaxRewind: rate.Ticks(c.MaxRewind),
+	}
+}
+
+func (c Config) sessions() session.Config {
+	return session.Config{
+		Admit: func(r session.Request) (session.Identity, error) {
+			identity, err := c.Admit(Request{Link: r.Link, Name: r.Name, Token: r.Token})
+			return session.Identity(identity), err
+		},
+		MaxPlayers: c.MaxPlayers, Timeout: c.Timeout, JoinTimeout: c.JoinTimeout, Grace: c.Grace,
+		MaxMessage: c.MaxMessage, MaxQueued: c.MaxQueued, NoRewind: c.NoRewind,
+		Entropy: c.Entropy, Logger: c.Logger,
+	}
+}
+
+func (c Config) replication() replication.Config {
+	return replication.Config{Workers: c.Workers, BytesPerSecond: c.BytesPerSecond}
 }

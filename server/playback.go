@@ -1,16 +1,16 @@
 package server
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine/playback"
 	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/format/record"
-	"github.com/foretick/foretick/wire"
 )
 
 // firstSpectator keeps the ids of spectators clear of the recorded players'.
@@ -18,7 +18,7 @@ const firstSpectator = 1 << 31
 
 // ErrDiverged is returned when a tick of a playback comes out otherwise than it did
 // when it was recorded.
-var ErrDiverged = errors.New("the replay differs from the recording")
+var ErrDiverged = playback.ErrDiverged
 
 // Playback runs a recording through a real server, and checks each tick's hash:
 //
@@ -38,24 +38,13 @@ type Playback struct {
 	config Config
 	file   *record.Reader
 	index  record.Index
-	reel
-}
 
-// reel is what a playback forgets when it seeks.
-type reel struct {
-	// saved is the last tick that was saved. Hash and lastID are as it left them.
-	saved  sim.Tick
-	hash   uint64
-	lastID sim.EntityID
+	// The rest is made anew by each seek.
+	reel *playback.Reel
 	// jumped means that it started from a keyframe.
 	jumped bool
 	// held means that the last tick that fell due was not played.
 	held bool
-
-	tick    record.Tick
-	coder   record.InputCoder
-	inputs  wire.Reader
-	scratch wire.Writer
 }
 
 // NewPlayback opens what [Server.Record] wrote, and stands before its first tick. It
@@ -79,11 +68,12 @@ func NewPlayback(game *foretick.Game, file io.ReaderAt, config Config) (*Playbac
 	if config, err = config.withDefaults(definition); err != nil {
 		return nil, fmt.Errorf("server settings: %w", err)
 	}
-	p := &Playback{Server: &Server{due: header.Rate.Period()}, game: inFullView(definition), config: config, file: reader}
+	p := &Playback{Server: &Server{clock: scene.Clock{Due: header.Rate.Period()}}, game: inFullView(definition), config: config, file: reader}
 	if p.index, err = reader.Scan(); err != nil {
 		return nil, err
 	}
-	if p.restart(p.index.Marks[0]); p.Server.err != nil {
+	p.restart(p.index.Marks[0])
+	if p.Server.err != nil {
 		return nil, p.Server.err
 	}
 	return p, nil
@@ -94,6 +84,7 @@ func NewPlayback(game *foretick.Game, file io.ReaderAt, config Config) (*Playbac
 func inFullView(d *sim.Definition) *sim.Definition {
 	open := *d
 	open.CanSee, open.Interest, open.Kinds = nil, sim.Interest{Review: d.Interest.Review}, nil
+	open.PrivateRoster = false
 	for _, k := range d.Kinds {
 		kind := *k
 		kind.Range, kind.Ranked, kind.Tie = 0, false, nil
@@ -113,16 +104,19 @@ func (p *Playback) Last() foretick.Tick { return p.config.StartTick.Add(sim.Tick
 func (p *Playback) CutShort() bool { return !p.index.Ended }
 
 // StateHash covers every tick up to the last played. A lab reports the same.
-func (p *Playback) StateHash() string { return fmt.Sprintf("%016x", p.hash) }
+func (p *Playback) StateHash() string {
+	_, hash := p.reel.Position()
+	return fmt.Sprintf("%016x", hash)
+}
 
 // Advance plays each tick up to a later one, at once. It returns [ErrDiverged] at
 // the first that differs, and a [foretick.Fault] if the rules panic.
 func (p *Playback) Advance(to foretick.Tick) error {
 	s := p.Server
-	if err := p.within(to, p.saved); err != nil {
+	if err := p.within(to, p.played()); err != nil {
 		return err
 	}
-	s.epoch++ // the spectators' clocks no longer hold
+	s.clock.Epoch++ // the spectators' clocks no longer hold
 	return p.playTo(to)
 }
 
@@ -149,8 +143,8 @@ func (p *Playback) within(t, earliest sim.Tick) error {
 
 func (p *Playback) playTo(to sim.Tick) error {
 	s := p.Server
-	for s.err == nil && p.saved.Before(to) {
-		s.guard(func() { s.err = p.play() })
+	for s.err == nil && p.played().Before(to) {
+		s.guard(s.tick)
 	}
 	if s.err != nil && p.jumped {
 		// A full state lacks what a game keeps in Local values, so only a run from
@@ -164,49 +158,48 @@ func (p *Playback) playTo(to sim.Tick) error {
 // restart replaces the world with the one at a mark. The Server stays the same
 // value, on the same schedule, for the sake of its driver.
 func (p *Playback) restart(at record.Mark) {
-	s := p.Server
-	for _, c := range s.conns {
-		c.end(protocol.ReasonTimeout, "the recording has moved to another tick")
+	s, lastPlayer := p.Server, sim.PlayerID(firstSpectator)
+	if s.sessions != nil {
+		s.sessions.EndAll(protocol.ReasonTimeout, "the recording has moved to another tick")
+		lastPlayer = s.sessions.LastPlayer
 	}
-	now, due, lastPlayer := s.now, s.due, max(s.lastPlayer, firstSpectator)
-	s.start(p.game, p.config, now)
-	s.playback, s.due, s.lastPlayer = p, due, lastPlayer
-	p.reel = reel{saved: p.config.StartTick, jumped: at.Ticks > 0}
-	p.file.MoveTo(at.Offset)
-	if p.jumped && s.err == nil {
-		s.guard(func() { s.err = p.loadKeyframe(at) })
+	s.start(p.game, p.config, scene.Clock{Now: s.clock.Now, Due: s.clock.Due})
+	s.onDue, s.sessions.LastPlayer = p.due, lastPlayer
+	p.reel, p.jumped, p.held = playback.Play(s.authority, p.file), at.Ticks > 0, false
+	if s.err == nil {
+		s.guard(func() error { return p.reel.MoveTo(at) })
 	}
+}
+
+// played returns the last tick that was played.
+func (p *Playback) played() sim.Tick {
+	tick, _ := p.reel.Position()
+	return tick
 }
 
 // due is what a driven server does when a tick is due.
-func (p *Playback) due() {
-	s := p.Server
-	if p.Paused || p.saved == p.Last() {
-		p.hold()
-		return
+func (p *Playback) due() error {
+	if p.Paused || p.played() == p.Last() {
+		return p.hold()
 	}
 	if p.held {
 		p.held = false
-		s.epoch++
+		p.Server.clock.Epoch++
 	}
-	s.err = p.playTo(p.saved.Add(1))
+	return p.playTo(p.played().Add(1))
 }
 
 // hold sends the same tick again, for spectators to stay connected and to join.
-func (p *Playback) hold() {
+func (p *Playback) hold() error {
 	s := p.Server
 	p.held = true
-	s.serveConns()
-	s.servePlayers()
-	// Frames describe the saved tick, so what hooks have done since is put aside.
-	// The next tick's edits bring it back.
-	if s.err = p.apply(&record.Edits{}); s.err != nil {
-		return
+	if err := p.reel.Hold(); err != nil {
+		return err
 	}
-	s.world.Release(func(e *sim.Entity) bool { return e.Simulated.At(p.saved) == nil })
-	for _, c := range s.conns {
-		c.view.forgetBaselines(p.saved)
+	for _, c := range s.sessions.Clients() {
+		c.ForgetBaselines()
 	}
-	s.sendFrames()
-	s.events.announce(s.world, s.events.sent())
+	s.send()
+	s.authority.Announce()
+	return nil
 }

@@ -15,10 +15,15 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine/authority"
+	"github.com/foretick/foretick/internal/engine/interest"
+	"github.com/foretick/foretick/internal/engine/playback"
 	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/replication"
+	"github.com/foretick/foretick/internal/engine/scene"
+	"github.com/foretick/foretick/internal/engine/session"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/engine/tap"
-	"github.com/foretick/foretick/wire"
 )
 
 // maxCatchUp is how much lost time a server makes up by running ticks back to
@@ -31,39 +36,22 @@ var ErrClosed = errors.New("the server is closed")
 // Server runs one world.
 type Server struct {
 	config Config
-	game   *sim.Definition
-	world  *sim.World
 	rate   sim.Rate
-	// depth is the number of ticks that each entity's history holds.
-	depth int
+	clock  scene.Clock
+	load   load
+	err    error
 
-	now, due time.Duration // due is the time of the next tick
-	epoch    uint8
-	err      error
+	// The stages, in the order in which a tick passes through them.
+	sessions    *session.Table
+	authority   *authority.Authority
+	interest    *interest.Index
+	replication *replication.Stage
 
-	conns      []*Conn
-	players    []*player // by ascending id
-	byID       map[sim.PlayerID]*player
-	lastPlayer sim.PlayerID
+	// onDue is called when a tick is due. It is tick, unless a playback has set another.
+	onDue    func() error
+	recorder *playback.Recorder // nil unless it is being recorded
 
-	tracks   []*track // by Entity.Index
-	interest interest
-	hitboxes hitboxIndex
-	events   eventQueue
-	frames   frames
-	load     load
-	accounts accounts
-
-	inputs  [][]sim.Input // room to decode into, by kind
-	reader  wire.Reader
-	writer  wire.Writer
-	scratch []byte
-
-	recorder *recorder // nil unless it is being recorded
-	playback *Playback // nil unless it plays a recording
-
-	stats Stats
-	tap   tap.Server
+	slips, sheddingTicks uint64
 	tapHandle
 }
 
@@ -86,137 +74,96 @@ func New(game *foretick.Game, config Config, now time.Duration) (*Server, error)
 	}
 
 	s := new(Server)
-	if s.start(definition, config, now); s.err != nil {
+	s.start(definition, config, scene.Clock{Now: now, Due: now + sim.Rate(config.TickRate).Period()})
+	if s.err != nil {
 		return nil, s.err
 	}
 	return s, nil
 }
 
 // start makes s the server of a new world.
-func (s *Server) start(definition *sim.Definition, config Config, now time.Duration) {
-	rate := sim.Rate(config.TickRate)
-	*s = Server{
-		config: config,
-		game:   definition,
-		rate:   rate,
-		depth:  sim.RingSize(max(sim.Ticks(rate), rate.Ticks(config.History)+3)),
-		now:    now,
-		due:    now + rate.Period(),
-		byID:   map[sim.PlayerID]*player{},
-		inputs: make([][]sim.Input, len(definition.Kinds)),
-	}
-	s.tapHandle = tap.NewHandle(&s.tap)
-	s.world = sim.NewWorld(sim.Setup{
-		Game:      definition,
-		Rate:      rate,
-		Start:     config.StartTick,
-		Seed:      config.Seed,
-		History:   rate.Ticks(config.History),
-		MaxRewind: rate.Ticks(config.MaxRewind),
-	}, (*machine)(s))
-	s.guard(func() { s.world.Call("Game.Start", definition.Start) })
+func (s *Server) start(definition *sim.Definition, config Config, clock scene.Clock) {
+	*s = Server{config: config, rate: sim.Rate(config.TickRate), clock: clock, onDue: s.tick}
+	a := authority.New(config.world(definition))
+	s.authority, s.tapHandle = a, tap.NewHandle(&a.Tap)
+	s.interest = interest.New(&a.Scene, &s.clock)
+	s.sessions = session.New(config.sessions(), a.Scene.World, &s.clock, s.interest)
+	s.replication = replication.New(config.replication(), &a.Scene, &s.clock, s.interest)
+	a.Source, a.Clients = s.sessions, s.sessions
+	s.guard(func() error {
+		a.Start()
+		return nil
+	})
 }
 
 // World returns the world, for the server's own code to read and change between
 // ticks. Changes reach clients with the next tick.
-func (s *Server) World() *foretick.World { return (*foretick.World)(s.world) }
+func (s *Server) World() *foretick.World { return (*foretick.World)(s.world()) }
+
+func (s *Server) world() *sim.World { return s.authority.Scene.World }
 
 // Next returns the time at which the next tick is due.
-func (s *Server) Next() time.Duration { return s.due }
+func (s *Server) Next() time.Duration { return s.clock.Due }
 
 // Update runs the ticks that are due. If the rules panic it tells the clients,
 // and from then on returns the [foretick.Fault].
 func (s *Server) Update(now time.Duration) error {
-	s.now = now
-	s.watchLoad(now - s.due)
-	if behind := now - s.due; behind > maxCatchUp && s.err == nil {
+	s.clock.Now = now
+	behind := now - s.clock.Due
+	s.watchLoad(behind)
+	if behind > maxCatchUp && s.err == nil {
 		s.slip(behind)
 	}
-	for s.due <= now && s.err == nil {
-		s.guard(s.tick)
-		s.due += s.rate.Period()
+	for s.clock.Due <= now && s.err == nil {
+		s.guard(s.onDue)
+		s.clock.Due += s.rate.Period()
 	}
 	return s.err
 }
 
 // slip gives up on time that the server has lost.
 func (s *Server) slip(by time.Duration) {
-	s.due += by
-	s.epoch++
-	s.stats.Slips++
+	s.clock.Due += by
+	s.clock.Epoch++
+	s.slips++
 	s.config.Logger.Warn("the server fell behind and let its clock slip", "by", by)
-	for _, c := range s.conns {
-		c.heard = min(c.heard+by, s.now)
-		c.slowest.valid = false
-	}
+	s.sessions.Slip(by)
 }
 
-// tick runs the phases of one tick.
-func (s *Server) tick() {
-	if s.playback != nil {
-		s.playback.due()
-		return
+// tick passes one tick through the stages. The authority takes its input from the
+// sessions, or from a recording.
+func (s *Server) tick() error {
+	if err := s.authority.Tick(); err != nil {
+		return err
 	}
-	s.recorder.begin()
-	s.begin()
-	s.serveConns()
-	s.servePlayers()
-	s.recorder.visited()
-	s.simulate()
-	s.recorder.end()
-	s.conclude()
+	s.send()
+	s.authority.Conclude()
+	return nil
 }
 
-func (s *Server) begin() {
-	s.world.Begin(s.world.Tick().Add(1), false)
-	s.stats.Ticks++
+// send sends the scene to the clients.
+func (s *Server) send() {
+	if s.clock.Shedding > 0 {
+		s.sheddingTicks++
+	}
+	s.interest.Update()
+	s.replication.Send(s.sessions.Clients())
 }
 
-// simulate runs the rules and saves what they produce.
-func (s *Server) simulate() {
-	w := s.world
-	if s.tap.Simulating != nil {
-		s.tap.Simulating()
-	}
-	w.Call("Game.Update", s.game.Update)
-	w.Settle()
-	for _, e := range w.Entities() {
-		s.prepareInput(s.tracks[e.Index])
-	}
-
-	s.watch()
-	w.Simulate()
-
-	s.save()
-	s.accounts.settle(w)
-	if s.tap.Saved != nil {
-		s.tap.Saved()
-	}
-}
-
-// conclude tells clients and listeners of the tick that has been saved.
-func (s *Server) conclude() {
-	w := s.world
-	s.sendFrames()
-	raised := s.events.sent()
-	w.Release(func(e *sim.Entity) bool { return !e.Alive })
-
-	w.Post()
-	s.events.announce(w, raised)
-}
-
-// guard runs code that reaches the game's rules, and stops the world if it panics.
-func (s *Server) guard(f func()) {
+// guard runs code that reaches the game's rules, and stops the world if it fails or panics.
+func (s *Server) guard(f func() error) {
 	defer func() {
 		if recovered := recover(); recovered != nil {
-			fault := s.world.Fault(recovered)
+			fault := s.world().Fault(recovered)
 			s.config.Logger.Error("the world stopped", "error", fault, "stack", fault.Stack)
 			s.err = fault
-			s.recorder.close()
-			s.closeConns("the server stopped because of an error in the game")
+			s.recorder.Close()
+			s.sessions.EndAll(protocol.ReasonShutdown, "the server stopped because of an error in the game")
 		}
 	}()
-	f()
+	if err := f(); err != nil {
+		s.err = err
+	}
 }
 
 // Close tells every client why the server stops, and runs the game's Leave hook
@@ -225,18 +172,15 @@ func (s *Server) Close(message string) error {
 	if errors.Is(s.err, ErrClosed) {
 		return nil
 	}
-	s.recorder.close()
-	s.closeConns(message)
-	for len(s.players) > 0 {
-		s.guard(func() { s.leave(s.players[0]) })
+	s.recorder.Close()
+	s.sessions.EndAll(protocol.ReasonShutdown, message)
+	for players, _ := s.sessions.Len(); players > 0; players-- {
+		s.guard(func() error {
+			s.sessions.LeaveFirst(s.authority)
+			return nil
+		})
 	}
 	fault := s.err
 	s.err = ErrClosed
 	return fault
-}
-
-func (s *Server) closeConns(message string) {
-	for _, c := range s.conns {
-		c.end(protocol.ReasonShutdown, message)
-	}
 }

@@ -49,22 +49,20 @@ type Stats struct {
 	SheddingTicks, SkippedFrames uint64
 }
 
-// frameCounts is one builder's share of a tick's Stats.
-type frameCounts struct{ deferred, backoffs, slowed, skipped uint64 }
-
-func (s *Stats) add(c frameCounts) {
-	s.Deferred += c.deferred
-	s.Backoffs += c.backoffs
-	s.Slowed += c.slowed
-	s.SkippedFrames += c.skipped
-}
-
 // Stats returns the counts so far.
 func (s *Server) Stats() Stats {
-	stats := s.stats
-	stats.Players, stats.Connections, stats.Entities = len(s.players), len(s.conns), len(s.world.Entities())
-	stats.Shedding = s.load.level
-	return stats
+	in, out := &s.sessions.Counts, &s.replication.Counts
+	players, conns := s.sessions.Len()
+	return Stats{
+		Ticks: s.authority.Scene.Ticks, Slips: s.slips,
+		Players: players, Connections: conns, Entities: len(s.world().Entities()),
+		Joins: in.Joins, Resumes: in.Resumes, Refusals: in.Refusals, Timeouts: in.Timeouts,
+		BytesIn: in.BytesIn, BytesOut: in.BytesOut,
+		BadDatagrams: in.BadDatagrams, FalseInputs: in.FalseInputs, BadMessages: in.BadMessages, Overflows: in.Overflows,
+		Inputs: in.Inputs, InputWait: in.InputWait, LateInputs: in.LateInputs,
+		Deferred: out.Deferred, Backoffs: out.Backoffs, Slowed: out.Slowed,
+		Shedding: s.clock.Shedding, SheddingTicks: s.sheddingTicks, SkippedFrames: out.Skipped,
+	}
 }
 
 // ConnStats describes one player's connection.
@@ -85,14 +83,17 @@ type ConnStats struct {
 
 // ConnStats describes a player's connection, if it has one.
 func (s *Server) ConnStats(id foretick.PlayerID) (ConnStats, bool) {
-	p := s.byID[id]
-	if p == nil || p.conn == nil {
+	c := s.sessions.Conn(id)
+	if c == nil {
 		return ConnStats{}, false
 	}
-	stats, meter := p.conn.stats, &p.conn.link.Meter
-	stats.RTT, stats.Jitter = meter.RTT, meter.Jitter
-	stats.Budget = p.conn.view.flow.budget
-	stats.LossUp, stats.CoverUp = meter.In.Share(), foretick.Ticks(meter.In.Cover())
-	stats.LossDown, stats.CoverDown = meter.Out.Share(), foretick.Ticks(meter.Out.Cover())
-	return stats, true
+	sent := c.Client()
+	meter := &sent.Link.Meter
+	return ConnStats{
+		RTT: meter.RTT, Jitter: meter.Jitter,
+		LossUp: meter.In.Share(), CoverUp: foretick.Ticks(meter.In.Cover()),
+		LossDown: meter.Out.Share(), CoverDown: foretick.Ticks(meter.Out.Cover()),
+		BytesIn: c.BytesIn, BytesOut: c.BytesOut, LateInputs: c.LateInputs,
+		Visible: sent.Visible(), Budget: sent.Budget(),
+	}, true
 }

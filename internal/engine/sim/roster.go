@@ -1,6 +1,9 @@
 package sim
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Player is someone who has joined.
 type Player struct {
@@ -30,9 +33,22 @@ func (w *World) Roster() []Member {
 	return w.roster
 }
 
+// Member returns a player's entry in the roster, if it has one.
+func (w *World) Member(id PlayerID) (Member, bool) {
+	w.Look()
+	if at, found := w.findMember(id); found {
+		return w.roster[at], true
+	}
+	return Member{}, false
+}
+
+func (w *World) findMember(id PlayerID) (int, bool) {
+	return slices.BinarySearchFunc(w.roster, id, func(m Member, id PlayerID) int { return cmp.Compare(m.ID, id) })
+}
+
 // Enrol adds or replaces an entry, and drops those too old to be replayed.
 func (w *World) Enrol(m Member) {
-	at, found := slices.BinarySearchFunc(w.roster, m.ID, func(m Member, id PlayerID) int { return int(m.ID) - int(id) })
+	at, found := w.findMember(m.ID)
 	if found {
 		w.roster[at] = m
 	} else {

@@ -1,4 +1,4 @@
-package server
+package replication
 
 import (
 	"time"
@@ -88,13 +88,13 @@ func (f *flow) reconsider() {
 }
 
 // budget returns the bits that a client's entities may take on this tick.
-func (b *builder) budget(c *Conn) int {
-	s, v := b.server, &c.view
+func (b *builder) budget(c *Client) int {
+	v, most := &c.view, b.config.BytesPerSecond
 	if v.flow.budget == 0 {
-		v.flow.budget = s.config.BytesPerSecond
+		v.flow.budget = most
 	}
-	if v.hasAcked && v.flow.watch(b.now.Sub(v.acked), c.link.Jitter, s.rate, s.config.BytesPerSecond) {
-		b.counts.backoffs++
+	if v.hasAcked && v.flow.watch(b.now.Sub(v.acked), c.Link.Jitter, b.rate, most) {
+		b.counts.Backoffs++
 	}
-	return v.flow.budget * 8 / int(s.rate)
+	return v.flow.budget * 8 / int(b.rate)
 }

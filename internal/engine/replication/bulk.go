@@ -1,4 +1,4 @@
-package server
+package replication
 
 import (
 	"github.com/foretick/foretick/internal/engine/protocol"
@@ -13,12 +13,12 @@ type bulk struct {
 	end int
 }
 
-// underWay reports whether the client has yet to receive it. No other record is sent meanwhile.
+// underWay reports whether the client has yet to receive it. No other update is sent meanwhile.
 func (k *bulk) underWay() bool { return k != nil && k.end > 0 }
 
 // sendBulk sends an entity that no datagram can hold through the reliable stream.
 // It goes as a spawn, which needs nothing else to have arrived first.
-func (b *builder) sendBulk(c *Conn, index int) {
+func (b *builder) sendBulk(c *Client, index int) {
 	s, now := &c.view.slots[index], b.now
 	body, w := b.spawn(c, s), &b.bulk
 	protocol.StartMessage(w, protocol.SubjectBulk)
@@ -27,12 +27,12 @@ func (b *builder) sendBulk(c *Conn, index int) {
 	w.Append(body)
 
 	if s.bulk == nil {
-		s.bulk = &bulk{Snapshot: sim.Snapshot{State: s.track.Kind.State.New()}}
+		s.bulk = &bulk{Snapshot: sim.Snapshot{State: s.track.Entity.Kind.State.New()}}
 	}
-	sent := s.track.history(s.form).At(now)
+	sent := s.track.History(s.form).At(now)
 	s.bulk.Tick, s.bulk.Header = now, sent.Header
 	s.bulk.State.Set(sent.State)
-	s.bulk.end = c.link.Write(w.Bytes())
+	s.bulk.end = c.Link.Write(w.Bytes())
 	s.tell(now)
 }
 
@@ -44,13 +44,13 @@ func (s *slot) hasOnlyBulk(now sim.Tick) bool {
 
 // followBulk codes a delta against the state sent in bulk into u. It leaves out the
 // ticks whose state would displace that one from the client's ring.
-func (b *builder) followBulk(u *update, c *Conn, s *slot) bool {
+func (b *builder) followBulk(u *update, c *Client, s *slot) bool {
 	age := int(b.now.Sub(s.bulk.Tick))
 	if age%b.ring == 0 {
 		return false
 	}
 	w := b.arena.next()
 	b.state(w, c, s, protocol.Baselines{Last: &s.bulk.Snapshot})
-	u.Op, u.Basis, u.body = protocol.OpDelta, protocol.Basis{Age: uint16(age), Trail: s.trail}, bodyOf(w)
+	u.Op, u.Basis, u.body = protocol.OpDelta, protocol.Basis{Age: uint16(age), Trail: s.Trail}, bodyOf(w)
 	return true
 }

@@ -1,4 +1,4 @@
-package server
+package authority
 
 import (
 	"math"
@@ -6,6 +6,7 @@ import (
 	"github.com/foretick/foretick/collide"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/engine/grid"
+	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/internal/engine/sim"
 )
 
@@ -20,8 +21,10 @@ const (
 // hitboxIndex finds the entities whose hitboxes were near a place at any time in
 // the history, so that a query's cost follows its surroundings.
 type hitboxIndex struct {
-	grid   grid.Grid
-	wide   []*track
+	grid grid.Grid
+	wide []int
+	// swept is by Entity.Index.
+	swept  []sweep
 	shapes []collide.Shape
 }
 
@@ -30,25 +33,36 @@ func nowhere() collide.Bounds {
 	return collide.Bounds{Min: far, Max: far.Scale(-1)}
 }
 
-func (t *track) lately() collide.Bounds { return t.swept[0].Union(t.swept[1]) }
+// sweep bounds an entity's hitboxes over this period of the history, and the one before.
+type sweep [2]collide.Bounds
 
-func (x *hitboxIndex) index(s *Server) {
+func (s *sweep) lately() collide.Bounds { return s[0].Union(s[1]) }
+
+// start makes room for a new entity.
+func (x *hitboxIndex) start(e *sim.Entity) {
+	if e.Index == len(x.swept) {
+		x.swept = append(x.swept, sweep{})
+	}
+	x.swept[e.Index] = sweep{nowhere(), nowhere()}
+}
+
+func (x *hitboxIndex) index(s *scene.Scene) {
 	x.grid.Reset()
 	x.wide = x.wide[:0]
-	turn := s.stats.Ticks%uint64(s.world.Setup().History+3) == 0
-	for _, e := range s.world.Entities() {
-		t := s.tracks[e.Index]
-		if e.Kind.Hitboxes == nil || !e.Alive || !t.placed {
+	turn := s.Ticks%uint64(s.World.Setup().History+3) == 0
+	for _, e := range s.World.Entities() {
+		t, swept := s.Tracks[e.Index], &x.swept[e.Index]
+		if e.Kind.Hitboxes == nil || !e.Alive || !t.Placed {
 			continue
 		}
 		if turn {
-			t.swept = [2]collide.Bounds{nowhere(), t.swept[0]}
+			*swept = sweep{nowhere(), swept[0]}
 		}
-		t.swept[0] = t.swept[0].Union(collide.Bounds{Min: t.position, Max: t.position}.Expand(x.reach(s, t)))
-		if b := t.lately(); b.Max.X-b.Min.X <= 2*roam && b.Max.Z-b.Min.Z <= 2*roam {
+		swept[0] = swept[0].Union(collide.Bounds{Min: t.Position, Max: t.Position}.Expand(x.reach(e, s.World.Tick())))
+		if b := swept.lately(); b.Max.X-b.Min.X <= 2*roam && b.Max.Z-b.Min.Z <= 2*roam {
 			x.grid.Add(grid.Point{At: b.Min.Lerp(b.Max, 0.5), Index: e.Index})
 		} else {
-			x.wide = append(x.wide, t)
+			x.wide = append(x.wide, e.Index)
 		}
 	}
 	x.grid.Build(roam)
@@ -56,9 +70,9 @@ func (x *hitboxIndex) index(s *Server) {
 
 // reach returns how far an entity's hitboxes extend from its position, however it
 // is turned.
-func (x *hitboxIndex) reach(s *Server, t *track) float64 {
+func (x *hitboxIndex) reach(e *sim.Entity, now sim.Tick) float64 {
 	reach := 0.0
-	x.shapes = t.Kind.Hitboxes(x.shapes[:0], t.State)
+	x.shapes = e.Kind.Hitboxes(x.shapes[:0], e.State)
 	for _, shape := range x.shapes {
 		b := shape.Bounds()
 		corner := dmath.Vec3{X: max(-b.Min.X, b.Max.X), Y: max(-b.Min.Y, b.Max.Y), Z: max(-b.Min.Z, b.Max.Z)}
@@ -66,26 +80,26 @@ func (x *hitboxIndex) reach(s *Server, t *track) float64 {
 	}
 	// A rider is rewound to where it stood on its carrier, but the carrier may be
 	// taken nearly as it is now. Anywhere on the carrier's recent path will do.
-	if local := t.Kind.Pose(t.State, sim.Time{Tick: s.world.Tick()}); local.Parent != 0 {
+	if local := e.Kind.Pose(e.State, sim.Time{Tick: now}); local.Parent != 0 {
 		reach += local.Position.Len() + roam
 	}
 	return reach + slack
 }
 
-func (x *hitboxIndex) near(dst []*sim.Entity, tracks []*track, bounds collide.Bounds) []*sim.Entity {
-	add := func(t *track) {
-		if t.Alive && t.lately().Overlaps(bounds) {
-			dst = append(dst, t.Entity)
+func (x *hitboxIndex) near(dst []*sim.Entity, tracks []*scene.Track, bounds collide.Bounds) []*sim.Entity {
+	add := func(index int) {
+		if e := tracks[index].Entity; e.Alive && x.swept[index].lately().Overlaps(bounds) {
+			dst = append(dst, e)
 		}
 	}
 	around := bounds.Expand(roam)
 	for row := range x.grid.Rows(around.Min, around.Max) {
 		for _, p := range row {
-			add(tracks[p.Index])
+			add(p.Index)
 		}
 	}
-	for _, t := range x.wide {
-		add(t)
+	for _, index := range x.wide {
+		add(index)
 	}
 	return dst
 }

@@ -1,4 +1,4 @@
-package server
+package replication
 
 import (
 	"cmp"
@@ -6,8 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/foretick/foretick/internal/engine/interest"
 	"github.com/foretick/foretick/internal/engine/link"
 	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -20,7 +22,7 @@ const (
 
 	// endBits is room for the end of a frame's datagram.
 	endBits = 8
-	// maxBodyBits is the largest record that fits a datagram with any header.
+	// maxBodyBits is the largest update that fits a datagram with any header.
 	maxBodyBits = protocol.MaxBits - 256 - protocol.MaxRecordBits
 	// absoluteAfter is the silence after which a client may have lost count of the
 	// ticks that the low bits leave out.
@@ -29,54 +31,42 @@ const (
 
 // builder makes frames, one client at a time.
 type builder struct {
-	server     *Server
-	conns      []*Conn
-	now        sim.Tick
-	sleepAfter sim.Ticks
-	// ring is the number of ticks for which a client keeps a baseline.
-	ring int
+	*Stage
+	// share is the clients that it serves on this tick.
+	share []*Client
+	now   sim.Tick
 
 	// work is serveAside, bound once so that starting it allocates nothing.
 	work     func()
 	panicked error
-	counts   frameCounts
+	counts   Counts
 	outbox
 
-	marks      marks
-	newcomers  []*track
-	contenders []contender
-	updates    []update
-	arena      arena
-	shared     sharedDeltas
+	selector *interest.Selector
+	updates  []update
+	arena    arena
+	shared   sharedDeltas
 
 	block, bulk, sum wire.Writer
 }
 
 // begin readies a builder to serve some clients on this tick.
-func (b *builder) begin(conns []*Conn) {
-	s := b.server
-	b.conns, b.now, b.sleepAfter, b.counts = conns, s.world.Tick(), s.rate.Ticks(sleepAfter), frameCounts{}
-	b.ring = protocol.BaselineRing(s.rate)
-	b.shared.begin(b.ring, len(s.tracks))
+func (b *builder) begin(share []*Client) {
+	b.share, b.now, b.counts = share, b.scene.World.Tick(), Counts{}
+	b.shared.begin(b.ring, len(b.scene.Tracks))
 }
 
 // serve makes what a client is due on this tick.
-func (b *builder) serve(c *Conn) {
-	if c.closed || c.link == nil {
-		return
-	}
+func (b *builder) serve(c *Client) {
 	burst := 0
-	if c.playing {
-		c.view.applyAcknowledgements()
-		if c.view.doubted {
-			c.view.forgetBaselines(b.now)
-		}
-		b.refresh(c)
+	if c.viewer != nil {
+		c.view.begin(b.now)
+		b.selector.Refresh(c.viewer, &c.view)
 		// Events cannot wait, so they come out of the budget first, but never all of it.
 		events, budget := b.queueEvents(c), b.budget(c)
 		budget = max(budget-events, budget/4)
-		if b.server.skipsFrame(c) {
-			b.counts.skipped++
+		if b.skipsFrame(c) {
+			b.counts.Skipped++
 			return
 		}
 		b.writeFrame(c, b.choose(c, budget))
@@ -84,14 +74,20 @@ func (b *builder) serve(c *Conn) {
 		b.writeStream(c) // keeps the acknowledgements flowing
 		burst++
 	}
-	for ; burst < streamBurst && c.link.Backlog(b.server.now); burst++ {
+	for ; burst < streamBurst && c.Link.Backlog(b.clock.Now); burst++ {
 		b.writeStream(c)
 	}
 }
 
-// choose fills b.updates with the records of a frame. It reports whether they
+// skipsFrame reports whether a client goes without a frame on this tick. Most of what
+// a client costs is its datagram, so the deepest level of shedding sends half of them.
+func (b *builder) skipsFrame(c *Client) bool {
+	return b.clock.Shedding == scene.DeepestShedding && (b.scene.Ticks+uint64(c.viewer.Player))%2 == 0
+}
+
+// choose fills b.updates with the updates of a frame. It reports whether they
 // include every spawn that the client may have predicted.
-func (b *builder) choose(c *Conn, budget int) (complete bool) {
+func (b *builder) choose(c *Client, budget int) (complete bool) {
 	slots := c.view.slots
 	updates, n, total := slices.Grow(b.updates[:0], len(slots))[:len(slots)], 0, 0
 	b.arena.used, complete = 0, true
@@ -109,13 +105,13 @@ func (b *builder) choose(c *Conn, budget int) (complete bool) {
 		}
 	}
 	b.updates = updates[:n]
-	// Half of the parts leaves room for those that a large record leaves part empty.
+	// Half of the parts leaves room for those that a large update leaves part empty.
 	budget = min(budget, protocol.MaxParts/2*maxBodyBits)
 	c.view.flow.bits += min(total, budget)
 	return (total <= budget || b.ration(c, budget)) && complete
 }
 
-// cost estimates the bits of an update, with its record.
+// cost estimates the bits of an update, with its update.
 func (u *update) cost() int { return int(u.body.length) + 4 }
 
 // urgent is the priority of what is sent whatever the budget.
@@ -123,7 +119,7 @@ const urgent = math.MaxInt32
 
 // ration keeps the updates that have waited longest and fit the budget. Waiting
 // adds to an update's priority, so none starves.
-func (b *builder) ration(c *Conn, budget int) (complete bool) {
+func (b *builder) ration(c *Client, budget int) (complete bool) {
 	slots := c.view.slots
 	for i := range b.updates {
 		s := &slots[b.updates[i].Slot]
@@ -143,33 +139,33 @@ func (b *builder) ration(c *Conn, budget int) (complete bool) {
 	complete = !slices.ContainsFunc(b.updates[kept:], func(u update) bool {
 		return u.Op == protocol.OpSpawn && slots[u.Slot].form == wire.Owner
 	})
-	b.counts.deferred += uint64(len(b.updates) - kept)
+	b.counts.Deferred += uint64(len(b.updates) - kept)
 	b.updates = b.updates[:kept]
 	slices.SortFunc(b.updates, func(x, y update) int { return cmp.Compare(x.Slot, y.Slot) })
 	return complete
 }
 
 // weight returns the priority that a slot's update gains with each tick of waiting.
-func (c *Conn) weight(s *slot) int32 {
+func (c *Client) weight(s *slot) int32 {
 	switch t := s.track; {
-	case s.phase == leaving || t.driver == c.player.ID && !t.Kind.Input.Empty:
+	case s.phase == leaving || t.Driver == c.viewer.Player && !t.Entity.Kind.Input.Empty:
 		return urgent
 	case s.form == wire.Owner:
 		return 4
-	case !s.outranked && c.player.distanceSq(t) <= c.view.reach[t.kind].enter/4:
-		return 2 // within half of its range
+	case !s.Outranked && c.viewer.Close(t):
+		return 2
 	}
 	return 1
 }
 
 // writeFrame sends b.updates, in as many datagrams as they need.
-func (b *builder) writeFrame(c *Conn, complete bool) {
-	s, slots, updates := b.server, c.view.slots, b.updates
-	frame := c.frameHeader()
+func (b *builder) writeFrame(c *Client, complete bool) {
+	slots, updates := c.view.slots, b.updates
+	frame := b.frameHeader(c)
 	for room := streamShare; ; room = 0 {
 		w := b.draft(c)
 		protocol.Start(w, protocol.TypeData)
-		receipt := c.link.Begin(w, s.now, room)
+		receipt := c.Link.Begin(w, b.clock.Now, room)
 		receipt.tick, receipt.isFrame, receipt.slots = frame.Tick, true, receipt.slots[:0]
 		w.Bool(true)
 		frame.Write(w)
@@ -188,32 +184,33 @@ func (b *builder) writeFrame(c *Conn, complete bool) {
 		records.Write(w, protocol.Record{Op: protocol.OpEnd})
 		w.Bool(complete && len(updates) == 0)
 
-		if frame.Part++; len(updates) == 0 || frame.Part == protocol.MaxParts {
+		frame.Part++
+		if len(updates) == 0 || frame.Part == protocol.MaxParts {
 			return
 		}
 	}
 }
 
-func (c *Conn) frameHeader() protocol.Frame {
-	s, now := c.server, c.server.world.Tick()
+func (b *builder) frameHeader(c *Client) protocol.Frame {
+	now := b.now
 	frame := protocol.Frame{
 		Tick:      now,
 		Absolute:  !c.view.hasAcked || now.Sub(c.view.acked) > sim.Ticks(absoluteAfter),
-		Epoch:     s.epoch,
+		Epoch:     b.clock.Epoch,
 		EventsAge: c.eventsAge(now),
 	}
-	if behind := c.link.Newest() - c.slowest.seq; c.slowest.valid && behind < 64 {
-		early := min(max(s.due-c.slowest.at, -time.Second), time.Second)
-		frame.Timing = protocol.Timing{Valid: true, Behind: int(behind), Early: int(early * protocol.HoldUnits / s.rate.Period())}
+	if behind := c.Link.Newest() - c.slowest.seq; c.slowest.valid && behind < 64 {
+		early := min(max(b.clock.Due-c.slowest.at, -time.Second), time.Second)
+		frame.Timing = protocol.Timing{Valid: true, Behind: int(behind), Early: int(early * protocol.HoldUnits / b.rate.Period())}
 	}
 	c.slowest.valid = false
 	return frame
 }
 
 // writeStream sends a datagram that holds only the reliable stream.
-func (b *builder) writeStream(c *Conn) {
+func (b *builder) writeStream(c *Client) {
 	w := b.draft(c)
 	protocol.Start(w, protocol.TypeData)
-	c.link.Begin(w, b.server.now, link.MaxSegment+8).isFrame = false
+	c.Link.Begin(w, b.clock.Now, link.MaxSegment+8).isFrame = false
 	w.Bool(false)
 }

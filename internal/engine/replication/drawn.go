@@ -1,14 +1,14 @@
-package server
+package replication
 
 import "github.com/foretick/foretick/internal/engine/sim"
 
-// records is the ticks on which a client was lately sent an entity.
-type records struct {
+// sends is the ticks on which a client was lately sent an entity.
+type sends struct {
 	// entered is the tick on which the entity came into view.
 	entered sim.Tick
-	// sent is the tick of the last record, or else the one before the slot's phase began.
+	// sent is the tick of the last update, or else the one before the slot's phase began.
 	sent sim.Tick
-	// told has a bit for each recent record: bit i stands for the tick i before sent.
+	// told has a bit for each recent update: bit i stands for the tick i before sent.
 	told uint32
 }
 
@@ -16,7 +16,7 @@ type records struct {
 type departure struct {
 	id   sim.EntityID
 	left sim.Tick
-	records
+	sends
 }
 
 // drawn works out how the client drew an entity between tick t and the next.
@@ -34,9 +34,9 @@ func (v *view) drawn(id sim.EntityID, t sim.Tick, cover int) sim.Drawn {
 	return sim.Drawn{Hidden: true}
 }
 
-func (r records) has(t sim.Tick) bool { return r.told>>uint32(r.sent.Sub(t))&1 == 1 }
+func (r sends) has(t sim.Tick) bool { return r.told>>uint32(r.sent.Sub(t))&1 == 1 }
 
-func (r records) around(t sim.Tick, cover int) sim.Drawn {
+func (r sends) around(t sim.Tick, cover int) sim.Drawn {
 	drawn, ok := sim.DrawnFrom(r.has, t, cover)
 	// A newcomer that is still waiting for room in the budget has not been drawn.
 	drawn.Hidden = !ok && t.Sub(r.entered) < sim.LongestGap && r.sent.Sub(r.entered) < 32

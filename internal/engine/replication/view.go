@@ -1,16 +1,22 @@
-package server
+package replication
 
 import (
 	"math/bits"
 	"slices"
 
+	"github.com/foretick/foretick/internal/engine/interest"
 	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
 
-// view is what the server knows of what one client has.
+// view is what the server knows of what one client has. It is an [interest.View].
 type view struct {
+	// now is the tick whose frame is being built, and history how far back shots rewind.
+	now     sim.Tick
+	history sim.Ticks
+
 	slots []slot
 	// departed lists those that left the view within the history, for rewinding.
 	departed []departure
@@ -23,18 +29,19 @@ type view struct {
 	// doubted means that the client has asked for whole states since the last frame.
 	doubted bool
 	flow    flow
-
-	reach []reach // by kind
-	// ranked counts the entities in view that compete for the budget.
-	ranked int
-	// viewer and engagement are as of the tick reviewed. Paced means that some entity
-	// was slowed then.
-	viewer     sim.EntityID
-	engagement float64
-	reviewed   sim.Tick
-	paced      bool
 }
 
+// phase is the state of a slot. An acknowledgement counts only if it is of a tick
+// since the phase began.
+//
+//	        Enter            acknowledged
+//	free ─────────▶ spawning ────────────▶ shown
+//	 ▲               ▲  │ ▲──── Reform ─────┤
+//	 │         Enter │  ▼ Leave             │ Leave
+//	 └────────────── leaving ◀──────────────┘
+//	   acknowledged
+//
+// A client that knows when an entity expires is not told, and its slot is free at once.
 type phase uint8
 
 const (
@@ -46,26 +53,26 @@ const (
 
 // slot is one entity's place in a client's view.
 type slot struct {
-	track *track // nil unless spawning or shown
+	track *scene.Track // nil unless spawning or shown
 	phase phase
 	form  wire.Audience
 	// asleep means that the client is known to hold the entity at rest. It is
 	// waking from the tick woke until a later state is acknowledged.
 	asleep, waking bool
-	pace
+	interest.Pace
 	// since is the tick on which this phase began. No earlier acknowledgement counts.
 	since sim.Tick
-	records
+	sends
 	// acked is the newest tick stored by the client. Bit i of stored stands for
 	// the tick i before it.
 	acked  sim.Tick
 	stored uint32
-	// waited is the priority that has built up since the last record was sent.
+	// waited is the priority that has built up since the last update was sent.
 	waited int32
 	woke   sim.Tick
 
 	id sim.EntityID
-	// bulk is nil unless a record has been too large for a datagram.
+	// bulk is nil unless an update has been too large for a datagram.
 	bulk *bulk
 }
 
@@ -102,6 +109,15 @@ func (v *view) acknowledge(r *receipt) {
 	}
 }
 
+// begin readies the view for the frame of a tick.
+func (v *view) begin(now sim.Tick) {
+	v.now = now
+	v.applyAcknowledgements()
+	if v.doubted {
+		v.forgetBaselines(now)
+	}
+}
+
 func (v *view) applyAcknowledgements() {
 	for _, a := range v.unapplied {
 		slots := v.slots[a.first:]
@@ -126,10 +142,20 @@ func (s *slot) acknowledge(t sim.Tick) {
 	}
 }
 
-// tell notes that a record of tick now has been sent.
+// tell notes that an update of tick now has been sent.
 func (s *slot) tell(now sim.Tick) {
 	s.told = s.told<<uint32(now.Sub(s.sent)) | 1
 	s.sent, s.waited = now, 0
+}
+
+// rests reports whether a slowed entity is left out of this tick's frame. Its turns
+// are offset by a phase, so that neither one tick nor one frame carries them all.
+func (s *slot) rests(now sim.Tick, phase uint32) bool {
+	if s.track.Abrupt.After(s.sent) {
+		return false
+	}
+	sinceTurn := (uint32(now) + phase) % uint32(s.Interval)
+	return now.Sub(s.sent) <= sim.Ticks(sinceTurn)
 }
 
 // basis picks the baselines for a delta at tick now, among the last depth ticks.
@@ -142,53 +168,61 @@ func (s *slot) basis(now sim.Tick, depth int) (protocol.Basis, bool) {
 	if span >= 32 || age+span >= depth {
 		span = 0
 	}
-	return protocol.Basis{Age: uint16(age), Span: uint16(span), Trail: s.trail}, true
+	return protocol.Basis{Age: uint16(age), Span: uint16(span), Trail: s.Trail}, true
 }
 
 // track returns the entity in a slot, or nil.
-func (v *view) track(i int) *track {
+func (v *view) track(i int) *scene.Track {
 	if i >= len(v.slots) {
 		return nil
 	}
 	return v.slots[i].track
 }
 
-// enter gives an entity a slot: the one that it is still leaving, or else the
+// Enter gives an entity a slot: the one that it is still leaving, or else the
 // lowest free, which keeps the slots dense.
-func (v *view) enter(t *track, form wire.Audience, now sim.Tick) *slot {
-	at := -1
+func (v *view) Enter(t *scene.Track, form wire.Audience) (int, bool) {
+	at, id := -1, t.Entity.ID
 	for i := len(v.slots) - 1; i >= 0; i-- {
 		if s := &v.slots[i]; s.phase == free {
 			at = i
-		} else if s.phase == leaving && s.id == t.ID {
+		} else if s.phase == leaving && s.id == id {
 			at = i
 			break
 		}
 	}
 	if at < 0 {
-		if at = len(v.slots); at == protocol.MaxSlots {
-			return nil
+		at = len(v.slots)
+		if at == protocol.MaxSlots {
+			return 0, false
 		}
 		v.slots = append(v.slots, slot{})
 	}
-	v.slots[at] = slot{track: t, id: t.ID, phase: spawning, form: form, since: now, records: records{entered: now, sent: now.Add(-1)}}
-	return &v.slots[at]
+	v.spawn(at, t, form, v.now)
+	return at, true
 }
 
-// reform starts sending an entity in another form.
-func (s *slot) reform(form wire.Audience, now sim.Tick) {
-	*s = slot{track: s.track, id: s.id, phase: spawning, form: form, since: now, records: records{entered: s.entered, sent: now.Add(-1)}}
+// Reform starts sending an entity in another form.
+func (v *view) Reform(at int, form wire.Audience) {
+	v.spawn(at, v.slots[at].track, form, v.slots[at].entered)
 }
 
-// leave takes an entity out of the view. A client that knows when the entity
-// expires is not told.
-func (v *view) leave(s *slot, now sim.Tick, history sim.Ticks) {
-	t := s.track
-	if t.Alive && t.Kind.Hitboxes != nil {
-		v.departed = slices.DeleteFunc(v.departed, func(d departure) bool { return now.Sub(d.left) > history+2 })
-		v.departed = append(v.departed, departure{s.id, now, s.records})
+func (v *view) spawn(at int, t *scene.Track, form wire.Audience, entered sim.Tick) {
+	v.slots[at] = slot{track: t, id: t.Entity.ID, phase: spawning, form: form, since: v.now, sends: sends{entered: entered, sent: v.now.Add(-1)}}
+}
+
+// SetPace sets how often an entity is sent.
+func (v *view) SetPace(at int, pace interest.Pace) { v.slots[at].Pace = pace }
+
+// Leave takes an entity out of the view.
+func (v *view) Leave(at int) {
+	s, now := &v.slots[at], v.now
+	t, e := s.track, s.track.Entity
+	if !t.Ended && e.Kind.Hitboxes != nil {
+		v.departed = slices.DeleteFunc(v.departed, func(d departure) bool { return now.Sub(d.left) > v.history+2 })
+		v.departed = append(v.departed, departure{s.id, now, s.sends})
 	}
-	if s.form == wire.Observers && t.Mortal && t.Expiry == now && s.stored != 0 && !s.acked.Before(t.reheaded) {
+	if s.form == wire.Observers && t.Mortal && e.Expiry == now && s.stored != 0 && !s.acked.Before(t.Reheaded) {
 		*s = slot{}
 		return
 	}

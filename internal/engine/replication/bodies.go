@@ -1,4 +1,4 @@
-package server
+package replication
 
 import (
 	"github.com/foretick/foretick/internal/engine/protocol"
@@ -21,7 +21,7 @@ func (a *arena) next() *wire.Writer {
 	return w
 }
 
-// body is the coded part of a record. Most are short enough to hold in place.
+// body is the coded part of an update. Most are short enough to hold in place.
 type body struct {
 	short  uint64
 	long   *wire.Writer // nil if short
@@ -44,7 +44,7 @@ func (b *body) appendTo(w *wire.Writer) {
 const sharedSpans = 5
 
 // sharedDeltas remembers the deltas coded for observers on this tick. It has a table
-// for each basis, since most of a client's records have the same one.
+// for each basis, since most of a client's updates have the same one.
 type sharedDeltas struct {
 	run    uint32
 	tables [][]body // by basis, then by entity

@@ -1,0 +1,37 @@
+package authority
+
+import "github.com/foretick/foretick/internal/engine/sim"
+
+// Join puts a player in the world.
+func (a *Authority) Join(p sim.Player) {
+	a.enrol(sim.Member{Player: p, Joined: a.world.Tick()})
+	a.callWith("Game.Join", a.game.Join, p)
+}
+
+// Deliver hands a player's message to the rules.
+func (a *Authority) Deliver(from sim.PlayerID, m *sim.Message, v sim.Value) {
+	a.world.Call("message "+m.Name, func(w *sim.World) { m.Receive(w, from, v) })
+}
+
+// Leave takes a player out of the world, if it is there.
+func (a *Authority) Leave(id sim.PlayerID) {
+	m, ok := a.world.Member(id)
+	if !ok || m.Gone {
+		return
+	}
+	a.callWith("Game.Leave", a.game.Leave, m.Player)
+	a.world.Disown(id)
+	m.Gone, m.Left = true, a.world.Tick()
+	a.enrol(m)
+}
+
+func (a *Authority) enrol(m sim.Member) {
+	a.world.Enrol(m)
+	a.Clients.Enrolled(m)
+}
+
+func (a *Authority) callWith(name string, hook func(*sim.World, sim.Player), p sim.Player) {
+	if hook != nil {
+		a.world.Call(name, func(w *sim.World) { hook(w, p) })
+	}
+}

@@ -1,0 +1,4 @@
+// Package playback records a world and plays it again. Both halves are an
+// [authority.Source]: a [Recorder] wraps the live one and writes down what it supplies,
+// and a [Reel] supplies the same from the file.
+package playback

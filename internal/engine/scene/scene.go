@@ -1,0 +1,53 @@
+// Package scene is the result of a server's tick. The authority writes it, and the
+// stages after it only read it, so several workers may read it at once.
+package scene
+
+import (
+	"time"
+
+	"github.com/foretick/foretick/internal/engine/sim"
+)
+
+// Scene is a world as its last tick left it.
+type Scene struct {
+	World *sim.World
+	// Ticks counts the ticks that have begun.
+	Ticks uint64
+	// Tracks is by Entity.Index.
+	Tracks []*Track
+	// Events holds what the tick raised, in order.
+	Events []Event
+}
+
+// Event is something that the rules announced.
+type Event struct {
+	Type  *sim.Event
+	Value sim.Value
+	// On is the entity that it was raised on, and ID that entity's id. Both are zero
+	// for an event of the whole world.
+	On *Track
+	ID sim.EntityID
+}
+
+// Placed returns a living entity that has a position, or nil.
+func (s *Scene) Placed(id sim.EntityID) *Track {
+	if e := s.World.Find(id); e != nil && s.Tracks[e.Index].Placed {
+		return s.Tracks[e.Index]
+	}
+	return nil
+}
+
+// Clock is what the stages know of real time. The server's facade keeps it.
+type Clock struct {
+	// Now is the time of the present update. Due is the time of the tick being run,
+	// or between ticks that of the next.
+	Now, Due time.Duration
+	// Epoch changes when ticks leave their schedule, which voids what clients have
+	// measured of it.
+	Epoch uint8
+	// Shedding is 0 while the server keeps up, and at most DeepestShedding.
+	Shedding int
+}
+
+// DeepestShedding is the level of overload at which whole frames are left out.
+const DeepestShedding = 3

@@ -1,0 +1,148 @@
+package scene
+
+import (
+	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/wire"
+)
+
+// Track is what the server knows of an entity over time. The entity's histories are
+// shared by all viewers: they are the baselines of deltas, and the poses that shots
+// rewind to.
+type Track struct {
+	Outline
+	Entity *sim.Entity
+	// Reheaded is the last tick on which the observers' header changed.
+	Reheaded sim.Tick
+	// Tie says which ranked entity it belongs to.
+	Tie sim.Tie
+	// Tenure changes whenever the inputs that a player has sent for it become void.
+	Tenure uint32
+	// Ran holds the inputs that a forwarded entity ran with.
+	Ran *sim.InputLog
+	// Trace describes its last ticks while Entity.Watch is set.
+	Trace protocol.Account
+
+	// constant means that nothing that observers see has ever changed, and moving that
+	// its position changed on this tick.
+	constant, moving bool
+}
+
+// Outline is what is read of an entity for each viewer on each tick. It is gathered
+// here so that it lies in one line of the processor's cache.
+type Outline struct {
+	// Position is where the entity is on this tick, if Placed.
+	Position dmath.Vec3
+	// Anchor is the ranked entity that it is tied to, or nil.
+	Anchor        *Track
+	Owner, Driver sim.PlayerID
+	// Index is that of the entity, and Kind that of its kind.
+	Index, Kind int32
+	// Changed is the last tick on which observers' state or header changed, and Abrupt
+	// the last on which it stopped, set off or had its header changed.
+	Changed, Abrupt sim.Tick
+
+	// Ended means that it was removed on this tick.
+	Ended                             bool
+	Placed, Mortal, Ranked, Forwarded bool
+}
+
+// Fixed reports whether an entity's spawn is all that observers need to hear, as it is
+// for a projectile whose place is worked out.
+func (t *Track) Fixed() bool { return t.Mortal && t.constant }
+
+// History returns the snapshots that are sent in a form.
+func (t *Track) History(form wire.Audience) *sim.History {
+	if form == wire.Owner {
+		return t.Entity.Simulated
+	}
+	return t.Entity.Observed
+}
+
+// Start readies the track of a new entity, whose histories hold depth ticks.
+func (s *Scene) Start(e *sim.Entity, depth int) {
+	if e.Index == len(s.Tracks) {
+		s.Tracks = append(s.Tracks, newTrack(e, depth))
+	}
+	t := s.Tracks[e.Index]
+	e.Mode = sim.Live | sim.Verified | sim.FirstVerified
+	e.Simulated.Clear()
+	e.Observed.Clear()
+	t.Ran.Clear()
+	t.Placed = false
+	t.Tenure++
+}
+
+func newTrack(e *sim.Entity, depth int) *Track {
+	k := e.Kind
+	t := &Track{Entity: e, Outline: Outline{Index: int32(e.Index), Kind: int32(k.Index), Ranked: k.Ranked, Forwarded: k.Forward}}
+	e.Simulated = sim.NewHistory(k.State, depth)
+	e.Observed = e.Simulated
+	if !k.Forward {
+		e.Observed = sim.NewHistory(k.State, depth)
+	} else if !k.Input.Empty {
+		t.Ran = sim.NewInputLog(k.Input, protocol.MaxForwarded)
+	}
+	return t
+}
+
+// Save rounds and stores every entity's state as that of the present tick.
+func (s *Scene) Save() {
+	w := s.World
+	for _, e := range w.Entities() {
+		if e.Alive {
+			s.Tracks[e.Index].publish(w.Save(e))
+		}
+	}
+	for _, e := range w.Entities() {
+		if pose, ok := w.PoseOf(e); ok {
+			s.Tracks[e.Index].place(pose.Position, w.Tick())
+		}
+	}
+}
+
+// Outline brings every entity's outline up to date.
+func (s *Scene) Outline() {
+	streaming := s.World.Game().Interest.Streaming != nil
+	for _, e := range s.World.Entities() {
+		t := s.Tracks[e.Index]
+		t.Owner, t.Driver, t.Ended, t.Mortal, t.Anchor = e.Owner, e.Driver, !e.Alive, e.Mortal, nil
+		if streaming && e.Kind.Tie != nil {
+			t.Tie = e.Kind.Tie(e.State)
+			if anchor := s.Placed(t.Tie.To); anchor != nil && anchor.Ranked {
+				t.Anchor = anchor
+			}
+		}
+	}
+}
+
+func (t *Track) place(at dmath.Vec3, now sim.Tick) {
+	moving := t.Placed && at != t.Position
+	if moving != t.moving || t.Reheaded == now {
+		t.Abrupt = now
+	}
+	t.Position, t.Placed, t.moving = at, true, moving
+}
+
+// publish stores the observers' form of a snapshot.
+func (t *Track) publish(full *sim.Snapshot) {
+	if t.Forwarded {
+		return
+	}
+	e, now, before := t.Entity, full.Tick, full.Tick.Add(-1)
+	last := e.Observed.At(before)
+	if last == nil {
+		e.Observed.Put(now, full.Public(), full.State).State.Publish(full.State, nil)
+		t.Changed, t.Reheaded, t.constant = now, now, true
+		return
+	}
+	public := e.Observed.Put(now, full.Public(), last.State)
+	public.State.Publish(full.State, e.Simulated.At(before).State)
+	if public.Header != last.Header {
+		t.Reheaded = now
+	}
+	if !sim.Same(public, last, wire.Observers) {
+		t.Changed, t.constant = now, false
+	}
+}

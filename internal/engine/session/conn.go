@@ -1,0 +1,218 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/foretick/foretick/internal/engine/authority"
+	"github.com/foretick/foretick/internal/engine/link"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/replication"
+	"github.com/foretick/foretick/wire"
+)
+
+// Link carries datagrams to one client. See the server's Link.
+type Link interface {
+	Send(datagram []byte)
+	Close()
+}
+
+// Conn is one client's connection.
+type Conn struct {
+	// BytesIn, BytesOut and LateInputs are its share of the table's counts.
+	BytesIn, BytesOut, LateInputs uint64
+
+	table *Table
+	out   Link
+	// seal marks its datagrams, and is zero until its Hello has come.
+	seal    protocol.Session
+	session *session
+	client  *replication.Client // nil while admitting
+
+	opened, heard time.Duration
+	closed        bool
+	// welcomeEnd is the position in the stream at which the assets end.
+	welcomeEnd int
+}
+
+// Accept takes a new connection, whose client has yet to ask to join.
+func (t *Table) Accept(now time.Duration, out Link) *Conn {
+	c := &Conn{table: t, out: out, opened: now, heard: now}
+	c.session = &session{state: admitting, conn: c}
+	t.conns = append(t.conns, c)
+	return c
+}
+
+// Closed closes a link, and returns a connection that ignores every call.
+func Closed(out Link) *Conn {
+	out.Close()
+	return &Conn{closed: true}
+}
+
+// Client returns what has been sent over the connection, or nil if it is not admitted.
+func (c *Conn) Client() *replication.Client { return c.client }
+
+// Lost closes a connection whose transport has failed.
+func (c *Conn) Lost() { c.drop(protocol.ReasonLost, "") }
+
+// Receive takes a datagram that arrived at a time. One that makes no sense is
+// dropped and counted.
+func (c *Conn) Receive(at time.Duration, datagram []byte) {
+	if c.closed {
+		return
+	}
+	counts := &c.table.Counts
+	counts.BytesIn += uint64(len(datagram))
+	c.BytesIn += uint64(len(datagram))
+	if err := c.receive(at, datagram); err != nil && !errors.Is(err, link.ErrDuplicate) {
+		counts.BadDatagrams++
+	}
+}
+
+func (c *Conn) receive(at time.Duration, datagram []byte) error {
+	r, admitted := &c.table.reader, c.session.state != admitting
+	t, err := c.seal.Open(r, datagram)
+	switch {
+	case err != nil && c.seal != 0:
+		// A client repeats its Hello until it hears from the server.
+		t, err = protocol.Session(0).Open(r, datagram)
+		if t == protocol.TypeHello {
+			return err
+		}
+	case err != nil:
+		return err
+	case t == protocol.TypeHello && c.seal == 0:
+		return c.greet(r)
+	case t == protocol.TypeData && admitted:
+		return c.readData(r, at)
+	case t == protocol.TypeGoodbye && admitted:
+		c.session.state = leaving
+		c.drop(protocol.ReasonLeft, "")
+		return nil
+	}
+	return protocol.ErrForeign
+}
+
+func (c *Conn) readData(r *wire.Reader, at time.Duration) error {
+	seq, err := c.client.Read(r, at)
+	if err != nil {
+		return err
+	}
+	c.heard = max(c.heard, at)
+	if c.readInputs(r, at) {
+		c.client.Link.Accept(seq)
+	}
+	return r.Err()
+}
+
+// serve handles what the client has sent reliably, and ends the connection if it is too slow.
+func (c *Conn) serve(v authority.Visitor) {
+	if c.client != nil {
+		c.readMessages(v)
+	}
+	t, now := c.table, c.table.clock.Now
+	switch {
+	case c.closed:
+	case now-c.heard > t.config.Timeout:
+		t.Counts.Timeouts++
+		c.end(protocol.ReasonTimeout, fmt.Sprintf("the server heard nothing for %v", t.config.Timeout))
+	case c.session.state != playing && now-c.opened > t.config.JoinTimeout:
+		t.Counts.Timeouts++
+		c.end(protocol.ReasonTimeout, fmt.Sprintf("joining took more than %v", t.config.JoinTimeout))
+	case c.client != nil && c.queued() > t.config.MaxQueued:
+		t.Counts.Overflows++
+		c.end(protocol.ReasonTimeout, "the connection is too slow for what the server has to send")
+	}
+}
+
+// queued returns how much reliable data waits for the client, assets aside.
+func (c *Conn) queued() int {
+	stream := c.client.Link
+	return stream.Queued() - max(c.welcomeEnd-stream.Delivered(), 0)
+}
+
+func (c *Conn) readMessages(v authority.Visitor) {
+	for !c.closed {
+		message, err := c.client.Link.NextMessage()
+		if message == nil && err == nil {
+			return
+		}
+		if err == nil {
+			err = c.handle(message, v)
+		}
+		if err != nil {
+			c.table.Counts.BadMessages++
+			c.end(protocol.ReasonProtocol, "the client sent a bad message: "+err.Error())
+		}
+	}
+}
+
+func (c *Conn) handle(message []byte, v authority.Visitor) error {
+	t, s, r := c.table, c.session, &c.table.reader
+	r.Reset(message)
+	switch subject := protocol.Subject(r.Uint()); {
+	case subject == protocol.SubjectReady && s.state == loading:
+		t.ready(s, v)
+	case subject == protocol.SubjectResync && s.state == playing:
+		c.client.ForgetBaselines()
+	case subject == protocol.SubjectExplain && s.state == playing:
+		c.client.Explains = r.Bool()
+		delete(t.explainers, s.ID)
+		if c.client.Explains {
+			t.explainers[s.ID] = true
+		}
+	case subject == protocol.SubjectGame && s.state == playing:
+		m, value, err := protocol.ReadGameMessage(r, t.game)
+		if err != nil {
+			return err
+		}
+		if m.Receive == nil {
+			return fmt.Errorf("message %q has no Receive, so only the server may send it", m.Name)
+		}
+		v.Deliver(s.ID, m, value)
+	default:
+		return errors.New("it is of an unknown kind, or out of turn")
+	}
+	return nil
+}
+
+// Send seals the datagram in w and sends it.
+func (c *Conn) Send(w *wire.Writer) {
+	t := c.table
+	t.sealed = c.seal.Seal(t.sealed[:0], w)
+	t.Counts.BytesOut += uint64(len(t.sealed))
+	c.BytesOut += uint64(len(t.sealed))
+	c.out.Send(t.sealed)
+}
+
+// end tells the client why, and closes the connection.
+func (c *Conn) end(reason, message string) {
+	if !c.closed && c.seal != 0 {
+		w, goodbye := &c.table.writer, protocol.Goodbye{Reason: reason, Message: message}
+		goodbye.Write(w)
+		for range protocol.Farewells {
+			c.Send(w)
+		}
+	}
+	c.drop(reason, message)
+}
+
+// drop closes the connection without a word to the client. Its session's grace begins.
+func (c *Conn) drop(reason, message string) {
+	if c.closed {
+		return
+	}
+	c.closed = true
+	c.out.Close()
+	t, s := c.table, c.session
+	if s.state == admitting {
+		return
+	}
+	if s.state != leaving {
+		s.state, s.dropped = grace, t.clock.Now
+	}
+	s.conn = nil
+	delete(t.explainers, s.ID)
+	t.config.Logger.Info("connection ended", "player", s.ID, "reason", reason, "message", message)
+}

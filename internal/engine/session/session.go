@@ -1,0 +1,136 @@
+package session
+
+import (
+	"slices"
+	"time"
+
+	"github.com/foretick/foretick/internal/engine/authority"
+	"github.com/foretick/foretick/internal/engine/interest"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
+)
+
+// state is where a session is in its life.
+//
+//	          admitted          ready
+//	admitting ────────▶ loading ─────▶ playing
+//	                     ▲   │            │
+//	         a new Hello │   ▼ dropped    │ dropped
+//	                     grace ◀──────────┘
+//	                       │ waited too long
+//	                       ▼
+//	                    leaving ◀── from any state: said goodbye, or kicked
+//
+// A new Hello for a session that is loading or playing first drops its connection.
+type state uint8
+
+const (
+	admitting state = iota // it has a connection, and is not yet a player
+	loading                // its client is getting the assets
+	playing                // its client is sent frames
+	grace                  // it has no connection, and waits for its client to come back
+	leaving                // it leaves the world on the next tick
+)
+
+func (s state) String() string {
+	return [...]string{"admitting", "loading", "playing", "grace", "leaving"}[s]
+}
+
+// session is one player's stay on the server. It outlives a dropped connection.
+type session struct {
+	sim.Player
+	state state
+	key   protocol.ResumeKey
+	conn  *Conn // nil in grace and leaving
+	// dropped is when its grace began.
+	dropped time.Duration
+	// viewer is nil until the player has joined the world.
+	viewer *interest.Viewer
+}
+
+func (s *session) joined() bool { return s.viewer != nil }
+
+// ready starts sending frames to a client that has loaded the game.
+func (t *Table) ready(s *session, v authority.Visitor) {
+	if s.joined() {
+		t.Counts.Resumes++
+		t.config.Logger.Info("player resumed", "player", s.ID, "name", s.Name)
+		for _, own := range s.viewer.Own() {
+			t.inboxes.reset(own)
+		}
+	} else {
+		t.Counts.Joins++
+		t.config.Logger.Info("player joined", "player", s.ID, "name", s.Name)
+		s.viewer = t.interest.Add(s.ID)
+		v.Join(s.Player)
+	}
+	t.play(s)
+}
+
+// play moves a session from loading to playing, and sends its client the roster.
+func (t *Table) play(s *session) {
+	if s.state != loading {
+		return
+	}
+	s.state = playing
+	s.conn.client.Play(s.viewer)
+	if self, ok := t.world.Member(s.ID); ok && t.game.PrivateRoster {
+		protocol.WriteRoster(&t.writer, self)
+	} else {
+		protocol.WriteRoster(&t.writer, t.world.Roster()...)
+	}
+	s.conn.client.Link.Write(t.writer.Bytes())
+}
+
+// Enrolled tells the clients of a change to the roster. A player who is joining starts
+// to play at once, so that it gets what the game's Join hook sends it.
+func (t *Table) Enrolled(m sim.Member) {
+	if !t.game.PrivateRoster {
+		protocol.WriteRoster(&t.writer, m)
+		t.post(0, t.writer.Bytes())
+	}
+	if s := t.byID[m.ID]; s != nil {
+		t.play(s)
+	}
+}
+
+// Kick disconnects a player, who leaves on the next tick and cannot resume.
+func (t *Table) Kick(id sim.PlayerID, message string) {
+	if s := t.byID[id]; s != nil {
+		s.state = leaving
+		if s.conn != nil {
+			s.conn.end(protocol.ReasonKicked, message)
+		}
+	}
+}
+
+// serveSessions lets go of the players that are not coming back.
+func (t *Table) serveSessions(v authority.Visitor) {
+	for _, s := range slices.Backward(t.sessions) {
+		if s.state == leaving || s.state == grace && t.clock.Now-s.dropped > t.graceOf(s) {
+			t.leave(s, v)
+		}
+	}
+}
+
+// graceOf is short for a player that never joined: it only has to outlast a
+// reconnection, since the token that admitted it is spent.
+func (t *Table) graceOf(s *session) time.Duration {
+	if !s.joined() {
+		return min(t.config.Grace, t.config.Timeout)
+	}
+	return t.config.Grace
+}
+
+// LeaveFirst lets go of the player with the lowest id, whose connection has ended.
+func (t *Table) LeaveFirst(v authority.Visitor) { t.leave(t.sessions[0], v) }
+
+func (t *Table) leave(s *session, v authority.Visitor) {
+	t.sessions = slices.DeleteFunc(t.sessions, func(other *session) bool { return other == s })
+	delete(t.byID, s.ID)
+	if s.joined() {
+		t.config.Logger.Info("player left", "player", s.ID, "name", s.Name)
+		t.interest.Remove(s.viewer)
+		v.Leave(s.ID)
+	}
+}
