@@ -37,6 +37,23 @@ func (k Key) String() string {
 	return k.method.Alg() + " key"
 }
 
+// ed25519Name is what RFC 9864 calls EdDSA on the one curve that a [Key] can have.
+const ed25519Name = "Ed25519"
+
+func init() {
+	if jwt.GetSigningMethod(ed25519Name) == nil {
+		jwt.RegisterSigningMethod(ed25519Name, func() jwt.SigningMethod { return jwt.SigningMethodEdDSA })
+	}
+}
+
+// algorithms returns the values of "alg" that the key checks.
+func (k Key) algorithms() []string {
+	if k.method == jwt.SigningMethodEdDSA {
+		return []string{k.method.Alg(), ed25519Name}
+	}
+	return []string{k.method.Alg()}
+}
+
 // SecretKey returns an HS256 key for a shared secret of at least 32 bytes.
 func SecretKey(secret []byte) (Key, error) {
 	if len(secret) < minSecret {

@@ -9,11 +9,11 @@
 // # Format
 //
 // A token is a JSON Web Token of at most 900 bytes, so any JWT library can mint
-// one. Its "alg" is "EdDSA" for a key pair or "HS256" for a secret; the server's
-// key decides which, never the token. The claims are:
+// one. Its "alg" is "EdDSA" or "Ed25519" for a key pair, and "HS256" for a secret;
+// the server's key decides which, never the token. The claims are:
 //
 //	sub   the player's account: 1 to 128 bytes
-//	name  the name to show: up to 64 bytes, optional
+//	name  the name to show: up to 64 characters, optional
 //	aud   the server's name, as a string or in a list
 //	jti   a string that no other token has, such as 16 random bytes in base64
 //	iat   when it was minted, in seconds since 1970
@@ -21,7 +21,8 @@
 //	nbf   when it becomes valid, optional
 //	ver   the version of this format, 1, optional
 //
-// An id or a name may hold no control characters. Other claims are ignored.
+// An id or a name may hold no control characters. Other claims are left for the
+// game to read in [Checked]. A header with "crit" is refused.
 //
 // A verifier remembers used tokens in memory, so give every server process a
 // name of its own, and let its worlds share one verifier.
@@ -40,11 +41,11 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 )
 
-// Sizes in bytes.
+// The limits of a token.
 const (
-	MaxSize    = 900 // of a token, so that it fits in one datagram with a hello
-	MaxAccount = 128
-	MaxName    = 64
+	MaxSize    = 900 // bytes in all, so that it fits in one datagram with a hello
+	MaxAccount = 128 // bytes
+	MaxName    = 64  // characters
 )
 
 const (
@@ -63,12 +64,6 @@ type Grant struct {
 	Player   Identity
 	Server   string
 	Lifetime time.Duration // one minute if zero
-}
-
-type claims struct {
-	jwt.RegisteredClaims
-	Name    string `json:"name,omitempty"`
-	Version int    `json:"ver,omitempty"`
 }
 
 // Mint returns a new token that is valid from now.
@@ -106,16 +101,18 @@ func Mint(key Key, grant Grant, now time.Time) (string, error) {
 }
 
 func (p Identity) validate() error {
-	if p.Account == "" {
+	switch characters := utf8.RuneCountInString(p.Name); {
+	case p.Account == "":
 		return errors.New("the player's account is empty")
+	case len(p.Account) > MaxAccount:
+		return fmt.Errorf("the player's account has %d bytes, over the limit of %d", len(p.Account), MaxAccount)
+	case characters > MaxName:
+		return fmt.Errorf("the player's name has %d characters, over the limit of %d", characters, MaxName)
 	}
-	return cmp.Or(validateText("account", p.Account, MaxAccount), validateText("name", p.Name, MaxName))
+	return cmp.Or(validateText("account", p.Account), validateText("name", p.Name))
 }
 
-func validateText(field, text string, limit int) error {
-	if len(text) > limit {
-		return fmt.Errorf("the player's %s has %d bytes, over the limit of %d", field, len(text), limit)
-	}
+func validateText(field, text string) error {
 	if !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
 		return fmt.Errorf("the player's %s has a control character or is not UTF-8", field)
 	}

@@ -3,6 +3,7 @@ package token
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -68,7 +69,7 @@ func NewVerifier(config VerifierConfig) (*Verifier, error) {
 	return &Verifier{
 		config: config,
 		parser: jwt.NewParser(
-			jwt.WithValidMethods([]string{config.Key.method.Alg()}),
+			jwt.WithValidMethods(config.Key.algorithms()),
 			jwt.WithStrictDecoding(),
 			jwt.WithoutClaimsValidation(), // checkTimes is stricter, and is given the time
 		),
@@ -76,48 +77,74 @@ func NewVerifier(config VerifierConfig) (*Verifier, error) {
 	}, nil
 }
 
+// Checked is a token that was found valid, and has yet to be used up.
+type Checked struct {
+	Identity
+	// ID is the claim "jti". Servers that share their used tokens share this.
+	ID string
+	// Expires is when the token stops being accepted, leeway included.
+	Expires time.Time
+	// Claims is the JSON object of all the token's claims, the game's own among them.
+	Claims json.RawMessage
+}
+
 // Verify returns whom a token admits, and uses it up. A token that is refused
 // is not used up. Every error wraps one of this package's.
 func (v *Verifier) Verify(token string, now time.Time) (Identity, error) {
-	c, err := v.parse(token)
+	checked, err := v.Check(token, now)
 	if err != nil {
 		return Identity{}, err
 	}
-	if !slices.Contains(c.Audience, v.config.Server) {
-		return Identity{}, ErrWrongServer
-	}
-	if err := v.checkTimes(c, now); err != nil {
+	if err := v.Use(checked, now); err != nil {
 		return Identity{}, err
 	}
-	if err := v.use(c.ID, c.ExpiresAt.Add(v.config.Leeway), now); err != nil {
-		return Identity{}, err
-	}
-	return c.player(), nil
+	return checked.Identity, nil
 }
 
-func (c *claims) player() Identity { return Identity{Account: c.Subject, Name: c.Name} }
-
-// parse returns the claims of an authentic token that has all those required.
-func (v *Verifier) parse(token string) (*claims, error) {
-	if len(token) > MaxSize {
-		return nil, fmt.Errorf("%w: it has %d bytes, over the limit of %d", ErrMalformed, len(token), MaxSize)
+// Check is the first half of [Verifier.Verify], for a server that may still turn the
+// player away. It uses nothing up, so admit nobody until [Verifier.Use] has succeeded.
+func (v *Verifier) Check(token string, now time.Time) (Checked, error) {
+	c, text, err := v.parse(token)
+	if err != nil {
+		return Checked{}, err
 	}
-	c := new(claims)
-	_, err := v.parser.ParseWithClaims(token, c, func(*jwt.Token) (any, error) { return v.config.Key.verifying, nil })
+	if !slices.Contains(c.Audience, v.config.Server) {
+		return Checked{}, ErrWrongServer
+	}
+	if err := v.checkTimes(c, now); err != nil {
+		return Checked{}, err
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if forgetAt, used := v.used[sha256.Sum256([]byte(c.ID))]; used && forgetAt.After(now) {
+		return Checked{}, ErrReused
+	}
+	return Checked{Identity: c.player(), ID: c.ID, Expires: c.ExpiresAt.Add(v.config.Leeway), Claims: text}, nil
+}
+
+// parse returns the claims of an authentic token that has all those required, and
+// their JSON.
+func (v *Verifier) parse(token string) (*claims, json.RawMessage, error) {
+	if len(token) > MaxSize {
+		return nil, nil, fmt.Errorf("%w: it has %d bytes, over the limit of %d", ErrMalformed, len(token), MaxSize)
+	}
+	var body unreadClaims
+	parsed, err := v.parser.ParseWithClaims(token, &body, func(*jwt.Token) (any, error) { return v.config.Key.verifying, nil })
 	switch {
 	case errors.Is(err, jwt.ErrTokenMalformed):
-		return nil, ErrMalformed
+		return nil, nil, ErrMalformed
 	case err != nil:
-		return nil, ErrAltered
-	case cmp.Or(c.Version, formatVersion) != formatVersion:
-		return nil, fmt.Errorf("%w: its version is %d, not %d", ErrMalformed, c.Version, formatVersion)
-	case c.ID == "" || c.IssuedAt == nil || c.ExpiresAt == nil:
-		return nil, fmt.Errorf("%w: it needs the claims jti, iat and exp", ErrMalformed)
+		return nil, nil, ErrAltered
 	}
-	if err := c.player().validate(); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)
+	// RFC 7515, section 4.1.11: an extension that must be understood. None is.
+	if _, critical := parsed.Header["crit"]; critical {
+		return nil, nil, fmt.Errorf("%w: its header has crit, and no extension is supported", ErrMalformed)
 	}
-	return c, nil
+	c, err := readClaims(body.RawMessage)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w: %w", ErrMalformed, err)
+	}
+	return c, body.RawMessage, nil
 }
 
 func (v *Verifier) checkTimes(c *claims, now time.Time) error {
@@ -135,11 +162,12 @@ func (v *Verifier) checkTimes(c *claims, now time.Time) error {
 	return nil
 }
 
-// use remembers a token's id. When full it refuses, since forgetting a live
-// token would let it be used again.
-func (v *Verifier) use(id string, forgetAt, now time.Time) error {
+// Use uses up a checked token. Of several calls for one token, only the first succeeds.
+// A verifier at its Capacity refuses, since forgetting a live token would let it be
+// used again.
+func (v *Verifier) Use(token Checked, now time.Time) error {
 	now = now.Round(0) // tokens live by the wall clock alone
-	hash := sha256.Sum256([]byte(id))
+	hash := sha256.Sum256([]byte(token.ID))
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if now.Sub(v.swept) >= sweepInterval {
@@ -148,13 +176,13 @@ func (v *Verifier) use(id string, forgetAt, now time.Time) error {
 	}
 	_, used := v.used[hash]
 	switch {
-	case !forgetAt.After(v.swept): // the clock has been set back
+	case !token.Expires.After(v.swept): // it expired after its check, or the clock has been set back
 		return ErrExpired
 	case used:
 		return ErrReused
 	case len(v.used) >= v.config.Capacity:
 		return ErrTooMany
 	}
-	v.used[hash] = forgetAt
+	v.used[hash] = token.Expires
 	return nil
 }
