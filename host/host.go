@@ -19,10 +19,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"runtime"
-	"syscall"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/lab"
@@ -101,12 +99,8 @@ type Script struct {
 // Main runs the command that the program's arguments name, until it ends or the
 // process is asked to stop. On an error it prints that and exits with status 1.
 func Main(app App) {
-	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, restore) // so that a second signal ends the process at once
 	p := &program{app: app, stdout: os.Stdout, stderr: os.Stderr, source: callerDir()}
-	err := p.run(ctx, os.Args[1:])
-	restore()
-	if err != nil {
+	if err := p.run(untilSignal(), os.Args[1:]); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", app.Name, err)
 		os.Exit(1)
 	}
@@ -114,7 +108,8 @@ func Main(app App) {
 
 // Run is [Main] for a test or another program. The arguments leave out the program's
 // name, and the end of ctx stands for a signal to stop. It returns the error that
-// Main would print, and leaves no goroutine or socket behind.
+// Main would print, and leaves no goroutine or socket behind, except that it does not
+// wait for a call of [App.Game] once it has been told to stop.
 func Run(ctx context.Context, app App, args []string, stdout, stderr io.Writer) error {
 	p := &program{app: app, stdout: stdout, stderr: stderr, source: callerDir()}
 	return p.run(ctx, args)

@@ -37,13 +37,17 @@ type program struct {
 	stdout, stderr io.Writer
 	// source is the main package's folder when it was built, if known.
 	source string
+	// stop is closed when the program is asked to stop.
+	stop <-chan struct{}
 }
+
+var errStopped = errors.New("stopped while the game was loading")
 
 func (p *program) run(ctx context.Context, args []string) error {
 	if p.app.Name == "" || p.app.Game == nil {
 		return errors.New("a host.App needs a Name and a Game")
 	}
-	p.stderr = &lockedWriter{out: p.stderr}
+	p.stderr, p.stop = &lockedWriter{out: p.stderr}, ctx.Done()
 	answered := false // by --help or --version
 	options := []kong.Option{
 		kong.Name(p.app.Name),
@@ -88,8 +92,25 @@ func readEnvironment(parser *kong.Kong) error {
 
 func (p *program) version() string { return cmp.Or(p.app.Version, stamp.Version()) }
 
-// game builds and checks the rules.
+// game builds and checks the rules. That can take long, and cannot be interrupted, so
+// a program that is asked to stop leaves it behind.
 func (p *program) game(options Options) (*foretick.Game, error) {
+	var game *foretick.Game
+	loaded := make(chan error, 1)
+	go func() {
+		var err error
+		game, err = p.load(options)
+		loaded <- err
+	}()
+	select {
+	case err := <-loaded:
+		return game, err
+	case <-p.stop:
+		return nil, errStopped
+	}
+}
+
+func (p *program) load(options Options) (*foretick.Game, error) {
 	game, err := p.app.Game(options)
 	if err != nil {
 		return nil, err

@@ -68,6 +68,9 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 		config.Seed = cmp.Or(c.Seed, config.Seed, rand.Uint64())
 		config.Logger, config.Admit = log.With("world", name), gate.admit
 		w, err := c.open(p, front, name, config)
+		if errors.Is(err, errStopped) {
+			return site.abandon()
+		}
 		if err != nil {
 			return errors.Join(err, site.abandon())
 		}

@@ -9,18 +9,33 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/host"
+	"github.com/foretick/foretick/host/native"
 )
 
 // asProgram, in the environment, makes the test binary the program of savingApp.
 const asProgram = "HOST_TEST_AS_PROGRAM"
 
+// slowly, in the environment, names what that program takes long over: "load" or "save".
+const slowly = "HOST_TEST_SLOWLY"
+
 func savingApp(saves io.Writer) host.App {
 	return appOf(func(game *foretick.Game, _ host.Options) {
-		game.Leave = func(_ *foretick.World, p foretick.Player) { fmt.Fprintln(saves, "saved", p.Name) }
+		if os.Getenv(slowly) == "load" {
+			fmt.Fprintln(saves, "loading")
+			time.Sleep(patience)
+			fmt.Fprintln(saves, "loaded")
+		}
+		game.Leave = func(_ *foretick.World, p foretick.Player) {
+			if os.Getenv(slowly) == "save" {
+				time.Sleep(20 * time.Millisecond)
+			}
+			fmt.Fprintln(saves, "saved", p.Name)
+		}
 	})
 }
 
@@ -35,7 +50,7 @@ func TestASignalTellsClientsAndSavesEachPlayer(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows cannot send a process a signal")
 	}
-	for _, signal := range []os.Signal{syscall.SIGTERM, os.Interrupt} {
+	for _, signal := range []os.Signal{syscall.SIGTERM, os.Interrupt, syscall.SIGHUP} {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
 			command, stdout, _ := program(t)
@@ -58,6 +73,52 @@ func TestASignalTellsClientsAndSavesEachPlayer(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// As with `GAME serve 2>&1 | tee log`, where Ctrl-C ends tee first, and as when a
+// terminal closes, which sends SIGHUP more than once.
+func TestEveryPlayerIsSavedThoughTheLogHasNoReader(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot send a process a signal")
+	}
+	t.Parallel()
+	command, stdout, _ := program(t, "--http", "127.0.0.1:0")
+	command.Env = append(command.Env, slowly+"=save")
+	reader, writer, err := os.Pipe()
+	must(t, err)
+	command.Stderr = writer
+	must(t, command.Start())
+	must(t, writer.Close())
+	url := stdout.await(t, `running at (\S+)\n`)
+	const players = 5
+	for range players {
+		must(t, dial(t, url, client.Config{}, native.Config{}).join(t))
+	}
+
+	must(t, reader.Close())
+	must(t, command.Process.Signal(os.Interrupt))
+	stdout.await(t, "(saved)")
+	_ = command.Process.Signal(syscall.SIGHUP) // it may have finished
+	must(t, command.Wait())
+	if saved := strings.Count(stdout.String(), "saved"); saved != players {
+		t.Errorf("%d of %d players were saved", saved, players)
+	}
+}
+
+func TestASignalEndsLoading(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot send a process a signal")
+	}
+	t.Parallel()
+	command, stdout, _ := program(t, "--http", "127.0.0.1:0")
+	command.Env = append(command.Env, slowly+"=load")
+	must(t, command.Start())
+	stdout.await(t, "(loading)")
+	must(t, command.Process.Signal(syscall.SIGTERM))
+	must(t, command.Wait())
+	if strings.Contains(stdout.String(), "loaded") {
+		t.Error("it waited for the game to load")
 	}
 }
 
