@@ -44,13 +44,18 @@ func (f *limitFlags) check() error {
 		atLeast("--max-connections-per-address", f.MaxConnectionsPerAddress, 0),
 		atLeast("--max-handshakes", f.MaxHandshakes, 0),
 		atLeast("--max-handshakes-per-address", f.MaxHandshakesPerAddress, 0),
-		atLeast("--max-half-open", f.MaxHalfOpen, 0),
+		within("--max-half-open", f.MaxHalfOpen, 0, transport.MaxReserved),
 		atLeast("--max-packets", f.MaxPackets, 0),
-		atLeast("--max-bytes", f.MaxBytes, 0),
-		atLeast("--max-queued-datagrams", f.MaxQueuedDatagrams, 0),
-		atLeast("--handshake-timeout", f.HandshakeTimeout, 0),
-		atLeast("--write-timeout", f.WriteTimeout, 0),
+		zeroOrAtLeast("--max-bytes", f.MaxBytes, transport.MaxDatagram),
+		within("--max-queued-datagrams", f.MaxQueuedDatagrams, 0, transport.MaxReserved),
+		zeroOrAtLeast("--handshake-timeout", f.HandshakeTimeout, time.Millisecond),
+		zeroOrAtLeast("--write-timeout", f.WriteTimeout, time.Millisecond),
 	)
+}
+
+// zeroOrAtLeast lets zero through, which stands for the default.
+func zeroOrAtLeast[T int | time.Duration](flag string, value, low T) error {
+	return atLeast(flag, cmp.Or(value, low), low)
 }
 
 func (f *limitFlags) apply(config server.Config) server.Config {

@@ -32,6 +32,10 @@ type Limits struct {
 	WriteTimeout     time.Duration // for a blocked socket to take one datagram [10 s]
 }
 
+// MaxReserved is the most that HalfOpen and QueuedDatagrams of [Limits] may be, since room
+// for them is set aside before it is used.
+const MaxReserved = 1 << 20
+
 func (l Limits) withDefaults() Limits {
 	l.Connections = cmp.Or(l.Connections, 8192)
 	l.ConnectionsPerAddress = cmp.Or(l.ConnectionsPerAddress, 32)
@@ -54,13 +58,22 @@ func (l Limits) validate() error {
 		atLeast("HandshakesPerSecond", l.HandshakesPerSecond, 1),
 		atLeast("HandshakesPerSecondPerAddress", l.HandshakesPerSecondPerAddress, 1),
 		atLeast("HalfOpen", l.HalfOpen, 1),
+		atMost("HalfOpen", l.HalfOpen, MaxReserved),
 		atLeast("PacketsPerSecond", l.PacketsPerSecond, 1),
 		atLeast("BytesPerSecond", l.BytesPerSecond, MaxDatagram),
 		atLeast("QueuedDatagrams", l.QueuedDatagrams, 1),
+		atMost("QueuedDatagrams", l.QueuedDatagrams, MaxReserved),
 		atLeast("HandshakeTimeout", l.HandshakeTimeout, time.Millisecond),
 		atLeast("IdleTimeout", l.IdleTimeout, time.Millisecond),
 		atLeast("WriteTimeout", l.WriteTimeout, time.Millisecond),
 	)
+}
+
+func atMost(name string, value, most int) error {
+	if value > most {
+		return fmt.Errorf("transport: the limit %s is %d and must be at most %d", name, value, most)
+	}
+	return nil
 }
 
 func atLeast[T int | time.Duration](name string, value, least T) error {
