@@ -20,7 +20,7 @@ func asker(r *http.Request, proxies []netip.Prefix) netip.Addr {
 	// Each proxy appends its peer, so only the end of the list can be believed.
 	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
 	for _, hop := range slices.Backward(hops) {
-		address, err := netip.ParseAddr(strings.TrimSpace(hop))
+		address, err := parseHop(strings.TrimSpace(hop))
 		if err != nil {
 			break
 		}
@@ -29,6 +29,15 @@ func asker(r *http.Request, proxies []netip.Prefix) netip.Addr {
 		}
 	}
 	return netip.IPv4Unspecified()
+}
+
+// parseHop reads an entry of X-Forwarded-For. Some proxies add the port, and some put
+// brackets round an IPv6 address.
+func parseHop(hop string) (netip.Addr, error) {
+	if withPort, err := netip.ParseAddrPort(hop); err == nil {
+		return withPort.Addr(), nil
+	}
+	return netip.ParseAddr(strings.Trim(hop, "[]"))
 }
 
 func among(networks []netip.Prefix, address netip.Addr) bool {

@@ -19,6 +19,9 @@ func TestWhomARequestStandsFor(t *testing.T) {
 		{"127.0.0.1:1", "localhost", "192.0.2.1, junk", unknown},
 		{"10.0.0.1:1", "play.example.com", "127.0.0.1, 192.0.2.1, 10.0.0.2", "192.0.2.1"},
 		{"192.0.2.1:1", "localhost", "127.0.0.1", "192.0.2.1"},
+		{"10.0.0.1:1", "play.example.com", "192.0.2.1:50123, 10.0.0.2:443", "192.0.2.1"},
+		{"10.0.0.1:1", "play.example.com", "[2001:db8::1]:50123", "2001:db8::1"},
+		{"10.0.0.1:1", "play.example.com", "[2001:db8::1]", "2001:db8::1"},
 	} {
 		r := httptest.NewRequest("", "/", nil)
 		r.RemoteAddr, r.Host = c.peer, c.host
