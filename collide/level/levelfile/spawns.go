@@ -27,6 +27,13 @@ const (
 	neighbourCount = 8
 )
 
+// Where faces lie on top of each other, every query tests them all. So each try is
+// charged for the faces at its place beyond the usual, and trying stops at the budget.
+const (
+	usualLayers = 128
+	layerBudget = 40_000
+)
+
 // chooseSpawns spreads spawn points over the main walkable part of a level.
 // The same level always gets the same points.
 func chooseSpawns(l *level.Level) []level.Spawn {
@@ -61,10 +68,12 @@ func sampleGround(l *level.Level, isGround func(normal dmath.Vec3) bool, accept 
 	}
 	var places []dmath.Vec3
 	random := dmath.NewRand(1)
-	for try := 0; area > 0 && try < candidateTries && len(places) < candidateCount; try++ {
+	budget := layerBudget
+	for try := 0; area > 0 && budget > 0 && try < candidateTries && len(places) < candidateCount; try++ {
 		at, _ := slices.BinarySearch(areaSoFar, random.Float64()*area)
 		t := l.Mesh.Triangle(triangles[at])
 		feet := t[0].Lerp(t[1].Lerp(t[2], random.Float64()), math.Sqrt(random.Float64()))
+		budget -= max(layersAt(l.Mesh, feet)-usualLayers, 0)
 		// On a slope the round end of a capsule rests above the point under it.
 		const clearance = 0.01
 		feet.Y += bodyRadius/math.Abs(areaNormal(l.Mesh, triangles[at]).Normalize().Y) - bodyRadius + clearance
@@ -73,6 +82,14 @@ func sampleGround(l *level.Level, isGround func(normal dmath.Vec3) bool, accept 
 		}
 	}
 	return places
+}
+
+// layersAt counts the triangles that a short query at a point may have to test.
+func layersAt(mesh *collide.Mesh, p dmath.Vec3) (layers int) {
+	for range mesh.Near(collide.Capsule(p.Add(up(-bodyHeight)), p.Add(up(bodyHeight)), 0).Bounds()) {
+		layers++
+	}
+	return layers
 }
 
 // areaNormal points out of a triangle's front, and is twice its area long.
