@@ -20,7 +20,7 @@ type outliner struct {
 	newlines []int // their offsets
 }
 
-// outline returns the root table of a document that is known to be valid.
+// outline returns the root table of a document, as far as its first error of syntax.
 func outline(data []byte) *node {
 	var o outliner
 	for offset, b := range data {

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -29,28 +30,37 @@ func Decode(name string, data []byte, target any) (Place, error) {
 	if err != nil {
 		return Place{}, fmt.Errorf("%s: %w", name, err)
 	}
-	// A first pass reports bad syntax, so that the outline meets none.
+	root := Place{file: name, node: outline(data)}
+	if _, err := root.countKeys(); err != nil {
+		return Place{}, err
+	}
+	// A first pass reports bad syntax, so that match meets none.
 	var untyped map[string]any
 	if err := toml.Unmarshal(data, &untyped); err != nil {
-		return Place{}, locate(name, err)
+		return Place{}, locate(name, data, err)
 	}
-	root := Place{file: name, node: outline(data)}
 	if err := root.match("", reflect.TypeOf(target)); err != nil {
 		return Place{}, err
 	}
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(target); err != nil {
-		return Place{}, locate(name, err)
+		return Place{}, locate(name, data, err)
 	}
 	return root, nil
 }
 
-func locate(name string, err error) error {
+func locate(name string, data []byte, err error) error {
 	var decodeErr *toml.DecodeError
 	if !errors.As(err, &decodeErr) {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	line, _ := decodeErr.Position()
-	return fmt.Errorf("%s:%d: %s", name, line, strings.TrimPrefix(decodeErr.Error(), "toml: "))
+	line, column := decodeErr.Position()
+	message := strings.TrimPrefix(decodeErr.Error(), "toml: ")
+	// The decoder takes the first byte of a character for the whole of it.
+	if rest := bytes.SplitN(data, []byte("\n"), line+1)[line-1]; column <= len(rest) {
+		whole, _ := utf8.DecodeRune(rest[column-1:])
+		message = strings.Replace(message, fmt.Sprintf("%#U", rest[column-1]), fmt.Sprintf("%#U", whole), 1)
+	}
+	return fmt.Errorf("%s:%d: %s", name, line, message)
 }
 
 // Place is a table, an array or a value in a decoded file. The place of

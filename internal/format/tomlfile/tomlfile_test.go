@@ -2,6 +2,7 @@ package tomlfile_test
 
 import (
 	"encoding/binary"
+	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -111,4 +112,42 @@ func FuzzDecode(f *testing.F) {
 			t.Errorf("the error does not name the file: %v", err)
 		}
 	})
+}
+
+func TestATableHasALimitOfKeysAndAFileNone(t *testing.T) {
+	repeat := func(format string) string {
+		var text strings.Builder
+		for i := range 100_000 {
+			fmt.Fprintf(&text, format, i)
+		}
+		return text.String()
+	}
+	for text, want := range map[string]string{
+		"[[a]]\n" + repeat("k%d = 1\n"):           "x.toml:5002: this table has more than 5000 keys",
+		repeat("[k%d]\n"):                         "x.toml:5001: this table has more than 5000 keys",
+		repeat("[k%d]\nx = 1\n"):                  "x.toml:5001: this table has more than 5000 keys",
+		"a = [{" + repeat("k%d = 1,") + "z = 1}]": "x.toml:1: this table has more than 5000 keys",
+		repeat("[[a]]\nk%d = 1\n"):                "<nil>",
+		"a = [" + repeat("{k%d = 1},") + "]":      "<nil>",
+	} {
+		var document map[string]any
+		if _, err := tomlfile.Decode("x.toml", []byte(text), &document); !strings.HasPrefix(fmt.Sprint(err), want) {
+			t.Errorf("%.20q gave %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestAStrayCharacterIsNamedWhole(t *testing.T) {
+	for text, want := range map[string]string{
+		"a = 1\nb\u00a0= 2\n": "x.toml:2: ",
+		"a =\u00a01":          "U+00A0",
+		"é = 1":               "U+00E9 'é'",
+		"a = \"é\" “":         "U+201C '“'",
+	} {
+		var document map[string]any
+		_, err := tomlfile.Decode("x.toml", []byte(text), &document)
+		if got := fmt.Sprint(err); !strings.Contains(got, want) || strings.ContainsAny(got, "ÂÃâ") {
+			t.Errorf("%q gave %s, want %s", text, got, want)
+		}
+	}
 }

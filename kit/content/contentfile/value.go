@@ -115,10 +115,25 @@ func (v value) text(target reflect.Value) {
 	switch {
 	case !ok:
 		v.expect("text in quotes")
-	case strings.TrimSpace(text) != text || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }):
+	case strings.TrimSpace(text) != text || hasInvisible(text):
 		v.fail("%+.70q has a space at one end or an invisible character: remove it", text)
 	}
 	target.SetString(strings.TrimSpace(text))
+}
+
+// hasInvisible reports whether text could pass for another. It allows the characters
+// that join emoji or shape the letters of a script, where they follow one outside ASCII.
+func hasInvisible(text string) bool {
+	var before rune
+	for _, r := range text {
+		const firstTag, lastTag = 0xE0020, 0xE007F // these spell the region of a flag
+		joins := unicode.Is(unicode.Join_Control, r) || r >= firstTag && r <= lastTag
+		if !unicode.IsPrint(r) && (!joins || before <= unicode.MaxASCII) {
+			return true
+		}
+		before = r
+	}
+	return false
 }
 
 func (v value) number() float64 {
