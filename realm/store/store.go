@@ -28,11 +28,13 @@ const (
 	Nodes      Table = "nodes"      // node
 	Requests   Table = "requests"   // node, subject
 	Tokens     Table = "tokens"     // id
+	Visitors   Table = "visitors"   // account
+	Realm      Table = "realm"      // subject
 )
 
 // Tables returns every table.
 func Tables() []Table {
-	return []Table{Accounts, Characters, Versions, Letters, Worlds, Directory, Nodes, Requests, Tokens}
+	return []Table{Accounts, Characters, Versions, Letters, Worlds, Directory, Nodes, Requests, Tokens, Visitors, Realm}
 }
 
 // Stamp identifies the write that last set a row. Zero stands for no row.
