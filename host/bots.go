@@ -35,6 +35,8 @@ type botsCommand struct {
 	Skim      bool          `help:"For load tests: only one bot in twenty decodes what it is sent of other entities."`
 	CA        string        `name:"ca" placeholder:"FILE" help:"Trust the certificates in this PEM file, in place of the system's."`
 
+	Link linkFlags `embed:"" group:"Network, added to the real one"`
+
 	Tokens      string `group:"Tokens" xor:"token" placeholder:"FILE" help:"Join tokens, one a line for each bot."`
 	TokenKey    string `group:"Tokens" xor:"token" placeholder:"FILE" help:"Mint each bot a token with this Ed25519 private key."`
 	TokenSecret string `group:"Tokens" xor:"token" placeholder:"FILE" help:"Mint each bot a token with this shared secret."`
@@ -71,6 +73,7 @@ func (c *botsCommand) check() error {
 		within("--seconds", c.Seconds, 0, maxSeconds),
 		atLeast("--warm-up", c.WarmUp, 0),
 		within("--frame-rate", cmp.Or(c.FrameRate, 1), 1, maxFrameRate),
+		c.Link.check(),
 	)
 }
 
@@ -115,6 +118,8 @@ func (c *botsCommand) dialer(p *program, script Script) (func(context.Context, i
 		if b.Client, err = client.New(game, config); err != nil {
 			return nil, err
 		}
+		network, link := network, c.Link.link(index)
+		network.Conditions = native.Conditions{RTT: link.RTT, Jitter: link.Jitter, Loss: link.Loss}
 		b.conn, err = native.Dial(ctx, c.Server, b.Client, network)
 		return b, err
 	}, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"net"
 	"strings"
 	"testing"
@@ -32,6 +33,9 @@ func TestBadInputGetsOneLineThatNamesIt(t *testing.T) {
 		"lab --rtt fast":                         "--rtt",
 		"lab --rtt=-1s":                          "--rtt",
 		"lab --loss NaN":                         "--loss",
+		"lab --links fast":                       "--links",
+		"lab --links mixed --loss 0.1":           "leave out --rtt, --jitter and --loss",
+		"bots --loss 2":                          "--loss",
 		"lab --players 0":                        "--players",
 		"lab --seconds 0":                        "--seconds",
 		"lab --tick-rate 1000":                   "--tick-rate",
@@ -124,7 +128,7 @@ func TestLabRepeatsItselfAndHeedsItsFlags(t *testing.T) {
 	t.Parallel()
 	measure := func(more ...string) map[string]any {
 		fields := figures(t, appOf(nil), append([]string{"lab", "--players", "2", "--seconds", "2"}, more...)...)
-		delete(fields, "server_us_per_client_tick") // the one figure that is of real time
+		maps.DeleteFunc(fields, func(name string, _ any) bool { return strings.Contains(name, "_us_") }) // of real time
 		return fields
 	}
 	plain := measure()
@@ -137,7 +141,7 @@ func TestLabRepeatsItselfAndHeedsItsFlags(t *testing.T) {
 	trace := "--trace-up=" + writeFile(t, "slow.trace", "200\n")
 	for _, flag := range []string{
 		"--seed=2", "--script=stand", "--rtt=300ms", "--jitter=80ms", "--loss=0.5", "--duplicate=0.5", "--frame-rate=20",
-		"--tick-rate=60", trace, strings.Replace(trace, "-up", "-down", 1),
+		"--tick-rate=60", "--links=mixed", trace, strings.Replace(trace, "-up", "-down", 1),
 	} {
 		if cmp.Equal(plain, measure(flag)) {
 			t.Errorf("%s changes nothing", flag)
@@ -161,6 +165,10 @@ func TestLabPrintsTheGamesFiguresWithoutTheWarmUp(t *testing.T) {
 	}
 	if table, err := run(t, app, "lab", "--seconds", "2"); !strings.HasSuffix(strings.Join(strings.Fields(table), " "), "ticks counted 60") {
 		t.Errorf("got %v and:\n%s", err, table)
+	}
+	name = "missed_states"
+	if fields := figures(t, app, "lab", "--seconds", "2"); fields[name] != 60.0 {
+		t.Errorf("a figure whose name the lab took up later is %v", fields[name])
 	}
 	name = "corrections"
 	if _, err := run(t, app, "lab", "--seconds", "1"); err == nil || !strings.Contains(err.Error(), `"corrections"`) {

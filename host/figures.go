@@ -18,6 +18,13 @@ type figure struct {
 	value json.RawMessage
 }
 
+// yielding names the figures that a game's own of the same name replace. Games were
+// free to use these names before Foretick did.
+var yielding = []string{
+	"updates_delivered", "bytes_per_update", "missed_states",
+	"client_us_p99", "rollback_us_p99", "drawn_jump_p99_m", "drawn_error_p99_m",
+}
+
 // printFigures prints a struct's JSON fields in order and then the game's own, as
 // one JSON object or as a table under a title.
 func printFigures[T any](out io.Writer, asJSON bool, title string, report any, extra map[string]T) error {
@@ -26,7 +33,10 @@ func printFigures[T any](out io.Writer, asJSON bool, title string, report any, e
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(extra)) {
-		if slices.ContainsFunc(figures, func(f figure) bool { return f.name == name }) {
+		taken := func(f figure) bool { return f.name == name }
+		if slices.Contains(yielding, name) {
+			figures = slices.DeleteFunc(figures, taken)
+		} else if slices.ContainsFunc(figures, taken) {
 			return fmt.Errorf("the game's figure %q has the name of one of Foretick's", name)
 		}
 		value, err := json.Marshal(extra[name])
@@ -94,6 +104,7 @@ func (f figure) label() (label, unit string) {
 	for _, u := range []struct{ suffix, unit string }{
 		{"_bytes_per_client_s", " bytes a second for each client"},
 		{"_us_per_client_tick", " µs for each client and tick"},
+		{"_us_p99", " µs at the 99th percentile"},
 		{"_ms", " ms"},
 		{"_m", " m"},
 	} {

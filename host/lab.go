@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/foretick/foretick/lab"
@@ -23,7 +22,7 @@ type labCommand struct {
 	Script    string  `placeholder:"NAME" help:"What the bots do. The first is the default: ${scripts}."`
 	FrameRate int     `placeholder:"HZ" help:"Each bot's frames a second, in place of the script's."`
 
-	Link       linkFlags       `embed:"" group:"Network"`
+	Link       labLinkFlags    `embed:"" group:"Network"`
 	Simulation simulationFlags `embed:"" group:"Simulation"`
 
 	JSON    bool   `group:"Output" help:"Print one JSON object."`
@@ -32,22 +31,17 @@ type labCommand struct {
 	Report  string `group:"Output" placeholder:"FILE.html" help:"Write a page that plots the run."`
 }
 
-type linkFlags struct {
-	RTT       time.Duration `placeholder:"TIME" help:"Round trip, such as 150ms, split evenly between the directions."`
-	Jitter    time.Duration `placeholder:"TIME" help:"Move each packet's delay by up to this much either way."`
-	Loss      float64       `placeholder:"P" help:"Chance, from 0 to 1, of losing a packet, in each direction."`
-	Duplicate float64       `placeholder:"P" help:"Chance of delivering a packet twice."`
-	TraceUp   string        `placeholder:"FILE" help:"Limit the way to the server to a Mahimahi trace."`
-	TraceDown string        `placeholder:"FILE" help:"Limit the way from the server to a Mahimahi trace."`
-}
-
 func (c *labCommand) Run(ctx context.Context, p *program) (err error) {
 	script, err := p.script(c.Script)
 	if err = cmp.Or(c.check(), err); err != nil {
 		return err
 	}
 	options := Options{Command: "lab", World: defaultWorld, Script: script.Name, Players: c.Players, NPCs: c.NPCs}
-	l, err := c.build(p, options, script)
+	links, err := c.Link.links()
+	if err != nil {
+		return err
+	}
+	l, err := c.build(p, options, script, links(0))
 	if err != nil {
 		return err
 	}
@@ -56,14 +50,13 @@ func (c *labCommand) Run(ctx context.Context, p *program) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(cmp.Or(err, l.Server.Close("the run is over")), stopRecording()) }()
-	if err := c.populate(p, l, script); err != nil {
+	if err := c.populate(p, l, script, links); err != nil {
 		return err
 	}
 	if c.Explain {
 		l.Explain(nil)
 	}
-	title := fmt.Sprintf("%s lab: script %s, round trip %v, jitter %v, loss %g%%, seed %d",
-		p.app.Name, script.Name, c.Link.RTT, c.Link.Jitter, 100*c.Link.Loss, c.Seed)
+	title := fmt.Sprintf("%s lab: script %s, %s, seed %d", p.app.Name, script.Name, c.Link.Delay.describe(), c.Seed)
 	writeReport, err := p.report(c.Report, title, l)
 	if err != nil {
 		return err
@@ -75,7 +68,21 @@ func (c *labCommand) Run(ctx context.Context, p *program) (err error) {
 	if c.Explain {
 		p.explain(&report)
 	}
-	return printFigures(p.stdout, c.JSON, title, report, report.Extra)
+	return cmp.Or(printFigures(p.stdout, c.JSON, title, report, report.Extra), checkPlayed(l))
+}
+
+// checkPlayed fails a run whose figures leave out some of its bots.
+func checkPlayed(l *lab.Lab) error {
+	absent, cause := 0, errors.New("the run was over first")
+	for _, p := range l.Players() {
+		if p.Client.Stats().Ticks == 0 {
+			absent, cause = absent+1, cmp.Or(p.Err(), cause)
+		}
+	}
+	if absent == 0 {
+		return nil
+	}
+	return fmt.Errorf("%d of %d bots never joined: %w", absent, len(l.Players()), cause)
 }
 
 func (c *labCommand) check() error {
@@ -84,19 +91,12 @@ func (c *labCommand) check() error {
 		within("--npcs", c.NPCs, 0, maxCharacters),
 		within("--seconds", c.Seconds, 0.001, maxSeconds),
 		within("--frame-rate", cmp.Or(c.FrameRate, 1), 1, maxFrameRate),
-		within("--rtt", c.Link.RTT, 0, time.Minute),
-		within("--jitter", c.Link.Jitter, 0, time.Minute),
-		within("--loss", c.Link.Loss, 0, 1),
-		within("--duplicate", c.Link.Duplicate, 0, 1),
+		c.Link.check(),
 		c.Simulation.check(),
 	)
 }
 
-func (c *labCommand) build(p *program, options Options, script Script) (*lab.Lab, error) {
-	link, err := c.Link.link()
-	if err != nil {
-		return nil, err
-	}
+func (c *labCommand) build(p *program, options Options, script Script, link lab.Link) (*lab.Lab, error) {
 	game, err := p.game(options)
 	if err != nil {
 		return nil, err
@@ -111,15 +111,16 @@ func (c *labCommand) build(p *program, options Options, script Script) (*lab.Lab
 	return lab.New(game, config)
 }
 
-func (c *labCommand) populate(p *program, l *lab.Lab, script Script) error {
+func (c *labCommand) populate(p *program, l *lab.Lab, script Script, links func(index int) lab.Link) error {
 	if err := p.setUp(defaultWorld, l.Server); err != nil {
 		return err
 	}
-	for range c.Players {
-		if _, err := l.Join(lab.PlayerConfig{Script: script.Play}); err != nil {
+	for i := range c.Players {
+		if _, err := l.Join(lab.PlayerConfig{Script: script.Play, Link: new(links(i))}); err != nil {
 			return err
 		}
 	}
+	l.Watch(nil) // a script may narrow it
 	if script.Measure == nil {
 		return nil
 	}
@@ -147,31 +148,4 @@ func (c *labCommand) measure(ctx context.Context, l *lab.Lab, progress io.Writer
 		}
 	}
 	return nil
-}
-
-func (f *linkFlags) link() (link lab.Link, err error) {
-	link = lab.Link{RTT: f.RTT, Jitter: f.Jitter, Loss: f.Loss, Duplicate: f.Duplicate}
-	if link.TraceUp, err = readTrace(f.TraceUp); err != nil {
-		return link, fmt.Errorf("--trace-up: %w", err)
-	}
-	if link.TraceDown, err = readTrace(f.TraceDown); err != nil {
-		return link, fmt.Errorf("--trace-down: %w", err)
-	}
-	return link, nil
-}
-
-// readTrace returns nil for no path.
-func readTrace(path string) (*lab.Trace, error) {
-	if path == "" {
-		return nil, nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	trace, err := lab.ReadTrace(file)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return trace, nil
 }

@@ -65,6 +65,7 @@ type Lab struct {
 
 	audit audit
 	tally tally
+	watch *watch // nil until Watch is called
 }
 
 // New starts a server with no players.
@@ -189,6 +190,9 @@ func (l *Lab) saved() {
 	start := time.Now()
 	l.audit.record()
 	l.expectUpdates()
+	if l.watch != nil {
+		l.watch.judge.saved(&l.tally)
+	}
 	for _, p := range l.players {
 		if stats, ok := l.Server.ConnStats(p.Client.Player()); ok {
 			l.tally.connTicks++

@@ -26,6 +26,18 @@ type Link struct {
 	Drop func(toServer bool, datagram []byte) bool
 }
 
+// MixedLink returns the link of the player with an index, among players from near and
+// far. The round trips go from 20 to 250 ms and then repeat. Each has a tenth of that as
+// jitter, and loses 1% each way.
+func MixedLink(index int) Link {
+	trips := [...]time.Duration{20, 30, 50, 70, 90, 120, 160, 250}
+	rtt := trips[uint(index)%uint(len(trips))] * time.Millisecond
+	return Link{RTT: rtt, Jitter: rtt / 10, Loss: 0.01}
+}
+
+// longestDown returns the longest that the way down takes, when no trace holds it up.
+func (k *Link) longestDown() time.Duration { return k.RTT/2 - k.Skew + k.Jitter + k.HoldMax }
+
 func (k *Link) check() error {
 	switch {
 	case k.RTT < 0 || k.Jitter < 0:

@@ -34,9 +34,36 @@ type debts struct {
 }
 
 type debt struct {
-	tick     sim.Tick
-	due      time.Duration
-	entities []sim.EntityID
+	tick sim.Tick
+	// arrives is when the link should have delivered the tick, and due when the lab stops
+	// waiting for it.
+	arrives, due time.Duration
+	entities     []sim.EntityID
+}
+
+// misses counts the ticks of which a client lacks some update, and the states that it lacks.
+type misses struct{ updates, states uint64 }
+
+// add counts a debt, if it is of the measurement that began after a tick.
+func (m *misses) add(d debt, since sim.Tick) {
+	if d.tick.After(since) {
+		m.updates++
+		m.states += uint64(len(d.entities))
+	}
+}
+
+// missed returns the measurement's misses. They include what is late and may yet come,
+// so that the end of a run is judged too.
+func (l *Lab) missed() misses {
+	m := l.tally.missed
+	for _, p := range l.players {
+		for _, d := range p.debts.open {
+			if d.arrives < l.now {
+				m.add(d, l.tally.tick)
+			}
+		}
+	}
+	return m
 }
 
 // expectUpdates notes what each player is owed of the tick that has been saved, and
@@ -47,16 +74,14 @@ func (l *Lab) expectUpdates() {
 	for _, p := range l.players {
 		d := &p.debts
 		for len(d.open) > 0 && d.open[0].due <= l.now {
-			if d.open[0].tick.After(l.tally.tick) {
-				l.tally.missed++
-			}
+			l.tally.missed.add(d.open[0], l.tally.tick)
 			d.close(0)
 		}
 		if _, connected := l.Server.ConnStats(p.Client.Player()); !connected || p.Client.Status() != client.Synchronised {
 			continue
 		}
 		if owed := c.appendOwed(d.buffer(), w, p.Client.Player()); len(owed) > 0 {
-			d.open = append(d.open, debt{w.Tick(), l.now + p.link.RTT + overdue, owed})
+			d.open = append(d.open, debt{w.Tick(), l.now + p.link.longestDown(), l.now + p.link.RTT + overdue, owed})
 		} else {
 			d.spare = append(d.spare, owed)
 		}
@@ -155,4 +180,7 @@ func (d *debts) buffer() []sim.EntityID {
 func (p *Player) decoded(e *sim.Entity, s *sim.Snapshot, owner bool) {
 	p.lab.audit.check(e, s, owner)
 	p.debts.pay(e.ID, s.Tick)
+	if self := p.Client.Player(); s.Owner != self && s.Driver != self {
+		p.lab.tally.delivered++
+	}
 }

@@ -62,8 +62,10 @@ type Player struct {
 	frozenUntil time.Duration
 	waiting     []parcel // datagrams that came while it was frozen
 
-	debts debts
-	base  client.Stats // at the start of the measurement
+	updatedAt time.Duration
+	screen    screen
+	debts     debts
+	base      client.Stats // at the start of the measurement
 }
 
 // socketBuffer is how many datagrams wait for a frozen client.
@@ -79,17 +81,19 @@ func (l *Lab) Join(config PlayerConfig) (*Player, error) {
 		return nil, fmt.Errorf("a drift of %v is outside -0.5 to 0.5", config.Drift)
 	}
 	settings.Seed = l.random.Uint64() | 1
-	c, err := client.New(cmp.Or(config.Game, l.game), settings)
-	if err != nil {
-		return nil, err
-	}
 	p := &Player{
-		Bot:      Bot{Client: c, Index: len(l.players), Rand: dmath.NewRand(l.random.Uint64())},
+		Bot:      Bot{Index: len(l.players), Rand: dmath.NewRand(l.random.Uint64())},
 		lab:      l,
 		network:  dmath.NewRand(l.random.Uint64()),
 		period:   time.Second / time.Duration(rate),
 		driftPPM: time.Duration(config.Drift * 1e6),
 	}
+	p.timeRollbacks(&settings)
+	c, err := client.New(cmp.Or(config.Game, l.game), settings)
+	if err != nil {
+		return nil, err
+	}
+	p.Client = c
 	if err := p.SetLink(*cmp.Or(config.Link, &l.config.Link)); err != nil {
 		return nil, err
 	}
@@ -150,7 +154,7 @@ func (p *Player) receive(datagram parcel) {
 		}
 		return
 	}
-	p.Client.Receive(p.clock(), datagram.data)
+	p.timed(func() { p.Client.Receive(p.clock(), datagram.data) })
 	p.lab.agenda.recycle(datagram.data)
 }
 
@@ -167,10 +171,20 @@ func (p *Player) frame() error {
 	}
 
 	p.Now = l.now
-	if p.script != nil && p.Client.Status() == client.Synchronised {
+	playing := p.Client.Status() == client.Synchronised
+	if playing && p.watched() {
+		p.draw()
+	}
+	if playing && p.script != nil {
 		p.script()
 	}
-	if p.err = p.Client.Update(p.clock()); p.err != nil {
+	p.timed(func() { p.err = p.Client.Update(p.clock()) })
+	if playing && p.watched() {
+		l.tally.frameMicros.add(micros(p.screen.busy))
+	}
+	p.updatedAt, p.screen.busy = l.now, 0
+
+	if p.err != nil {
 		var disconnect *client.Disconnect
 		if !errors.As(p.err, &disconnect) {
 			return fmt.Errorf("client %d: %w", p.Index, p.err)

@@ -35,11 +35,15 @@ type Report struct {
 	// since the lab started. It is always 0.
 	WrongStates uint64 `json:"wrong_states"`
 	// MissedUpdates counts the ticks on which a client got no state for some changed
-	// entity in its range, whether through loss, a budget or a lower rate. A tick is
-	// judged a second and a round trip later.
+	// entity in its range, whether through loss, a budget or a lower rate. MissedStates
+	// counts each such entity. A state may take a second and a round trip to come. At the
+	// end of a run it has only as long as its link should take.
 	MissedUpdates uint64 `json:"missed_updates"`
-	Resyncs       uint64 `json:"resyncs"`
-	Disconnects   uint64 `json:"disconnects"`
+	MissedStates  uint64 `json:"missed_states"`
+	// UpdatesDelivered counts the states of other entities that clients decoded and stored.
+	UpdatesDelivered uint64 `json:"updates_delivered"`
+	Resyncs          uint64 `json:"resyncs"`
+	Disconnects      uint64 `json:"disconnects"`
 
 	// The bytes are all of Foretick's, before encryption.
 	DownBytesPerClientSecond float64 `json:"down_bytes_per_client_s"`
@@ -48,8 +52,21 @@ type Report struct {
 	// MeanVisible counts the other entities in a client's view.
 	MeanVisible         float64 `json:"mean_visible"`
 	BytesPerVisibleTick float64 `json:"bytes_per_visible_tick"`
+	// BytesPerUpdate is all bytes down, divided by UpdatesDelivered or else by one. Unlike
+	// BytesPerVisibleTick, it does not fall when clients are starved.
+	BytesPerUpdate float64 `json:"bytes_per_update"`
 	// ServerMicrosPerClientTick is real time inside the server's state machine.
 	ServerMicrosPerClientTick float64 `json:"server_us_per_client_tick"`
+
+	// These four are zero without [Lab.Watch]. ClientMicrosP99 is the real time of a frame,
+	// which receives, updates and draws, and RollbackMicrosP99 that of a rollback.
+	ClientMicrosP99   float64 `json:"client_us_p99"`
+	RollbackMicrosP99 float64 `json:"rollback_us_p99"`
+	// DrawnJumpP99 is the part of an entity's drawn movement in a frame that its velocity
+	// does not explain, and DrawnErrorP99 its distance from where the server had it at the
+	// time drawn. Both are in metres, and leave out entities that rest where they should.
+	DrawnJumpP99  float64 `json:"drawn_jump_p99_m"`
+	DrawnErrorP99 float64 `json:"drawn_error_p99_m"`
 
 	// StateHash covers every tick of the server's state since the lab started.
 	StateHash string `json:"state_hash"`
@@ -69,9 +86,13 @@ type tally struct {
 	tick   foretick.Tick // the last before the start
 	server server.Stats  // at the start
 
-	serverTime          time.Duration
-	connTicks, visible  uint64
-	disconnects, missed uint64
+	serverTime             time.Duration
+	connTicks, visible     uint64
+	disconnects, delivered uint64
+	missed                 misses
+
+	frameMicros, rollbackMicros histogram
+	drawnJump, drawnError       histogram
 
 	frames      uint64
 	delay, lead float64
@@ -112,6 +133,7 @@ func (l *Lab) Report() Report {
 	period := l.audit.world.Setup().Rate.Period()
 	clientSeconds := float64(t.connTicks) * period.Seconds()
 	down := float64(now.BytesOut - t.server.BytesOut)
+	missed := l.missed()
 	r := Report{
 		Players:                   len(l.players),
 		Seconds:                   (l.now - t.since).Seconds(),
@@ -120,12 +142,19 @@ func (l *Lab) Report() Report {
 		InterpolationDelayTicks:   ratio(t.delay, float64(t.frames)),
 		LeadTicks:                 ratio(t.lead, float64(t.frames)),
 		WrongStates:               l.audit.wrong,
-		MissedUpdates:             t.missed,
+		MissedUpdates:             missed.updates,
+		MissedStates:              missed.states,
+		UpdatesDelivered:          t.delivered,
 		Disconnects:               t.disconnects,
 		DownBytesPerClientSecond:  ratio(down, clientSeconds),
 		MeanVisible:               ratio(float64(t.visible), float64(t.connTicks)),
 		BytesPerVisibleTick:       ratio(down, float64(t.visible)),
-		ServerMicrosPerClientTick: ratio(float64(t.serverTime)/float64(time.Microsecond), float64(t.connTicks)),
+		BytesPerUpdate:            down / float64(max(t.delivered, 1)),
+		ServerMicrosPerClientTick: ratio(micros(t.serverTime), float64(t.connTicks)),
+		ClientMicrosP99:           t.frameMicros.p99(),
+		RollbackMicrosP99:         t.rollbackMicros.p99(),
+		DrawnJumpP99:              t.drawnJump.p99(),
+		DrawnErrorP99:             t.drawnError.p99(),
 		StateHash:                 fmt.Sprintf("%016x", l.audit.hash),
 		Extra:                     maps.Clone(t.extra),
 		Causes:                    maps.Clone(t.causes),

@@ -40,6 +40,8 @@ type Config struct {
 	Grace time.Duration
 	// TLS is for a server whose certificate the system does not trust.
 	TLS *tls.Config
+	// Conditions make the network worse than it is [no worse].
+	Conditions Conditions
 }
 
 // retryPause is the time between two attempts to resume.
@@ -48,10 +50,11 @@ const retryPause = 250 * time.Millisecond
 // Conn drives a client with the real clock and a socket. Like the client, it belongs
 // to one goroutine.
 type Conn struct {
-	client *client.Client
-	dialer dialer
-	grace  time.Duration
-	epoch  time.Time
+	client     *client.Client
+	dialer     dialer
+	grace      time.Duration
+	conditions Conditions
+	epoch      time.Time
 	// poll is a context that has ended, with which Receive never waits.
 	poll context.Context
 
@@ -77,6 +80,9 @@ type socket struct {
 // client ask to join. The server's answer comes through [Conn.Update]. Only the
 // dialling is bound to ctx.
 func Dial(ctx context.Context, url string, c *client.Client, config Config) (*Conn, error) {
+	if err := config.Conditions.check(); err != nil {
+		return nil, err
+	}
 	d, err := newDialer(url, config)
 	if err != nil {
 		return nil, err
@@ -88,11 +94,13 @@ func Dial(ctx context.Context, url string, c *client.Client, config Config) (*Co
 	poll, cancel := context.WithCancel(context.Background())
 	cancel()
 	conn := &Conn{client: c, dialer: d, grace: cmp.Or(config.Grace, 30*time.Second), epoch: time.Now(), poll: poll}
+	conn.conditions = config.Conditions
 	conn.connect(s)
 	return conn, nil
 }
 
 func (c *Conn) connect(s socket) {
+	s.Client = c.conditions.apply(s.Client)
 	c.socket = s
 	c.client.Connect(time.Since(c.epoch), func(datagram []byte) {
 		_ = s.Send(datagram) // Receive reports a socket that has failed

@@ -36,26 +36,45 @@ func newDuel(name, summary string, w weapon) Script {
 	}}
 }
 
-// laneWidth is the room that each pair has, side by side around the level's first
-// spawn point. Pairs beyond the number of lanes share them.
-const laneWidth, lanes = 7, 4
+// laneWidth is the room that each pair has. The level has room for a few lanes, side by
+// side around its first spawn point.
+const laneWidth, lanesInLevel = 7, 4
 
-func (d *duel) stage(config *rules.Config, players int) error {
+func (d *duel) stage(config *rules.Config, players int) (err error) {
 	if config.Content.Abilities.Named(d.ability) == nil {
 		return fmt.Errorf("the script needs an ability named %q", d.ability)
 	}
 	if err := stageWalk(config, players); err != nil {
 		return err
 	}
-	middle := config.Level.Spawns[0].Position
-	config.Level.Spawns = nil // of the copy that stageWalk made
+	lanes, middle := max((players+1)/2, lanesInLevel), config.Level.Spawns[0].Position
+	if lanes > lanesInLevel {
+		middle = dmath.Vec3{}
+		if config.Level, err = plain(float64(laneWidth * lanes)); err != nil {
+			return fmt.Errorf("making room for %d duels: %w", lanes, err)
+		}
+	}
+	config.Level.Spawns = nil // of a level that is the script's own by now
 	for lane := range lanes {
-		post := middle.Add(dmath.Vec3{X: float64(laneWidth * (float64(lane) - (lanes-1)/2.0))})
+		post := middle.Add(dmath.Vec3{X: float64(laneWidth * (float64(lane) - float64(float64(lanes-1)/2)))})
 		config.Level.Spawns = append(config.Level.Spawns,
 			level.Spawn{Position: post}, level.Spawn{Position: post.Add(dmath.Vec3{Z: d.distance})})
 	}
 	config.Welcome = d.train
 	return nil
+}
+
+// plain returns flat ground around the origin, with a margin beyond a width.
+func plain(width float64) (*level.Level, error) {
+	const margin = 20
+	x := float64(width/2) + margin
+	l := &level.Level{
+		Vertices:     []dmath.Vec3{{X: -x, Z: -margin}, {X: -x, Z: margin}, {X: x, Z: margin}, {X: x, Z: -margin}},
+		Triangles:    [][3]uint32{{0, 1, 2}, {0, 2, 3}},
+		Spawns:       []level.Spawn{{}},
+		RespawnBelow: -margin,
+	}
+	return l, l.Compile()
 }
 
 // train makes a character run at 6 m/s, fire often, and neither tire nor die.
@@ -101,21 +120,52 @@ func (s *strafer) decide(t turn) (in kit.Input) {
 type shooter struct {
 	weapon
 	last sighting
-	// sightings holds, for each recent tick, the frame that its input was made on.
-	sightings [128]sighting
+	// frames holds, for each recent tick, the frame that its input was made on.
+	frames [128]frame
 }
 
 // sighting is where a frame drew the target.
 type sighting struct {
-	tick    foretick.Tick
-	at      foretick.Time
-	target  foretick.EntityID
-	feet    dmath.Vec3
-	pressed bool
+	tick foretick.Tick
+	at   foretick.Time
+	feet dmath.Vec3
 }
 
-func (s *shooter) sightingFor(tick foretick.Tick) *sighting {
-	return &s.sightings[int(tick)%len(s.sightings)]
+// frame is where the view had each body, when the input for a tick was made.
+type frame struct {
+	tick    foretick.Tick
+	pressed bool
+	feet    map[foretick.EntityID]dmath.Vec3
+}
+
+// remember keeps a view for a tick. Its input is that of the first frame with a press, or
+// else of the last.
+func (s *shooter) remember(view *client.View, tick foretick.Tick, pressed bool) {
+	f := &s.frames[int(tick)%len(s.frames)]
+	if f.tick == tick && f.pressed {
+		return
+	}
+	if f.feet == nil {
+		f.feet = map[foretick.EntityID]dmath.Vec3{}
+	}
+	f.tick, f.pressed = tick, pressed
+	clear(f.feet)
+	for _, e := range view.Entities {
+		f.feet[e.ID] = e.Pose.Position
+	}
+}
+
+// drew returns where a body was on the screen as a tick's input was made. One frame makes
+// the inputs of several ticks if frames are slow.
+func (s *shooter) drew(body foretick.EntityID, tick foretick.Tick) (feet dmath.Vec3, ok bool) {
+	for range s.frames {
+		if f := &s.frames[int(tick)%len(s.frames)]; f.tick == tick {
+			feet, ok = f.feet[body]
+			break
+		}
+		tick = tick.Add(-1)
+	}
+	return feet, ok
 }
 
 func (s *shooter) decide(t turn) (in kit.Input) {
@@ -125,15 +175,13 @@ func (s *shooter) decide(t turn) (in kit.Input) {
 	if target == nil || ability == nil {
 		return in
 	}
-	now := sighting{tick: t.Client.World().Tick().Add(1), at: t.view.Time, target: target.ID, feet: target.Pose.Position}
+	now := sighting{tick: t.Client.World().Tick().Add(1), at: t.view.Time, feet: target.Pose.Position}
 	in.Aim, in.Target, in.Held = s.aim(t, ability, now), target.ID, true
-	if now.pressed = t.self.Ready(s.ability); now.pressed {
+	pressed := t.self.Ready(s.ability)
+	if pressed {
 		in.Ability = t.content.Abilities.Index(s.ability)
 	}
-	// A tick's input is that of the first frame with a press, or else of the last.
-	if kept := s.sightingFor(now.tick); kept.tick != now.tick || !kept.pressed {
-		*kept = now
-	}
+	s.remember(t.view, now.tick, pressed)
 	s.last = now
 	return in
 }

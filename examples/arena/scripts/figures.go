@@ -20,6 +20,7 @@ func inspectMovement(l *lab.Lab) error {
 	if err != nil {
 		return err
 	}
+	declare(l, "fell_out", "penetration_max_m")
 	trails, next := map[foretick.EntityID]movement.Trail{}, map[foretick.EntityID]movement.Trail{}
 	l.OnTick(func() {
 		w := l.Server.World()
@@ -43,20 +44,31 @@ func count(b bool) float64 {
 	return 0
 }
 
-// measureRewind compares where the server rewound each target to with where the
-// shooter's view had drawn it.
+// measureRewind compares where the server rewound each body to with where the shooter's
+// view had drawn it. A verdict is unmatched if one of the two did not have the body.
 func measureRewind(l *lab.Lab, shooters map[int]*shooter) error {
+	declare(l, "rewind_error_max_m", "rewind_samples", "rewind_unmatched")
 	return server.On(l.Server, func(e server.Event[kit.Verdict]) {
 		driver := l.Server.World().DriverOf(e.Entity)
 		for _, p := range l.Players() {
-			if p.Client.Player() != driver {
+			if driver == 0 || p.Client.Player() != driver {
 				continue
 			}
-			if drawn := shooters[p.Index].sightingFor(e.Tick); drawn.tick == e.Tick && drawn.target == e.Value.Seen {
-				l.Max("rewind_error_max_m", drawn.feet.Dist(e.Value.Position))
+			if feet, ok := shooters[p.Index].drew(e.Value.Seen, e.Tick); ok {
+				l.Add("rewind_samples", 1)
+				l.Max("rewind_error_max_m", feet.Dist(e.Value.Position))
+			} else {
+				l.Add("rewind_unmatched", 1)
 			}
 		}
 	})
+}
+
+// declare has figures printed even if nothing adds to them.
+func declare(l *lab.Lab, figures ...string) {
+	for _, figure := range figures {
+		l.Add(figure, 0)
+	}
 }
 
 // shotID names a shot or a projectile, alike on client and server.
@@ -79,6 +91,7 @@ type referee struct {
 }
 
 func countShots(l *lab.Lab) error {
+	declare(l, "shots", "shots_agreed", "shots_withdrawn", "hits", "hits_agreed")
 	r := &referee{l, map[shotID]*shot{}}
 	faults := []error{server.On(l.Server, r.judged)}
 	for _, p := range l.Players() {
@@ -115,9 +128,6 @@ func (r *referee) judged(e server.Event[kit.Verdict]) {
 func (r *referee) settle() {
 	// A piercing shot may have more verdicts to come, and a predicted one its first.
 	const nextVerdict, firstVerdict = 500 * time.Millisecond, 3 * time.Second
-	for _, figure := range []string{"shots", "hits", "shots_agreed"} {
-		r.lab.Add(figure, 0)
-	}
 	for id, s := range r.shots {
 		if silence := r.lab.Now() - s.lastHeard; silence < nextVerdict || len(s.judged) == 0 && silence < firstVerdict {
 			continue

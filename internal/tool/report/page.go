@@ -90,7 +90,7 @@ func (r *Run) tiles(f lab.Report) []tile {
 		{number(trips.sum/max(trips.count, 1)) + " ms", "round trip"},
 		{share(float64(f.Corrections), float64(f.ClientTicks)), fmt.Sprintf("of ticks corrected (%d)", f.Corrections)},
 		{share(float64(f.LateInputs), float64(f.ClientTicks)), fmt.Sprintf("of inputs late (%d)", f.LateInputs)},
-		{share(f.Extra["shots_agreed"], f.Extra["shots"]), fmt.Sprintf("of %.0f shots agreed", f.Extra["shots"])},
+		{share(f.Extra["shots_agreed"], f.Extra["shots"]), fmt.Sprintf("of %.0f shots agreed (%.0f more withdrawn)", f.Extra["shots"], f.Extra["shots_withdrawn"])},
 		{number(f.DownBytesPerClientSecond) + " B/s", "down, each client"},
 		{number(f.UpBytesPerClientSecond) + " B/s", "up, each client"},
 	}
