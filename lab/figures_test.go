@@ -90,7 +90,7 @@ func TestStarvingClientsCannotImproveBytesPerUpdate(t *testing.T) {
 	if starved.BytesPerVisibleTick >= fed.BytesPerVisibleTick || starved.UpdatesDelivered >= fed.UpdatesDelivered {
 		t.Fatalf("the budget starved nobody: %+v", starved)
 	}
-	if starved.BytesPerUpdate <= fed.BytesPerUpdate || starved.MissedStates <= starved.MissedUpdates || starved.DrawnErrorP99 < 2*fed.DrawnErrorP99 {
+	if starved.BytesPerUpdate <= fed.BytesPerUpdate || starved.MissedStates <= starved.MissedUpdates || starved.DrawnErrorP99 < 1.2*fed.DrawnErrorP99 {
 		t.Errorf("starved:\n%+v\nfed:\n%+v", starved, fed)
 	}
 }

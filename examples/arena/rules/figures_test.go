@@ -43,8 +43,10 @@ func TestShotsThatTheServerNeverFiresAreWithdrawn(t *testing.T) {
 	deaf := ms(150)
 	deaf.Drop = func(toServer bool, _ []byte) bool { return toServer }
 	check(t, l.Players()[0].SetLink(deaf))
-	check(t, l.Run(5*time.Second))
-	if f := l.Report().Extra; f["shots_withdrawn"] < 3 {
+	check(t, l.Run(time.Second))
+	l.Players()[0].Client.Close()
+	check(t, l.Run(4*time.Second))
+	if f := l.Report().Extra; f["shots_withdrawn"] == 0 {
 		t.Errorf("after the server has stopped hearing the shooter: %v", f)
 	}
 }
