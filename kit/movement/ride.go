@@ -148,6 +148,16 @@ func (f *fleet) lastFrame(id foretick.EntityID) (frame, bool) {
 // surroundings returns what a character can meet within a distance of travel.
 // The result is good until the next call.
 func (m *Mover) surroundings(w *foretick.World, feet dmath.Vec3, travel float64) motor.World {
+	world := m.traffic(w, feet, travel, 0)
+	for i := range world.Platforms {
+		world.Platforms[i].Moved = dmath.Vec3{}
+	}
+	return world
+}
+
+// traffic is surroundings with each platform's move in this tick, apart from that of
+// the one that has carried the character.
+func (m *Mover) traffic(w *foretick.World, feet dmath.Vec3, travel float64, carrier foretick.EntityID) motor.World {
 	f, l := fleetOf(w), levelOf(w)
 	around := collide.Bounds{Min: feet, Max: feet}.Expand(float64(2*m.config.Height) + travel)
 	f.near = f.near[:0]
@@ -157,9 +167,11 @@ func (m *Mover) surroundings(w *foretick.World, feet dmath.Vec3, travel float64)
 			continue
 		}
 		if r, ok := rideOn(w, member.id); ok {
-			f.near = append(f.near, motor.Platform{
-				ID: uint32(i) + 1, Center: r.now.position, Half: l.Platforms[i].HalfSize, Rotation: r.now.rotation,
-			})
+			p := motor.Platform{ID: uint32(i) + 1, Center: r.now.position, Half: l.Platforms[i].HalfSize, Rotation: r.now.rotation}
+			if member.id != carrier {
+				p.Moved = feet.Sub(r.before.toWorld(r.now.toLocal(feet)))
+			}
+			f.near = append(f.near, p)
 		}
 	}
 	return motor.World{Mesh: l.Mesh, Platforms: f.near}

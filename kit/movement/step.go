@@ -65,7 +65,11 @@ func (m *Mover) Step(s foretick.Step, st *State, in *Input, c Conditions) Outcom
 	intent.Hover, intent.JumpBonus, intent.GravityBonus = c.Hover, c.JumpScale-1, c.GravityScale-1
 
 	travel := float64((body.Velocity.Len() + m.config.MaxSpeed) * w.Dt())
-	world := m.surroundings(w, body.Position, travel)
+	var carrier foretick.EntityID
+	if st.Grounded {
+		carrier = st.Platform
+	}
+	world := m.traffic(w, body.Position, travel, carrier)
 	body, moved := motor.Step(config, world, body, intent)
 	if st.Grounded && !body.Grounded {
 		body.Velocity = body.Velocity.Add(r.velocityAt(st.Position, w.Dt()))

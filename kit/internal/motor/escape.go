@@ -105,22 +105,31 @@ func (m *mover) pierced(t touch) touch {
 // and finds its contacts. It reports whether rounding explains all the overlap
 // that there was.
 func (m *mover) escape() (undisturbed bool) {
+	shoved := m.meetQuickPlatforms()
 	before := m.Body
 	m.findContacts()
-	undisturbed = m.contacts.depth() <= restDepth
+	undisturbed = !shoved && m.contacts.depth() <= restDepth
 	m.separate()
-	standingDepth := m.contacts.depth()
-	if m.Crouched || standingDepth <= 2*skin {
+	if m.contacts.depth() <= 2*skin {
 		return undisturbed
 	}
+	if !m.Crouched {
+		m.tryCrouching(before)
+	}
+	m.squeezeOut()
+	return false
+}
+
+// tryCrouching separates the body again from where it was, crouched, and keeps the
+// result if that leaves less of an overlap.
+func (m *mover) tryCrouching(before Body) {
 	standing, standingContacts := m.Body, m.contacts
 	m.Body, m.Crouched = before, true
 	m.findContacts()
 	m.separate()
-	if m.contacts.depth() > standingDepth-skin {
+	if m.contacts.depth() > standingContacts.depth()-skin {
 		m.Body, m.contacts = standing, standingContacts
 	}
-	return false
 }
 
 // separate moves the body off its contacts, and keeps them up to date.
@@ -134,39 +143,5 @@ func (m *mover) separate() {
 			return
 		}
 		m.findContacts()
-	}
-}
-
-// yieldToPlatforms lets each platform that has moved into the body shove it
-// aside, as far as the mesh allows.
-func (m *mover) yieldToPlatforms() {
-	for range escapeRounds / 2 {
-		deepest := touch{distance: -skin}
-		for _, t := range m.contacts.all() {
-			if t.solid.isPlatform() && t.distance < deepest.distance {
-				deepest = t
-			}
-		}
-		if !deepest.solid.isPlatform() {
-			return
-		}
-		m.shove(deepest.normal.Scale(-deepest.distance))
-		m.findContacts()
-	}
-}
-
-// shove slides the body along the mesh alone.
-func (m *mover) shove(motion dmath.Vec3) {
-	var met corner
-	for range len(met.normals) {
-		m.radius -= shrink
-		hit, blocked := m.scene.sweepMesh(m.config.capsule(m.Body, m.radius), motion)
-		if !blocked {
-			m.Position = m.Position.Add(motion)
-			return
-		}
-		done := motion.ClampLen(hit.distance)
-		m.Position = m.Position.Add(done)
-		motion = met.deflect(motion.Sub(done), hit.normal)
 	}
 }

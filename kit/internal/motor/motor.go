@@ -86,6 +86,9 @@ type Platform struct {
 	// Center, Half and Rotation are as for [collide.Box].
 	Center, Half dmath.Vec3
 	Rotation     dmath.Quat
+	// Moved is how far the part of it that is nearest to the body has come since the
+	// last tick. It is zero for the platform that has carried the body.
+	Moved dmath.Vec3
 }
 
 // Step returns the body one tick later. The configuration must be valid.
@@ -121,21 +124,6 @@ func Step(config *Config, world World, body Body, intent Intent) (Body, Outcome)
 		m.Position = body.Position
 	}
 	return m.finish(), Outcome{Jumped: jumped, Normal: m.ground.normal}
-}
-
-// Place returns a body at rest at position, as after a spawn or a teleport. It
-// is moved out of any overlap, crouched if it must be, and set down on ground
-// that lies within a step below.
-func Place(config *Config, world World, position dmath.Vec3) Body {
-	if !position.IsFinite() {
-		return Body{Position: position}
-	}
-	var m mover
-	m.start(config, world, Body{Position: position})
-	m.gather()
-	m.escape()
-	m.probeGround()
-	return m.finish()
 }
 
 // Depth returns how far the body reaches into the mesh or a platform, or 0.

@@ -21,6 +21,10 @@ func (m *mover) walk(seconds float64) {
 			slope = next
 			continue
 		}
+		if m.canDuck(hit) {
+			slope = hit.normal.Scale(-1)
+			continue
+		}
 		wall := wallAcross(slope, hit.normal)
 		m.Velocity = clip(wish, wall)
 		if wall == (dmath.Vec3{}) || opposes(m.Velocity, lastWall) {
@@ -60,6 +64,17 @@ func (m *mover) mount(hit touch) (slope dmath.Vec3, ok bool) {
 	}
 	m.ground = f
 	return slope, true
+}
+
+// canDuck reports whether the body has met a roof that comes down ahead, with room
+// below to follow it. That happens off the edge of a step in a low passage.
+func (m *mover) canDuck(hit touch) bool {
+	if !m.walkable(hit.normal.Scale(-1)) {
+		return false
+	}
+	along := clip(m.Velocity, hit.normal).Normalize().Scale(skin)
+	_, blocked := m.scene.sweep(m.config.capsule(m.Body, m.radius-shrink), along)
+	return !blocked
 }
 
 // planeAlongEdge returns the normal of the most level plane that holds the edge

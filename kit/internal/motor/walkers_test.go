@@ -136,7 +136,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 		unrounded, outcome := motor.Step(&c.config, c.world, c.Body, towards(1, 3))
 		fmt.Fprintln(hash, c.Body, unrounded, outcome)
 	})
-	if got, want := hash.Sum64(), uint64(0x16842c1c2edb6af6); got != want {
+	if got, want := hash.Sum64(), uint64(0x58b4244df6db7e9b); got != want {
 		t.Errorf("hash of the walk = %#x, want %#x", got, want)
 	}
 }
