@@ -51,7 +51,7 @@ type Game struct {
 	err   error
 }
 
-// Declaration is a [Kind], [Event], [Message] or [Asset], or a [Group] of them.
+// Declaration is a [Kind], [Event], [Message], [Asset] or [Lint], or a [Group] of them.
 type Declaration interface {
 	declare(d *sim.Definition)
 }
@@ -66,6 +66,11 @@ func (g Group) declare(d *sim.Definition) {
 		}
 	}
 }
+
+// Lint lets a library add to [Rules.Warnings]. It is given the names of the game's kinds.
+type Lint func(kinds []string) (warnings []string)
+
+func (l Lint) declare(d *sim.Definition) { d.Lints = append(d.Lints, l) }
 
 // Rules is a game that has been checked.
 type Rules sim.Rules
@@ -109,6 +114,7 @@ func (g *Game) define() *sim.Definition {
 		d.CanSee = func(w *sim.World, viewer PlayerID, entity EntityID) bool {
 			return g.CanSee((*World)(w), viewer, entity)
 		}
+		d.Permits = d.CanSee
 	}
 	Group(g.Declares).declare(d)
 	return d

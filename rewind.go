@@ -15,11 +15,15 @@ type Query struct {
 	// Limit keeps only the nearest hits. Zero keeps all.
 	Limit int
 	// Accept, if set, says which entities count. The others use up no limit.
+	// It is asked about those that are near, before their hitboxes are tested.
 	Accept func(EntityID) bool
 	// Area also reaches entities that had not been sent to the shooter.
 	Area bool
 	// ThroughScenery ignores [Game.Scenery].
 	ThroughScenery bool
+	// Among, if it is not nil, lists the only entities to test, each once. In a
+	// crowd that costs far less than refusing the others with Accept.
+	Among []EntityID
 }
 
 // Rewound is a read-only view of other entities as a shooter saw them. The live
@@ -48,7 +52,8 @@ func (w *World) RewindTo(at Time) (Rewound, error) {
 // Time returns the time that the view shows.
 func (r Rewound) Time() Time { return r.view.Time() }
 
-// PoseOf returns where an entity was, if it existed.
+// PoseOf returns where an entity was, if it existed and the shooter had been sent it.
+// So it is safe to ask about an id that a client has chosen.
 func (r Rewound) PoseOf(id EntityID) (Pose, bool) { return r.view.Pose(id) }
 
 // Ray returns the nearest entity or scenery on the way from origin to

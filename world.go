@@ -76,6 +76,12 @@ func (w *World) header(id EntityID) sim.Header {
 // PoseOf returns an entity's pose in the world, with any parent resolved.
 func (w *World) PoseOf(id EntityID) (Pose, bool) { return w.engine().PoseOf(w.engine().Find(id)) }
 
+// CanSee reports whether an entity exists and [Game.CanSee] lets a player know of it,
+// whatever the distance. Ask it before a rule tells a player about another entity.
+func (w *World) CanSee(viewer PlayerID, id EntityID) bool {
+	return w.engine().CanSee(viewer, w.engine().Find(id))
+}
+
 // RandOf returns an entity's random generator, or nil. See [Step.Rand].
 func (w *World) RandOf(id EntityID) *dmath.Rand {
 	if e := w.engine().Find(id); e != nil {
@@ -135,6 +141,13 @@ func Spawn[S any](w *World, state S, options SpawnOptions) EntityID {
 		s.Driver = options.Owner
 	}
 	return sim.Spawn(w.engine(), s, state)
+}
+
+// CheckSpawn returns the mistake for which [Spawn] would stop the world, if there is
+// one: no kind has the state S and the name in the options.
+func CheckSpawn[S any](w *World, options SpawnOptions) error {
+	_, err := sim.KindOf[S](w.engine().Game(), options.Kind)
+	return err
 }
 
 // Get returns the state of a living entity, to read or change. P is a pointer to

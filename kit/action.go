@@ -107,9 +107,23 @@ func (s scene) party(p content.Party) foretick.EntityID {
 	case content.Caster:
 		return s.caster.id
 	case content.Selected:
-		return s.selected
+		return s.seen(s.selected)
 	}
 	return s.target
+}
+
+// seen returns an id that a client has chosen, or zero if its player may not know of
+// that entity, or had not been sent it.
+func (s scene) seen(id foretick.EntityID) foretick.EntityID {
+	w := s.step.World
+	player := w.DriverOf(s.viewer)
+	if id == s.viewer || player == 0 {
+		return id
+	}
+	if _, drawn := s.step.Rewind(s.viewer).PoseOf(id); !drawn || !w.CanSee(player, id) {
+		return 0
+	}
+	return id
 }
 
 func (s scene) effect(party content.Party, amount float64) Effect {
@@ -160,7 +174,7 @@ func (s scene) doTo(c Character, a *content.Action, amount float64) {
 		c.Interrupt()
 	case content.Push:
 		if c.simulated() {
-			along := dmath.Vec3{X: s.heading.X, Z: s.heading.Z}.Normalize()
+			along := flat(s.heading).Normalize()
 			c.Motion.Push(c.w, along.Scale(amount).Add(dmath.Vec3{Y: a.Lift}))
 		}
 	}

@@ -20,11 +20,15 @@ const (
 // list's cap is kept for buffs and gear.
 const maxBonuses = 1024
 
-// SetBase replaces the base of an attribute.
+// SetBase replaces the base of an attribute. [Config.Warn] is told of one that is
+// past the attribute's limits.
 func (c Character) SetBase(name string, base int) error {
 	i, err := lookUp(&c.rules.Attributes, "attribute", name)
 	if err != nil || !c.simulated() {
 		return err
+	}
+	if low, high := c.rules.Attributes.At(i).Limits(); base < low || base > high {
+		c.warn(fmt.Errorf("SetBase was given a base for %q outside %d to %d, to which its value is clamped", name, low, high))
 	}
 	a := c.Attributes[i-1]
 	a.Base = attribute.Limit(int64(base))

@@ -166,7 +166,12 @@ func (t turn) targetFeet() (dmath.Vec3, bool) {
 		return t.Motion.Feet(t.w)
 	}
 	pose, ok := t.step.Rewind(t.ID).PoseOf(t.in.Target)
-	return pose.Position, ok
+	return pose.Position, ok && !t.hides(t.in.Target)
+}
+
+// hides reports an entity that the game keeps secret from the character's player.
+func (c Character) hides(id foretick.EntityID) bool {
+	return c.w.Exists(id) && !c.w.CanSee(c.w.OwnerOf(c.ID), id)
 }
 
 func (t turn) runAbility() {

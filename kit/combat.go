@@ -81,7 +81,9 @@ func (c Character) hurt(b blow) float64 {
 	b.amount = min(max(b.amount, 0), maxDamage)
 	source, sourced := Find(c.w, b.source)
 	if c.enterCombat(); sourced {
-		source.enterCombat()
+		if !source.hides(c.ID) {
+			source.enterCombat()
+		}
 		source.provoke(c)
 	}
 	c.foretell(b, DirectDamage)
@@ -208,9 +210,10 @@ func (c Character) coolOff() {
 	}
 }
 
-// foretell tells a player of its own blow.
+// foretell tells a player of its own blow, unless the victim is a secret.
 func (c Character) foretell(b blow, kind ReportKind) {
-	if b.amount > 0 && !b.periodic && c.w.DriverOf(b.source) != 0 {
+	player := c.w.DriverOf(b.source)
+	if b.amount > 0 && !b.periodic && player != 0 && c.w.CanSee(player, c.ID) {
 		foretick.Emit(c.w, b.source, Dealt{Target: c.ID, Kind: kind, DamageType: b.damageType, Amount: report.Whole(b.amount)})
 	}
 }

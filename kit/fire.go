@@ -2,6 +2,7 @@ package kit
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/dmath"
@@ -54,7 +55,7 @@ func (t turn) mountAndSummon(spell *ability.Spell) {
 	}
 	if d.Pet != nil && t.w.IsServer() && t.step.Driver() != 0 {
 		if _, err := t.Summon(d.Pet.Creature, d.Pet.Box); err != nil {
-			panic(err) // compiled content names only creatures that can be made
+			t.warn(fmt.Errorf("ability %q summons nothing: %w", d.Name, err))
 		}
 	}
 }
@@ -67,22 +68,22 @@ func (t turn) muzzle(spell *ability.Spell, target *dmath.Vec3) (origin dmath.Vec
 		clearance = 0.02
 	)
 	eye, _, _ := t.rules.mover.Aim(t.w, &t.Motion, &t.in.Input)
-	d, flat := spell.Definition, wire.Aim{Yaw: t.in.Aim.Yaw}
+	d, level := spell.Definition, wire.Aim{Yaw: t.in.Aim.Yaw}
 	weapon := dmath.Vec3{X: -0.15, Y: -0.15, Z: 0.3}
 	switch d.Spawn {
 	case content.AtFeet:
 		origin, _ = t.Motion.Feet(t.w)
 		origin.Y += d.Shape.Radius + float64(d.Shape.Size.Y/2) + clearance
-		heading = flat
+		heading = level
 	case content.AimedPoint:
 		if target != nil {
-			return *target, flat
+			return *target, level
 		}
-		return t.aimedPoint(spell, eye), flat
+		return t.aimedPoint(spell, eye), level
 	case content.Ahead:
-		origin, heading = t.offset(t.middle(), flat.Direction().Scale(ahead)), flat
+		origin, heading = t.offset(t.middle(), level.Direction().Scale(ahead)), level
 	case content.Muzzle:
-		origin, heading = t.offset(eye, ability.Rotation(flat).Rotate(weapon)), flat
+		origin, heading = t.offset(eye, ability.Rotation(level).Rotate(weapon)), level
 	case content.MuzzleAimed:
 		origin, heading = t.offset(eye, ability.Rotation(t.in.Aim).Rotate(weapon)), t.in.Aim
 	default:

@@ -151,8 +151,7 @@ func (s scene) judge(target, seen foretick.EntityID) {
 	}
 	view := s.step.Rewind(s.viewer)
 	verdict := Verdict{Ability: s.flight.Ability, Serial: s.flight.Serial, Target: target, Time: view.Time()}
-	// A client could select anyone, so it is told only of those in sight.
-	if pose, ok := view.PoseOf(seen); ok && (seen == target || s.inSight(pose.Position)) {
+	if pose, ok := view.PoseOf(seen); ok && (seen == target || s.seen(seen) != 0 && s.inSight(pose.Position)) {
 		verdict.Seen, verdict.Position = seen, pose.Position
 	}
 	foretick.Emit(s.step.World, s.herald(), verdict)

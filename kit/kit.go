@@ -39,6 +39,9 @@ type Config struct {
 	// ListenerFailed is told of a [Listener] that panicked. Without it the panic
 	// stops the world, once the other listeners have run.
 	ListenerFailed func(error)
+	// Warn is told on the server of what the kit could not do as it was asked, and
+	// carried on from. A world tells it of each thing once. The default logs it.
+	Warn func(error)
 }
 
 // Kit is the rules of characters. One Kit serves any number of worlds.
@@ -100,6 +103,7 @@ func (k *Kit) Declarations() foretick.Group {
 	}
 	return foretick.Group{
 		asset, movement.LevelAsset(k.config.Level), movement.PlatformKind(), region.Declarations(), objectKind(), events(),
+		foretick.Lint(k.lint),
 	}
 }
 

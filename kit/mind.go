@@ -91,26 +91,11 @@ func (t turn) pickFoe() (Character, bool) {
 		home = master.middle()
 	}
 	foe, ok := Find(t.w, m.foe)
-	if !ok || !foe.Alive() || t.AlliedWith(foe) || foe.middle().Dist(home) > sight+leash {
+	if !ok || !foe.Alive() || t.AlliedWith(foe) || t.hides(foe.ID) || foe.middle().Dist(home) > sight+leash {
 		m.foe = 0
 		return Character{}, false
 	}
 	return foe, true
-}
-
-func (t turn) nearestEnemy(sight float64) foretick.EntityID {
-	var room [16]foretick.Hit
-	hits := t.step.Rewind(t.ID).Overlap(room[:0], collide.Sphere(t.middle(), sight), foretick.Query{
-		Limit: 1,
-		Accept: func(id foretick.EntityID) bool {
-			other, ok := Find(t.w, id)
-			return ok && !t.AlliedWith(other)
-		},
-	})
-	if len(hits) == 0 {
-		return 0
-	}
-	return hits[0].Entity
 }
 
 func reachOf(spell *ability.Spell) float64 {

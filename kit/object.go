@@ -8,8 +8,12 @@ import (
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/kit/content"
 	"github.com/foretick/foretick/kit/internal/ability"
+	"github.com/foretick/foretick/kit/movement"
 	"github.com/foretick/foretick/wire"
 )
+
+// objectRange is the distance from which an object is seen.
+const objectRange = 100
 
 // Object is the state of something that an ability has put in the world, such as
 // a fireball. Its place follows from the time, so observers are sent nothing
@@ -58,7 +62,7 @@ func objectKind() foretick.Kind[Object, foretick.NoInput] {
 		Controllers: []foretick.Controller[Object, foretick.NoInput]{{Name: "flight", Step: stepObject}},
 		Priority:    -1,
 		Persistent:  true,
-		Range:       100,
+		Range:       objectRange,
 		Hysteresis:  0.1,
 		Tie:         (*Object).tie,
 		Pose: func(o *Object, at foretick.Time) foretick.Pose {
@@ -75,7 +79,7 @@ func objectKind() foretick.Kind[Object, foretick.NoInput] {
 func stepObject(step foretick.Step, o *Object, _ *foretick.NoInput) {
 	w, r := step.World, rulesOf(step.World)
 	spell, ok := ability.Resolve(Known{Ability: o.Ability, Modules: o.modules}, r.Content)
-	if !ok {
+	if !ok || o.life == 0 && o.astray(w) {
 		w.Remove(step.Entity())
 		return
 	}
@@ -99,6 +103,16 @@ func stepObject(step foretick.Step, o *Object, _ *foretick.NoInput) {
 	if o.hits == 0 {
 		w.Remove(step.Entity()) // one whose life is up is removed by the core, with nothing sent
 	}
+}
+
+// astray reports an object that is out of sight of the level, and moving away.
+func (o *Object) astray(w *foretick.World) bool {
+	level, at := movement.Bounds(w).Expand(objectRange), o.Position(foretick.Time{Tick: w.Tick()})
+	way := o.Heading.Direction().Scale(o.Stride)
+	leaving := func(at, way, low, high float64) bool { return at > high && way > 0 || at < low && way < 0 }
+	return leaving(at.X, way.X, level.Min.X, level.Max.X) ||
+		leaving(at.Y, way.Y, level.Min.Y, level.Max.Y) ||
+		leaving(at.Z, way.Z, level.Min.Z, level.Max.Z)
 }
 
 // census is what a server counts in order to cap objects.

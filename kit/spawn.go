@@ -57,10 +57,12 @@ func Spawn[S any, PS statePointer[S]](w *foretick.World, state S, options SpawnO
 			return Character{}, err
 		}
 	}
+	entity := foretick.SpawnOptions{Kind: options.kind(), Owner: options.Owner, ServerDriven: options.master != 0, Unpredicted: true}
+	if err := foretick.CheckSpawn[S](w, entity); err != nil {
+		return Character{}, fmt.Errorf("spawn: %w", err)
+	}
 	*PS(&state).KitState() = State{Creature: creature, Master: options.master}
-	c, _ := Find(w, foretick.Spawn(w, state, foretick.SpawnOptions{
-		Kind: options.kind(), Owner: options.Owner, ServerDriven: options.master != 0, Unpredicted: true,
-	}))
+	c, _ := Find(w, foretick.Spawn(w, state, entity))
 	if at := options.At; at != nil {
 		c.Motion = r.mover.Place(w, at.Feet, at.Yaw)
 	} else {
@@ -162,7 +164,7 @@ func (c Character) Summon(creature string, box dmath.Vec3) (Character, error) {
 // else the character's own. It draws from a copy of the character's generator,
 // since clients do not run it.
 func (c Character) groundWithin(box dmath.Vec3) dmath.Vec3 {
-	const tries, flat = 8, 0.5
+	const tries, walkable = 8, 0.5
 	feet, _ := c.Motion.Feet(c.w)
 	mesh, rand := movement.Scenery(c.w), *c.w.RandOf(c.ID)
 	rise := dmath.Vec3{Y: max(box.Y/2, c.rules.mover.Height(&c.Motion)/2)}
@@ -171,7 +173,7 @@ func (c Character) groundWithin(box dmath.Vec3) dmath.Vec3 {
 		if _, walled := mesh.Ray(feet.Add(rise), offset); walled {
 			continue
 		}
-		if ground, ok := mesh.Ray(feet.Add(rise).Add(offset), rise.Scale(-2)); ok && ground.Normal.Y > flat {
+		if ground, ok := mesh.Ray(feet.Add(rise).Add(offset), rise.Scale(-2)); ok && ground.Normal.Y > walkable {
 			return ground.Point
 		}
 	}

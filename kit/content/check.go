@@ -172,8 +172,8 @@ const maxDistance = 10_000
 // delivery reports the fields that do not suit what an ability makes, and
 // returns what its actions can work on.
 func (s site) delivery(a *Ability) setting {
-	self := a.Spawn == "" || a.Spawn == Self
-	if !self && (a.Reach <= 0 || a.Spawn == AimedPoint) {
+	self := a.onSelf()
+	if a.makesObject() {
 		return setting{shot: true, object: true}
 	}
 	why := "an ability with a reach strikes at once"

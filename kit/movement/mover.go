@@ -51,6 +51,28 @@ func LevelAsset(l *level.Level) foretick.Asset[*level.Level] {
 // Scenery returns the level's mesh, for [foretick.Game.Scenery].
 func Scenery(w *foretick.World) *collide.Mesh { return levelOf(w).Mesh }
 
+// Bounds returns the space that holds the level's triangles, its spawn points and its
+// platforms, wherever on their routes they are.
+func Bounds(w *foretick.World) collide.Bounds {
+	known := foretick.Local[levelBounds](w)
+	if known.of != levelOf(w) {
+		known.of = levelOf(w)
+		known.Bounds = known.of.Mesh.Bounds()
+		for _, at := range known.of.Spawns {
+			known.Bounds = known.Union(collide.Bounds{Min: at.Position, Max: at.Position})
+		}
+		for i := range known.of.Platforms {
+			known.Bounds = known.Union(spanOf(&known.of.Platforms[i]))
+		}
+	}
+	return known.Bounds
+}
+
+type levelBounds struct {
+	collide.Bounds
+	of *level.Level
+}
+
 func levelOf(w *foretick.World) *level.Level { return foretick.Loaded[*level.Level](w) }
 
 // Hitboxes appends the character's capsule, for [foretick.Kind.Hitboxes].

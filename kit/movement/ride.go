@@ -5,6 +5,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/collide"
+	"github.com/foretick/foretick/collide/level"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/kit/internal/motor"
 )
@@ -115,16 +116,21 @@ func fleetOf(w *foretick.World) *fleet { return foretick.Local[fleet](w) }
 func (f *fleet) enlist(w *foretick.World, id foretick.EntityID, p *Platform) {
 	if f.members == nil {
 		for _, route := range levelOf(w).Platforms {
-			span := collide.Bounds{Min: route.Position, Max: route.Position}
-			for _, offset := range route.Waypoints {
-				point := route.Position.Add(offset)
-				span = span.Union(collide.Bounds{Min: point, Max: point})
-			}
-			f.members = append(f.members, member{span: span.Expand(route.HalfSize.Len())})
+			f.members = append(f.members, member{span: spanOf(&route)})
 		}
 	}
 	m := &f.members[p.Index]
 	m.id, m.last, m.at = id, *p, w.Tick()
+}
+
+// spanOf returns bounds that hold a platform wherever on its route it is.
+func spanOf(route *level.Platform) collide.Bounds {
+	span := collide.Bounds{Min: route.Position, Max: route.Position}
+	for _, offset := range route.Waypoints {
+		point := route.Position.Add(offset)
+		span = span.Union(collide.Bounds{Min: point, Max: point})
+	}
+	return span.Expand(route.HalfSize.Len())
 }
 
 // entityOf turns the motor's id of a platform, its index plus 1, into its entity.

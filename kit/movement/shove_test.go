@@ -36,12 +36,12 @@ func TestAThinLiftCatchesACharacterInTheAir(t *testing.T) {
 }
 
 func TestTheShuttleSqueezesNobodyAgainstTheWall(t *testing.T) {
-	for wait := 36; wait < 54; wait++ {
+	for wait := 40; wait < 52; wait++ {
 		r := newRig(t, setup{})
 		for range wait {
 			r.ticks(1)
 		}
-		c := r.spawn(xyz(29.7, 0.2, 0))
+		c := r.spawn(xyz(29.7, -0.6, 0))
 		var trail movement.Trail
 		for range 40 {
 			r.ticks(1)

@@ -36,13 +36,17 @@ func (d *Definition) Compile() error {
 		faults = append(faults, errors.New("the game has no kinds: add a foretick.Kind to Game.Declares"))
 	}
 	taken := names{}
+	var kinds []string
 	for i, k := range d.Kinds {
-		k.Index = i
+		k.Index, kinds = i, append(kinds, k.Name)
 		faults = append(faults, taken.claim("kind", k.Name), k.compile())
 		if k.looksFrozen() {
 			d.Warnings = append(d.Warnings, fmt.Sprintf(
 				"kind %q moves but shows observers no position, so it would look frozen: remove the owner or server tag from its position", k.Name))
 		}
+	}
+	for _, lint := range d.Lints {
+		d.Warnings = append(d.Warnings, lint(kinds)...)
 	}
 	for i, e := range d.Events {
 		e.Index = i

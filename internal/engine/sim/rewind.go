@@ -35,6 +35,8 @@ type Query struct {
 	Area bool
 	// ThroughScenery ignores the level.
 	ThroughScenery bool
+	// Among, if it is not nil, lists the only entities to test.
+	Among []EntityID
 }
 
 // Rewound is a read-only view of the past as one shooter saw it.
@@ -91,14 +93,29 @@ func (w *World) clamp(at Time) Time {
 // Time returns the time at which the view shows interpolated entities.
 func (r Rewound) Time() Time { return r.view }
 
-// Pose returns where an entity was in the view.
+// Pose returns where an entity was in the view, unless the shooter was not shown it.
 func (r Rewound) Pose(id EntityID) (Pose, bool) {
 	e := r.world.byID[id]
 	if e == nil {
 		return Pose{}, false
 	}
-	pose, _, ok := r.locate(e, r.drawn(e), false, MaxPoseDepth)
+	// What the shooter predicts may be newer than its view, and so not yet drawn in it.
+	w, drawn := r.world, r.drawn(e)
+	if drawn.Hidden && (!w.machine.Predicts(r.player, id, &e.Header) || !w.CanSee(r.player, e)) {
+		return Pose{}, false
+	}
+	pose, _, ok := r.locate(e, drawn, false, MaxPoseDepth)
 	return pose, ok
+}
+
+// CanSee reports whether the game lets a player know of an entity. A client knows of
+// none that it may not.
+func (w *World) CanSee(player PlayerID, e *Entity) bool {
+	if e == nil {
+		return false
+	}
+	permits := w.Game().Permits
+	return permits == nil || player == 0 || !w.IsServer() || e.Owner == player || e.Driver == player || permits(w, player, e.ID)
 }
 
 // drawn says how the shooter's client drew an entity.
@@ -206,9 +223,9 @@ func (r Rewound) gather(dst []Hit, bounds collide.Bounds, q Query, touches func(
 	w, start := r.world, len(dst)
 	scratch := w.queries.Get().(*queryScratch)
 	defer w.queries.Put(scratch)
-	scratch.entities = w.machine.Near(scratch.entities[:0], bounds)
+	scratch.entities = r.candidates(scratch.entities[:0], bounds, q.Among)
 	for _, e := range scratch.entities {
-		if e.ID == r.shooter {
+		if e.ID == r.shooter || q.Accept != nil && !q.Accept(e.ID) {
 			continue
 		}
 		pose, ok := r.hitboxes(scratch, e, Drawn{}, q.Area)
@@ -230,13 +247,26 @@ func (r Rewound) gather(dst []Hit, bounds collide.Bounds, q Query, touches func(
 				nearest = Hit{Entity: e.ID, Hitbox: i, Distance: hit.Distance, Point: hit.Point, Normal: hit.Normal}
 			}
 		}
-		if nearest.Entity != 0 && (q.Accept == nil || q.Accept(e.ID)) {
+		if nearest.Entity != 0 {
 			dst = append(dst, nearest)
 		}
 	}
 	slices.SortFunc(dst[start:], func(a, b Hit) int {
 		return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Entity, b.Entity))
 	})
+	return dst
+}
+
+// candidates appends the entities with hitboxes that a query has to test.
+func (r Rewound) candidates(dst []*Entity, bounds collide.Bounds, among []EntityID) []*Entity {
+	if among == nil {
+		return r.world.machine.Near(dst, bounds)
+	}
+	for _, id := range among {
+		if e := r.world.byID[id]; e != nil && e.Kind.Hitboxes != nil {
+			dst = append(dst, e)
+		}
+	}
 	return dst
 }
 

@@ -25,6 +25,10 @@ type Definition struct {
 	Join, Leave            func(*World, Player)
 	Scenery                func(*World) *collide.Mesh
 	CanSee                 func(w *World, viewer PlayerID, entity EntityID) bool
+	// Permits is CanSee as the rules ask it. A playback, which shows everything, keeps it.
+	Permits func(w *World, viewer PlayerID, entity EntityID) bool
+	// Lints look for what is allowed but probably not meant.
+	Lints []func(kinds []string) (warnings []string)
 
 	// Hash covers everything on which server and client must agree, and
 	// AssetHash the assets' data. The latter is zero while any is missing.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/kit"
 	"github.com/foretick/foretick/server"
@@ -25,6 +26,7 @@ func (s *Scene) listen() {
 	record[kit.Cast](s)
 	record[kit.Shot](s)
 	record[kit.Impact](s)
+	record[kit.Verdict](s)
 	record[kit.Report](s)
 	record[kit.Dealt](s)
 	record[kit.BuffChange](s)
@@ -36,6 +38,9 @@ func (s *Scene) listen() {
 
 func record[T any](s *Scene) {
 	add := func(log *[]Event[any], e client.Event[T]) {
+		if verdict, ok := any(&e.Value).(*kit.Verdict); ok {
+			verdict.Time = foretick.Time{} // it differs with the link
+		}
 		if tick := int(e.Tick.Sub(tickZero)); tick >= 0 {
 			*log = append(*log, Event[any]{e.Value, e.Entity, tick})
 		}

@@ -41,6 +41,8 @@ type Case struct {
 	// Ticks is the length of the case.
 	Ticks int
 
+	// Game, if set, adjusts the game before it starts.
+	Game func(s *Scene, game *foretick.Game)
 	// Setup runs on the server when all have spawned, 45 ticks before tick 0.
 	Setup func(s *Scene)
 	// Input writes the hero's input for a tick. It must not change the scene.
@@ -154,10 +156,14 @@ func (c *Case) game(s *Scene) *foretick.Game {
 	if s.Predicting {
 		script.Gather, script.Step = write, func(foretick.Step, *kit.State, *kit.Input) {}
 	}
-	return &foretick.Game{
+	game := &foretick.Game{
 		Name: "case", Declares: []foretick.Declaration{k.Declarations(), kit.Kinds(k, script)},
 		Scenery: movement.Scenery, Start: movement.SpawnPlatforms,
 	}
+	if c.Game != nil {
+		c.Game(s, game)
+	}
+	return game
 }
 
 func (c *Case) afterTick(s *Scene) {
