@@ -39,6 +39,9 @@ func Of(w *foretick.World, id foretick.EntityID, state StateHolder) Character {
 	return Character{ID: id, State: state.KitState(), w: w, rules: rulesOf(w)}
 }
 
+// World returns the world that the character is in.
+func (c Character) World() *foretick.World { return c.w }
+
 // simulated reports whether this machine has the whole state, and runs it.
 func (c Character) simulated() bool { return c.w.IsServer() || c.w.Simulates(c.ID) }
 

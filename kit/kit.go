@@ -29,6 +29,9 @@ type Config struct {
 	// in steps, on clients too, so they must keep to the rules for steps.
 	Actions    map[string]func(e Effect, a *content.Action)
 	Conditions map[string]func(e Effect, c *content.Condition) bool
+	// RegionActions implement the level's custom actions, by name. They run on the
+	// server alone, once for each crossing or tick of a stay.
+	RegionActions map[string]func(c Character, r *level.Region)
 
 	// MaxObjects caps the ability objects of a world. The default is 4,096.
 	MaxObjects int
@@ -69,7 +72,7 @@ func New(config Config) (*Kit, error) {
 	if config.Content != nil {
 		faults = append(faults, k.checkCustom(config.Content))
 		if config.Level != nil {
-			faults = append(faults, checkRegions(config.Level, config.Content))
+			faults = append(faults, k.checkRegions(config.Level, config.Content))
 		}
 	}
 	if err := errors.Join(faults...); err != nil {

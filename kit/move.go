@@ -47,6 +47,18 @@ func (c Character) Teleport(to Place) error {
 	return nil
 }
 
+// Arrive moves a character at once to one of the level's spawn points that have a
+// name, even in combat.
+func (c Character) Arrive(point string) error {
+	points := foretick.Loaded[*level.Level](c.w).SpawnsNamed(point)
+	if len(points) == 0 {
+		return fmt.Errorf("the level has no spawn point named %q", point)
+	}
+	at := points[uint64(c.ID)%uint64(len(points))]
+	c.rules.mover.Teleport(c.w, c.ID, &c.Motion, at.Position, at.Yaw)
+	return nil
+}
+
 // Respawn moves a character to one of the level's spawn points, out of combat,
 // alive and with full resources.
 func (c Character) Respawn() {
@@ -76,7 +88,7 @@ func (t turn) crossRegions() {
 	}
 	due := region.Track(t.step, &t.Region, feet, t.Has(content.Teleporting))
 	if left := due.Exited.In(l); left != nil {
-		t.runRegion(left.Exit, false)
+		t.runRegion(left, left.Exit, false)
 		t.Ledger = attribute.Erase(t.Ledger, regionSource(due.Exited))
 	}
 	entered := due.Entered.In(l)
@@ -88,10 +100,10 @@ func (t turn) crossRegions() {
 		t.settle() // once, so that no maximum dips between two regions
 	}
 	if entered != nil {
-		t.runRegion(entered.Enter, false)
+		t.runRegion(entered, entered.Enter, false)
 	}
 	if inside := due.Stayed.In(l); inside != nil {
-		t.runRegion(inside.Stay, true)
+		t.runRegion(inside, inside.Stay, true)
 	}
 }
 
@@ -112,7 +124,7 @@ func (t turn) holdBonuses(id region.ID, actions []level.Action, firstLine int) {
 
 // runRegion carries out a region's other actions. While staying, an amount is
 // that of a second.
-func (t turn) runRegion(actions []level.Action, staying bool) {
+func (t turn) runRegion(r *level.Region, actions []level.Action, staying bool) {
 	for _, a := range actions {
 		switch a.Kind {
 		case level.ApplyBuff:
@@ -123,17 +135,21 @@ func (t turn) runRegion(actions []level.Action, staying bool) {
 				b.amount *= t.w.Dt()
 			}
 			t.change(t.rules.pool(a.Name), b)
+		case level.RunCustom:
+			if run := t.rules.config.RegionActions[a.Name]; run != nil {
+				run(t.Character, r)
+			}
 		}
 	}
 }
 
-// checkRegions reports the actions of a level that name what the content lacks.
-func checkRegions(l *level.Level, c *content.Content) error {
+// checkRegions reports the actions of a level that name what the content or the game lacks.
+func (k *Kit) checkRegions(l *level.Level, c *content.Content) error {
 	var faults []error
 	for _, r := range l.Regions {
 		for _, actions := range [][]level.Action{r.Enter, r.Stay, r.Exit} {
 			for _, a := range actions {
-				if err := checkRegionAction(a, c); err != nil {
+				if err := k.checkRegionAction(a, c); err != nil {
 					faults = append(faults, fmt.Errorf("region %q: %w", r.Name, err))
 				}
 			}
@@ -142,7 +158,13 @@ func checkRegions(l *level.Level, c *content.Content) error {
 	return errors.Join(faults...)
 }
 
-func checkRegionAction(a level.Action, c *content.Content) error {
+func (k *Kit) checkRegionAction(a level.Action, c *content.Content) error {
+	if a.Kind == level.RunCustom {
+		if k.config.RegionActions[a.Name] == nil {
+			return fmt.Errorf("action %q has no code: add it to Config.RegionActions", a.Name)
+		}
+		return nil
+	}
 	if a.Kind == level.ApplyBuff {
 		_, err := lookUp(&c.Buffs, "buff", a.Name)
 		return err

@@ -128,3 +128,35 @@ func TestRegionActionsMustNameTheContent(t *testing.T) {
 		}
 	}
 }
+
+func TestARegionRunsTheGamesOwnActionOnce(t *testing.T) {
+	l := floorWith(level.Region{
+		Name: "gate", Volume: strip(1, 5), Enter: []level.Action{{Kind: level.RunCustom, Name: "portal"}},
+		Properties: level.Properties{{Name: "point", Texts: []string{"far side"}}},
+	})
+	l.Spawns = []level.Spawn{{}, {Name: "far side", Position: dmath.Vec3{X: 90}}}
+	var runs int
+	portal := func(c kit.Character, r *level.Region) {
+		runs++
+		point, _ := r.Properties.Text("point")
+		if err := c.Arrive(point); err != nil {
+			t.Error(err)
+		}
+	}
+	plot{
+		content: withBuffs(),
+		config:  kit.Config{Level: l, RegionActions: map[string]func(kit.Character, *level.Region){"portal": portal}},
+		input:   runningAhead,
+		beats: beats{40: func(s *kittest.Scene) {
+			feet, _ := s.Hero().Motion.Feet(s.World)
+			expect(s, "the runs and the place", []float64{float64(runs), feet.X}, []float64{1, 90})
+			runs = 0
+		}},
+		surprises: true,
+	}.run(t)
+
+	compiled, _ := content.Compile(withBuffs())
+	if _, err := kit.New(kit.Config{Content: compiled, Level: l}); err == nil || !strings.Contains(err.Error(), "Config.RegionActions") {
+		t.Errorf("with no code for the action, New returned %v", err)
+	}
+}

@@ -27,7 +27,10 @@ func (l *Level) check() error {
 	if err := l.checkPlatforms(); err != nil {
 		return err
 	}
-	return l.checkRegions()
+	if err := l.checkRegions(); err != nil {
+		return err
+	}
+	return l.checkMarkers()
 }
 
 func (l *Level) checkGeometry() error {
@@ -138,15 +141,15 @@ func (r Region) Check() error {
 			return fmt.Errorf("the bonus to %q ends on exit, so it cannot be an exit action", a.Name)
 		}
 	}
-	return r.Volume.check()
+	return errors.Join(r.Volume.check(), r.Properties.check())
 }
 
 func (a Action) check() error {
 	switch {
-	case a.Kind < ApplyBuff || a.Kind > HoldBonus:
+	case a.Kind < ApplyBuff || a.Kind > RunCustom:
 		return fmt.Errorf("an action has the unknown kind %d", a.Kind)
 	case a.Name == "":
-		return errors.New("an action names no buff, resource or attribute")
+		return errors.New("an action names no buff, resource, attribute or custom action")
 	case !isFinite(a.Amount):
 		return fmt.Errorf("the amount for %q is %v", a.Name, a.Amount)
 	}

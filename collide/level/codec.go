@@ -3,15 +3,25 @@ package level
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/format/stored"
 )
 
-var format = stored.Format{Name: "an encoded level", Magic: "FTLV", Version: 1}
+var format = stored.Format{Name: "an encoded level", Magic: "FTLV", Version: 2}
 
-// Encode returns the binary form of a compiled level, for [Decode].
-func (l *Level) Encode() []byte { return format.Encode(l.code) }
+// Encode returns the binary form of a compiled level, for [Decode]. It uses the earliest
+// version that holds the level, so that the bytes of an unchanged one stay as they are.
+func (l *Level) Encode() []byte {
+	f := format
+	named := slices.ContainsFunc(l.Spawns, func(s Spawn) bool { return s.Name != "" })
+	described := slices.ContainsFunc(l.Regions, func(r Region) bool { return len(r.Properties) > 0 })
+	if !named && !described && len(l.Markers) == 0 {
+		f.Version = 1
+	}
+	return f.Encode(l.code)
+}
 
 // Decode returns the compiled level that [Level.Encode] wrote, bit for bit.
 // The data need not be trusted: memory use is proportional to its length.
@@ -49,6 +59,31 @@ func (c *coder) level(l *Level) {
 	list(c, &l.Platforms, 11, maxItems, c.platform)
 	list(c, &l.Regions, 16, maxItems, c.region)
 	c.Float(&l.RespawnBelow)
+	if c.Version() < 2 {
+		return
+	}
+	for i := range l.Spawns {
+		stored.Text(c.Coder, &l.Spawns[i].Name)
+	}
+	for i := range l.Regions {
+		stored.List(c.Coder, &l.Regions[i].Properties, codeProperty)
+	}
+	list(c, &l.Markers, 10, maxItems, c.marker)
+}
+
+func (c *coder) marker(m *Marker) {
+	stored.Text(c.Coder, &m.Name)
+	stored.Text(c.Coder, &m.Kind)
+	c.vector(&m.Position)
+	c.Float(&m.Yaw)
+	c.vector(&m.Size)
+	stored.List(c.Coder, &m.Properties, codeProperty)
+}
+
+func codeProperty(c *stored.Coder, p *Property) {
+	stored.Text(c, &p.Name)
+	stored.List(c, &p.Texts, stored.Text)
+	stored.List(c, &p.Numbers, (*stored.Coder).Float)
 }
 
 func (c *coder) vertex(v *dmath.Vec3) {

@@ -1,5 +1,5 @@
 // Package level holds a compiled level: the triangles that characters collide
-// with, and the spawn points, moving platforms and regions placed among them.
+// with, and the spawn points, moving platforms, regions and markers placed among them.
 //
 // A server reads its level from the files that a modelling tool exports (see
 // package levelfile), or fills in a [Level] in code and calls [Level.Compile].
@@ -38,6 +38,7 @@ type Level struct {
 	Spawns    []Spawn
 	Platforms []Platform
 	Regions   []Region // a parent comes before its children
+	Markers   []Marker
 
 	// RespawnBelow is the height under which a character has left the level.
 	RespawnBelow float64
@@ -64,6 +65,8 @@ type Color struct {
 type Spawn struct {
 	Position dmath.Vec3 // of the feet
 	Yaw      float64
+	// Name is optional, and several points may share one.
+	Name string
 }
 
 // Platform is a box that travels along a loop, turns about its vertical axis,

@@ -19,8 +19,21 @@ import (
 
 func at(x, y, z float64) dmath.Vec3 { return dmath.Vec3{X: x, Y: y, Z: z} }
 
-// sample uses every field. It is what testdata/version1.level holds.
+// sample uses every field. It is what testdata/version2.level holds.
 func sample() *level.Level {
+	l := firstSample()
+	l.Spawns[0].Name = "gate"
+	l.Regions[0].Enter = []level.Action{{Kind: level.RunCustom, Name: "portal"}}
+	l.Regions[0].Properties = level.Properties{{Name: "world", Texts: []string{"town"}}}
+	l.Markers = []level.Marker{{
+		Name: "wolves", Kind: "camp", Position: at(1, 2, 3), Yaw: 1, Size: at(4, 0, 4),
+		Properties: level.Properties{{Name: "patrol", Texts: []string{"a", "b"}}, {Name: "offset", Numbers: []float64{0, 2.5, 0}}},
+	}}
+	return l
+}
+
+// firstSample is what testdata/version1.level holds.
+func firstSample() *level.Level {
 	teal := level.Color{G: 128, B: 127, Valid: true}
 	return &level.Level{
 		Vertices:  []dmath.Vec3{at(9000, 0.2, -7000), at(9000, 0.2, -6990.0001), at(9010, 0, -7000)},
@@ -53,17 +66,31 @@ func sealed(data []byte) []byte {
 	return binary.LittleEndian.AppendUint32(slices.Clone(data), crc32.ChecksumIEEE(data))
 }
 
-func TestVersion1StillOpens(t *testing.T) {
-	data, err := os.ReadFile("testdata/version1.level")
-	if err != nil {
-		t.Fatal(err)
+func TestEveryVersionStillOpens(t *testing.T) {
+	for file, want := range map[string]*level.Level{"version1.level": firstSample(), "version2.level": sample()} {
+		data, err := os.ReadFile("testdata/" + file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := level.Decode(data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := difference(want, got); diff != "" || got.Mesh.Len() != 2 {
+			t.Errorf("%s: %d triangles in the mesh\n%s", file, got.Mesh.Len(), diff)
+		}
 	}
-	got, err := level.Decode(data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := difference(sample(), got); diff != "" || got.Mesh.Len() != 2 {
-		t.Errorf("%d triangles in the mesh\n%s", got.Mesh.Len(), diff)
+}
+
+func TestPropertiesAnswerOnlyInTheirOwnType(t *testing.T) {
+	p := sample().Marker("wolves").Properties
+	offset, isVector := p.Vec3("offset")
+	patrol, isList := p.Texts("patrol")
+	_, isText := p.Text("patrol")
+	_, isNumbers := p.Numbers("patrol")
+	_, isThere := p.Texts("leash")
+	if offset != at(0, 2.5, 0) || len(patrol) != 2 || !isVector || !isList || isText || isNumbers || isThere {
+		t.Error(offset, patrol, isVector, isList, isText, isNumbers, isThere)
 	}
 }
 
@@ -97,7 +124,7 @@ func TestDecodeNamesTheFault(t *testing.T) {
 	good := sample().Encode()
 	for want, data := range map[string][]byte{
 		"not an encoded level": []byte("v 0 0 0\nv 1 0 0"),
-		"format version 2":     sealed([]byte("FTLV\x02")),
+		"format version 3":     sealed([]byte("FTLV\x03")),
 		"checksum":             good[:len(good)-1],
 		"more than the data":   sealed(binary.AppendUvarint([]byte("FTLV\x01"), 1_000_000)),
 		"past its limit":       sealed(binary.AppendUvarint([]byte("FTLV\x01\x00\x00\x01\x00"), 1<<60)),

@@ -15,6 +15,8 @@ type Region struct {
 	Fog    Fog
 
 	Enter, Stay, Exit []Action
+	// Properties are for the game, such as where its portal leads.
+	Properties Properties
 }
 
 // Fog is what a client draws while its character is in a region. The zero
@@ -28,7 +30,7 @@ type Fog struct {
 // the game's rules look up Name in their own content.
 type Action struct {
 	Kind ActionKind
-	Name string // of the buff, resource or attribute
+	Name string // of the buff, resource, attribute or custom action
 
 	// Amount is the change to a resource (each second, in a stay action) or
 	// the bonus to an attribute. A buff has none.
@@ -43,6 +45,7 @@ const (
 	ApplyBuff      ActionKind = iota + 1
 	ChangeResource            // a negative amount drains
 	HoldBonus                 // lasts until the character leaves the region
+	RunCustom                 // an action of the game's own
 )
 
 // Volume is the space that a region fills.

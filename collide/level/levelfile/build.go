@@ -28,7 +28,7 @@ type builder struct {
 
 func (b *builder) build() error {
 	b.level = &level.Level{Vertices: b.model.Vertices}
-	steps := []func() error{b.addSurfaces, b.addPlatforms, b.addRegions, b.addSpawns, b.setRespawnHeight, b.compile, b.settleSpawns}
+	steps := []func() error{b.addSurfaces, b.addPlatforms, b.addRegions, b.addMarkers, b.addSpawns, b.setRespawnHeight, b.compile, b.settleSpawns}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
@@ -36,7 +36,7 @@ func (b *builder) build() error {
 	}
 	b.summary.Triangles, b.summary.Degenerate = len(b.level.Triangles), b.model.Degenerate
 	b.summary.Spawns, b.summary.Platforms, b.summary.Regions = len(b.level.Spawns), len(b.level.Platforms), len(b.level.Regions)
-	b.summary.Warnings = b.model.Warnings
+	b.summary.Markers, b.summary.Warnings = len(b.level.Markers), b.model.Warnings
 	return nil
 }
 
@@ -88,7 +88,7 @@ func (b *builder) markers(role model.Role) []*model.Marker {
 func (b *builder) addSpawns() error {
 	for _, m := range b.markers(model.Spawn) {
 		center, half := m.Box(m.Yaw)
-		if err := b.addSpawn(m.Where, center.Sub(dmath.Vec3{Y: half.Y}), m.Yaw); err != nil {
+		if err := b.addSpawn(m.Where, level.Spawn{Position: center.Sub(dmath.Vec3{Y: half.Y}), Yaw: m.Yaw, Name: spawnName(m.Name)}); err != nil {
 			return err
 		}
 	}
@@ -97,15 +97,14 @@ func (b *builder) addSpawns() error {
 		if err := require(at, "the spawn point", "position"); err != nil {
 			return err
 		}
-		if err := b.addSpawn(at.String(), entry.Position.vector(), entry.Yaw.radians()); err != nil {
+		if err := b.addSpawn(at.String(), level.Spawn{Position: entry.Position.vector(), Yaw: entry.Yaw.radians(), Name: entry.Name}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (b *builder) addSpawn(where string, position dmath.Vec3, yaw float64) error {
-	spawn := level.Spawn{Position: position, Yaw: yaw}
+func (b *builder) addSpawn(where string, spawn level.Spawn) error {
 	if err := spawn.Check(); err != nil {
 		return fmt.Errorf("%s: spawn point: %w", where, err)
 	}

@@ -2,8 +2,8 @@
 // export: glTF 2.0 (.gltf and .glb) and Wavefront OBJ.
 //
 // Every triangle becomes solid, except in objects whose names begin with
-// ft_spawn, ft_platform or ft_region, which mark where those things are. A TOML
-// file with the mesh's name, such as keep.toml beside keep.glb, can place more
+// ft_spawn, ft_platform, ft_region or ft_marker, which mark where things are. A
+// TOML file with the mesh's name, such as keep.toml beside keep.glb, can place more
 // of them and says how they behave:
 //
 //	[[spawn]]
@@ -44,6 +44,7 @@ type Summary struct {
 	Spawns     int
 	Platforms  int
 	Regions    int
+	Markers    int // of the game's own
 
 	SpawnsChosen bool   // the files mark no spawn points, so the loader chose them
 	Settings     string // the TOML file that was read, if there is one
@@ -61,6 +62,9 @@ func (s Summary) String() string {
 		text.WriteString(" (chosen)")
 	}
 	fmt.Fprintf(&text, ", platforms %d, regions %d", s.Platforms, s.Regions)
+	if s.Markers > 0 {
+		fmt.Fprintf(&text, ", markers %d", s.Markers)
+	}
 	for _, warning := range s.Warnings {
 		text.WriteString("\nwarning: " + warning)
 	}

@@ -48,7 +48,7 @@ func (b *builder) addRegions() error {
 }
 
 func markedRegion(m *model.Marker) level.Region {
-	r := level.Region{Name: m.Name, Volume: level.Volume{Yaw: m.Yaw}}
+	r := level.Region{Name: m.Name, Volume: level.Volume{Yaw: m.Yaw}, Properties: m.Properties}
 	r.Volume.Center, r.Volume.HalfSize = m.Box(m.Yaw)
 	if m.Parent != nil && m.Parent.Role == model.Region {
 		r.Parent = m.Parent.Name
@@ -149,6 +149,9 @@ func (e regionEntry) applyEffects(at tomlfile.Place, r *level.Region) (err error
 			return err
 		}
 	}
+	if err := e.Properties.apply(at.Key("properties"), &r.Properties); err != nil {
+		return err
+	}
 	if r.Enter, err = actions(at.Key("enter"), e.Enter); err != nil {
 		return err
 	}
@@ -166,12 +169,14 @@ func actions(at tomlfile.Place, entries []actionEntry) ([]level.Action, error) {
 		switch {
 		case e.Buff != "" && keys == 1:
 			list = append(list, level.Action{Kind: level.ApplyBuff, Name: e.Buff})
+		case e.Action != "" && keys == 1:
+			list = append(list, level.Action{Kind: level.RunCustom, Name: e.Action})
 		case e.Resource != "" && e.Amount != nil && keys == 2:
 			list = append(list, level.Action{Kind: level.ChangeResource, Name: e.Resource, Amount: *e.Amount})
 		case e.Attribute != "" && e.Amount != nil && keys == 2:
 			list = append(list, level.Action{Kind: level.HoldBonus, Name: e.Attribute, Amount: *e.Amount})
 		default:
-			return nil, at.Index(i).Errorf("an action is a buff alone, a resource and an amount, or an attribute and an amount")
+			return nil, at.Index(i).Errorf("an action is a buff alone, a resource and an amount, an attribute and an amount, or the game's own action alone")
 		}
 	}
 	return list, nil

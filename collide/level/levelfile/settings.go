@@ -21,9 +21,22 @@ type settings struct {
 	Spawns       []spawnEntry      `toml:"spawn"`
 	Platforms    []platformEntry   `toml:"platform"`
 	Regions      []regionEntry     `toml:"region"`
+	Markers      []markerEntry     `toml:"marker"`
 }
 
+type markerEntry struct {
+	Name       string          `toml:"name"`
+	Kind       *string         `toml:"kind"`
+	Position   *triple         `toml:"position"`
+	Size       *triple         `toml:"size"`
+	Yaw        *degrees        `toml:"yaw_degrees"`
+	Properties propertyEntries `toml:"properties"`
+}
+
+type propertyEntries map[string]any
+
 type spawnEntry struct {
+	Name     string  `toml:"name"`
 	Position *triple `toml:"position"`
 	Yaw      degrees `toml:"yaw_degrees"`
 }
@@ -56,12 +69,15 @@ type regionEntry struct {
 	Enter []actionEntry `toml:"enter"`
 	Stay  []actionEntry `toml:"stay"`
 	Exit  []actionEntry `toml:"exit"`
+
+	Properties propertyEntries `toml:"properties"`
 }
 
 type actionEntry struct {
 	Buff      string   `toml:"buff"`
 	Resource  string   `toml:"resource"`
 	Attribute string   `toml:"attribute"`
+	Action    string   `toml:"action"`
 	Amount    *float64 `toml:"amount"`
 }
 

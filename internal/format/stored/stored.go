@@ -15,14 +15,15 @@ import (
 
 // Format names one sort of stored data.
 type Format struct {
-	Name    string
-	Magic   string
+	Name  string
+	Magic string
+	// Version is the one that is written. Every version from 1 up to it is read.
 	Version byte
 }
 
 // Encode returns what body writes, framed.
 func (f Format) Encode(body func(*Coder)) []byte {
-	c := Coder{data: append([]byte(f.Magic), f.Version)}
+	c := Coder{data: append([]byte(f.Magic), f.Version), version: f.Version}
 	body(&c)
 	return binary.LittleEndian.AppendUint32(c.data, crc32.ChecksumIEEE(c.data))
 }
@@ -33,13 +34,13 @@ func (f Format) Decode(data []byte, body func(*Coder)) error {
 	if end < start || !bytes.HasPrefix(data, []byte(f.Magic)) {
 		return fmt.Errorf("the data is not %s", f.Name)
 	}
-	if found := data[start-1]; found != f.Version {
-		return fmt.Errorf("it has format version %d, and this build reads version %d", found, f.Version)
+	if found := data[start-1]; found < 1 || found > f.Version {
+		return fmt.Errorf("it has format version %d, and this build reads up to version %d", found, f.Version)
 	}
 	if crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 		return errors.New("the checksum does not match: the data is damaged or cut short")
 	}
-	c := Coder{data: data[start:end], reading: true}
+	c := Coder{data: data[start:end], version: data[start-1], reading: true}
 	body(&c)
 	if len(c.data) > 0 {
 		c.Fail(fmt.Errorf("%d bytes are left over", len(c.data)))
@@ -51,9 +52,14 @@ func (f Format) Decode(data []byte, body func(*Coder)) error {
 // reads zeros after its first error.
 type Coder struct {
 	data    []byte // written so far, or still to read
+	version byte
 	reading bool
 	err     error
 }
+
+// Version returns the version of the data. A body codes what a later version added
+// only if this is high enough, and otherwise leaves it at zero.
+func (c *Coder) Version() int { return int(c.version) }
 
 // Reading reports the direction.
 func (c *Coder) Reading() bool { return c.reading }

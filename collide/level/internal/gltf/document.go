@@ -34,6 +34,7 @@ type node struct {
 	Children   []natural
 	Mesh, Skin *natural
 	Weights    []float64
+	Extras     json.RawMessage
 
 	Matrix, Translation, Rotation, Scale []float64
 

@@ -169,6 +169,7 @@ func (r *reader) place(index natural, parent placement) (placement, error) {
 	p := placement{node: index, world: parent.world.after(local), marker: parent.marker}
 	if marker := r.model.NewMarker(n.Name, r.where(index)); marker != nil {
 		marker.Parent, marker.Yaw = parent.marker, dmath.Atan2(p.world.z.X, p.world.z.Z)
+		r.readExtras(marker, n.Extras)
 		p.marker = marker
 	}
 	if n.Mesh == nil {
@@ -250,9 +251,9 @@ func (r *reader) add(triangles []triangle, world transform, marker *model.Marker
 }
 
 // shapeEmptyMarker gives a marker without triangles the shape of its node: the
-// origin for a spawn point, and otherwise the cube from -1 to 1.
+// origin for a spawn point or the game's own, and otherwise the cube from -1 to 1.
 func shapeEmptyMarker(p placement) {
-	if p.marker.Role == model.Spawn {
+	if p.marker.Role == model.Spawn || p.marker.Role == model.Custom {
 		p.marker.Points = []dmath.Vec3{p.world.origin}
 		return
 	}

@@ -3,6 +3,7 @@ package model
 import (
 	"strings"
 
+	"github.com/foretick/foretick/collide/level"
 	"github.com/foretick/foretick/dmath"
 )
 
@@ -15,6 +16,7 @@ const (
 	Spawn    Role = "ft_spawn"
 	Platform Role = "ft_platform"
 	Region   Role = "ft_region"
+	Custom   Role = "ft_marker"
 )
 
 // Marker is an object that places something in the level instead of being
@@ -27,13 +29,15 @@ type Marker struct {
 
 	Points []dmath.Vec3 // whose bounds are the marker's shape
 	Yaw    float64
+
+	Properties level.Properties
 }
 
 // NewMarker adds and returns a marker if the name of an object asks for one,
 // and otherwise returns nil.
 func (m *Model) NewMarker(object, where string) *Marker {
 	const separators = "_.- "
-	for _, role := range []Role{Spawn, Platform, Region} {
+	for _, role := range []Role{Spawn, Platform, Region, Custom} {
 		if len(object) < len(role) || !strings.EqualFold(object[:len(role)], string(role)) {
 			continue
 		}
