@@ -213,6 +213,7 @@ func (c *Client) fail(recovered any) error {
 // Next returns the latest time for the next call of Update, for a driver that has
 // no frame rate of its own.
 func (c *Client) Next() time.Duration {
+	c.clock.followed = true
 	if due := c.clock.dueAt(c.tick.Add(1)); c.status == Synchronised && due > c.now {
 		return due
 	}

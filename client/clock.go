@@ -13,8 +13,9 @@ const (
 	// outage is how much worse than the best a delay can be and still be planned
 	// for. Anything slower is a gap in the link, which no lead would cover.
 	outage = 400 * time.Millisecond
-	// slowestFrame bounds how much lead a low frame rate can ask for.
-	slowestFrame = 100 * time.Millisecond
+	// loneFrame bounds how much lead one slow frame can ask for. Slow frames that
+	// come again and again are planned for in full, up to the length of a hitch.
+	loneFrame = 100 * time.Millisecond
 	// viewJump is how wrong the view clock may be before it jumps rather than eases.
 	viewJump = 300 * time.Millisecond
 )
@@ -47,6 +48,15 @@ func (d *delays) add(at, length time.Duration) {
 	}
 }
 
+// secondWorst returns the longest delay but one, or zero.
+func (d *delays) secondWorst() time.Duration {
+	var worst, second time.Duration
+	for _, s := range d.samples {
+		worst, second = max(worst, s.length), max(second, min(worst, s.length))
+	}
+	return second
+}
+
 // moment is what a frame shows: one time for interpolated entities, and a later
 // one for predicted entities.
 type moment struct{ view, predicted sim.Time }
@@ -57,12 +67,14 @@ type clock struct {
 	period  time.Duration
 	zero    sim.Tick
 	started bool
+	// followed means that the driver has asked when the next update is due.
+	followed bool
 	// delay is the least by which the view trails the frames.
 	delay sim.Ticks
 
 	// up holds the server's time of arrival less the local time of sending, down
-	// the local time of arrival less the frame's time, and lateness how long after
-	// it was due a tick was run.
+	// the local time of arrival less the frame's time, and lateness how long a tick
+	// that is due may wait for the driver's next update.
 	up, down, lateness delays
 	sent               [256]time.Duration // by datagram
 
@@ -88,10 +100,24 @@ func (k *clock) moment() moment { return moment{k.at(k.view), k.at(k.predicted)}
 // forgetDelays forgets what was measured of a server whose clock has slipped.
 func (k *clock) forgetDelays() { k.up.samples, k.down.samples = k.up.samples[:0], k.down.samples[:0] }
 
+// noteUpdate measures how long tick next, the first that has not been run, may have had
+// to wait. A driver with a frame rate of its own can miss a tick by a whole frame, even
+// if its frames have happened to fall just after the ticks so far.
+func (k *clock) noteUpdate(now, elapsed time.Duration, next sim.Tick) {
+	wait := elapsed
+	if k.followed {
+		wait = min(now-k.dueAt(next), elapsed)
+	}
+	if wait >= 0 && elapsed < hitch && (k.started || !k.followed) {
+		k.lateness.add(now, wait)
+	}
+	k.followed = false
+}
+
 // margin returns how early the slowest input should be due to arrive. It allows for
 // waiting for the next drawn frame, and for some datagrams in a row being lost.
 func (k *clock) margin(cover int) time.Duration {
-	frame := min(max(k.lateness.worst, k.period/2), slowestFrame)
+	frame := max(min(k.lateness.worst, loneFrame), k.lateness.secondWorst(), k.period/2)
 	return k.period/8 + frame + time.Duration(cover)*max(k.period, frame)
 }
 

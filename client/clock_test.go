@@ -1,6 +1,7 @@
 package client_test
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"os"
@@ -255,5 +256,47 @@ func TestTheInterpolationDelayCanBeSet(t *testing.T) {
 	r.Play(second)
 	if got := r.Report().InterpolationDelayTicks; got < 4 || got > 5 {
 		t.Errorf("the view trails the newest frame by %v ticks", got)
+	}
+}
+
+var frameRateRuns = flag.Uint64("frame-rate-runs", 30, "how many random mixes of tick rate, frame rate and delay to play")
+
+func TestAnySteadyFrameRateKeepsUp(t *testing.T) {
+	check := func(t labtest.Failer, seed uint64, tickRate, frameRate int, rtt time.Duration, drift float64) {
+		r := labtest.Start(t, labtest.Walkers(), lab.Config{Seed: seed, Link: lab.Link{RTT: rtt}, Server: server.Config{TickRate: tickRate}})
+		p := r.AddWith(lab.PlayerConfig{Script: testgame.Wander, FrameRate: frameRate, Drift: drift})
+		r.Settle()
+		r.Play(6 * second)
+		got := r.Report()
+		if got.LateInputs+got.Corrections+p.Client.Stats().Resyncs > 0 || got.ClientTicks < uint64(5*tickRate) {
+			t.Fatalf("%d Hz at %d frames a second and %v: %d resyncs in all, %+v", tickRate, frameRate, rtt, p.Client.Stats().Resyncs, got)
+		}
+	}
+	for _, tickRate := range []int{10, 30, 60, 128} {
+		for _, frameRate := range []int{5, 10, 20, 30, 240} {
+			check(t, 1, tickRate, frameRate, 0, 0)
+			check(t, 1, tickRate, frameRate, 300*ms, 0)
+		}
+		// The frames slide past the ticks, so that one day a tick just misses its frame.
+		check(t, 1, tickRate, tickRate, 50*ms, -0.003)
+	}
+	random := dmath.NewRand(1)
+	for seed := range *frameRateRuns {
+		check(t, seed, 10+random.IntN(119), 5+random.IntN(1+random.IntN(236)), time.Duration(random.IntN(1+random.IntN(301)))*ms, 0)
+	}
+}
+
+func TestAHitchCostsItsOwnTicksAndNoMore(t *testing.T) {
+	for _, hitch := range []time.Duration{150 * ms, 500 * ms, 2 * second} {
+		r := labtest.Start(t, labtest.Walkers(), lab.Config{Seed: 1, Link: lab.Link{RTT: 100 * ms}})
+		p := r.Add(testgame.Wander)
+		r.Settle()
+		lead := p.Client.Stats().Lead
+		p.Freeze(hitch)
+		r.Play(hitch + 3*second)
+		got := r.Report()
+		if got.LateInputs == 0 || got.LateInputs > uint64(hitch/tick)+2 || got.Resyncs > 1 || p.Client.Stats().Lead > lead+1 {
+			t.Errorf("after a hitch of %v the lead went from %d to %d: %+v", hitch, lead, p.Client.Stats().Lead, got)
+		}
 	}
 }

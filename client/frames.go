@@ -17,9 +17,9 @@ var (
 	errBadSpawn = errors.New("a spawn was skipped")
 )
 
-// hitch is the gap between updates past which arrival times say more about the
-// client than about the link.
-const hitch = 200 * time.Millisecond
+// hitch is the gap between two updates that counts as an accident, and not as a low frame
+// rate. Past it, arrival times say more about the client than about the link.
+const hitch = 300 * time.Millisecond
 
 // farthest is how far from the prediction a frame's tick is believed. That is over a day
 // at any rate, and keeps a server from leading the client to where ticks have no order.

@@ -14,17 +14,25 @@ import (
 // frame on which it was set, and then cleared.
 func SetInput[I any](c *Client, input I) error { return SetEntityInput(c, 0, input) }
 
-// SetEntityInput is [SetInput] for one entity, which then ignores SetInput.
+// SetEntityInput is [SetInput] for one entity, which then ignores SetInput. It is an
+// error if the entity takes another type of input.
 func SetEntityInput[I any](c *Client, id foretick.EntityID, input I) error {
 	for _, k := range c.game.Kinds {
 		if sim.Is[*I](k.Input) {
-			p := c.pendingFor(id, k.Input)
-			*sim.As[I](p.held) = input
-			p.latch(c.shown())
-			return nil
+			return c.setInput(id, k.Input, func(v sim.Value) { *sim.As[I](v) = input })
 		}
 	}
 	return fmt.Errorf("no kind of this game has the input %T", *new(I))
+}
+
+func (c *Client) setInput(id sim.EntityID, t *sim.Type, fill func(sim.Value)) error {
+	if e := c.find(id); e != nil && !t.Same(e.Kind.Input) {
+		return fmt.Errorf("entity %d is of kind %q, whose input is %s and not %s", id, e.Kind.Name, e.Kind.Input.Name, t.Name)
+	}
+	p := c.pendingFor(id, t)
+	fill(p.held)
+	p.latch(c.shown())
+	return nil
 }
 
 // pendingInput is what the player wants an entity to do, between ticks.

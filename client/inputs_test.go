@@ -3,6 +3,7 @@ package client_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -217,5 +218,16 @@ func TestOwningAndDrivingAreSeparate(t *testing.T) {
 	expect(b, foretick.Full, 7)
 	if len(owners) != 2 || owners[0] != a.Client.Player() || owners[1] != b.Client.Player() {
 		t.Errorf("the view told of the owners %v", owners)
+	}
+}
+
+func TestAnEntityRefusesAnotherKindsInput(t *testing.T) {
+	r := labtest.Start(t, labtest.Walkers(labtest.BallKind(foretick.IfDriven)), lab.Config{})
+	p := r.Add(nil)
+	ball := foretick.Spawn(r.World(), labtest.Ball{}, foretick.SpawnOptions{})
+	r.Settle()
+	err := client.SetEntityInput(p.Client, ball, input{X: 1})
+	if err == nil || !strings.Contains(err.Error(), `kind "ball", whose input is foretick.NoInput and not testgame.Input`) {
+		t.Errorf("got %v", err)
 	}
 }

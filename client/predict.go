@@ -3,6 +3,7 @@ package client
 import (
 	"time"
 
+	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
 )
 
@@ -10,10 +11,14 @@ import (
 // It bounds the pause that follows if the server turns out to have been frozen.
 const maxSilence = 750 * time.Millisecond
 
+// longestRun is the most new inputs that go in one datagram. It leaves room to repeat a few older ones.
+const longestRun = protocol.MaxInputs - 4
+
 // advance takes in the newest frames and predicts the ticks that are due. It
-// returns how many it ran.
-func (c *Client) advance(elapsed time.Duration) (ran int) {
+// returns how many of them have inputs still to send.
+func (c *Client) advance(elapsed time.Duration) (unsent int) {
 	k, f := &c.clock, &c.frames
+	k.noteUpdate(c.now, elapsed, c.tick.Add(1))
 	if !k.started && len(k.up.samples) < 3 {
 		return 0
 	}
@@ -30,21 +35,22 @@ func (c *Client) advance(elapsed time.Duration) (ran int) {
 			c.stats.Pauses += uint64(-gain)
 		}
 		due := sim.Earlier(k.at(c.now-k.origin).Tick, f.newest.Add(sim.Ticks(c.depth()-2)))
-		if late := c.now - k.dueAt(c.tick.Add(1)); late >= 0 && elapsed < hitch && k.started {
-			k.lateness.add(c.now, min(late, elapsed))
-		}
-		for ; c.tick.Before(due); ran++ {
+		for ; c.tick.Before(due); unsent++ {
+			if unsent == longestRun {
+				c.sendInputs(unsent)
+				unsent = 0
+			}
+			c.stats.Ticks++
 			c.tick = c.tick.Add(1)
 			c.world.Begin(c.tick, false)
 			c.gather(c.tick == due)
 			c.offerRehearsals()
 			c.run(live)
 		}
-		c.stats.Ticks += uint64(ran)
 	}
 	k.drift(c.now, elapsed, c.link.In.Cover(), f.newest, c.tick)
 	c.collect()
-	return ran
+	return unsent
 }
 
 // resync starts afresh from the newest frame, which is ahead of the prediction.

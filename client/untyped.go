@@ -15,11 +15,7 @@ type untypedAccess = untyped.Access
 type untypedClient Client
 
 func (u *untypedClient) SetInput(id sim.EntityID, t *sim.Type, v sim.Value) error {
-	c := (*Client)(u)
-	p := c.pendingFor(id, t)
-	p.held.Set(v)
-	p.latch(c.shown())
-	return nil
+	return (*Client)(u).setInput(id, t, func(held sim.Value) { held.Set(v) })
 }
 
 func (u *untypedClient) Send(m *sim.Message, v sim.Value) error {

@@ -69,6 +69,10 @@ type drawing struct {
 	offset dmath.Vec3
 	turn   dmath.Quat
 	error  shift
+	// exact is where it would have been drawn without the error.
+	exact dmath.Vec3
+	// waiting is the time left in which it waits for a slower clock to catch up with it.
+	waiting time.Duration
 }
 
 // trail is how far behind the view clock an entity is drawn because it is sent seldom.
@@ -116,34 +120,6 @@ func (c *Client) shown() moment {
 	return c.clock.moment()
 }
 
-// locate finds where in its history an entity is drawn, and its pose there.
-func (c *Client) locate(e *entity, m moment, depth int) (span sim.Span, pose sim.Pose, ok bool) {
-	at := sim.Shift(m.view, -int64(e.drawing.trail.present*sim.Subticks/c.clock.period))
-	if sim.Ahead(e.role) {
-		at = m.predicted
-		if span, ok = e.Simulated.Around(at, 0); !ok {
-			// One spawned on the newest tick is shown at once.
-			first := e.Simulated.AtOrAfter(at.Tick.Add(1))
-			span, ok = sim.Span{From: first, To: first}, first != nil && first.Alive
-		}
-	} else if !e.endedBy(at.Tick) {
-		span, ok = e.Observed.Around(at, c.rate.Ticks(sim.Reach))
-	}
-	if ok && e.Kind.Pose != nil {
-		pose, ok = e.Kind.BlendPose(span, at, func(parent sim.EntityID) (sim.Pose, bool) { return c.locateParent(parent, m, depth) })
-	}
-	return span, pose, ok
-}
-
-func (c *Client) locateParent(id sim.EntityID, m moment, depth int) (sim.Pose, bool) {
-	parent := c.find(id)
-	if parent == nil || depth == 1 {
-		return sim.Pose{}, false
-	}
-	_, pose, ok := c.locate(parent, m, depth-1)
-	return pose, ok
-}
-
 // blend sets dst to the state within a span. A predicted entity takes what does not
 // blend from the newer end, so that a press shows on the tick that it is made.
 func (e *entity) blend(dst sim.Value, span sim.Span) {
@@ -163,6 +139,7 @@ func (c *Client) absorbJump(e *entity, drawn moment) {
 	if !ok {
 		return
 	}
+	s.exact = pose.Position
 	s.offset, s.turn = s.Pose.Position.Sub(pose.Position), s.Pose.Rotation.Mul(pose.Rotation.Inverse())
 	if s.roleChanged || s.offset.Len() <= e.Kind.SnapDistance {
 		s.weight = 1
@@ -170,8 +147,29 @@ func (c *Client) absorbJump(e *entity, drawn moment) {
 		e.blend(s.error.from, span)
 	}
 	if s.roleChanged {
-		s.teleports = span.Current().Teleports
+		s.teleports, s.waiting = span.Current().Teleports, 0
+		if !sim.Ahead(e.role) {
+			s.waiting = 2 * (c.clock.predicted - c.clock.view)
+		}
 	}
+}
+
+// fade lessens the error of an entity whose exact position has moved on.
+//
+// One that has passed from the predicted clock to the view clock is ahead in time, and
+// not wrong. While it is waiting, its error shrinks no faster than it moves, so that it
+// slows down and never goes backwards.
+func (s *drawing) fade(elapsed, smoothing time.Duration, exact dmath.Vec3) {
+	// This is 2^(-elapsed/smoothing), near enough, and the same on every CPU.
+	weight := s.weight / (1 + float64(0.75*float64(elapsed)/float64(smoothing)))
+	if s.waiting > 0 {
+		motion := exact.Sub(s.exact)
+		if ahead := s.offset.Dot(motion); ahead > 0 {
+			weight = max(weight, s.weight-float64(0.99*motion.LenSq())/ahead)
+		}
+		s.waiting -= elapsed
+	}
+	s.weight, s.exact = weight, exact
 }
 
 // draw brings an entity's drawing up to date, and reports whether it is visible.
@@ -186,8 +184,7 @@ func (c *Client) draw(e *entity, m moment, elapsed time.Duration) bool {
 	}
 	e.blend(s.state, span)
 
-	// This is 2^(-elapsed/Smoothing), near enough, and the same on every CPU.
-	s.weight /= 1 + float64(0.75*float64(elapsed)/float64(e.Kind.Smoothing))
+	s.fade(elapsed, e.Kind.Smoothing, pose.Position)
 	if !s.visible || header.Teleports != s.teleports || s.weight < 1e-3 {
 		s.weight = 0
 	}
@@ -207,7 +204,7 @@ func (c *Client) draw(e *entity, m moment, elapsed time.Duration) bool {
 		s.Verified = latest.State.Pointer()
 		if e.Kind.Pose != nil {
 			s.VerifiedPose, _ = sim.InWorld(e.Kind.Pose(latest.State, sim.Time{Tick: latest.Tick}), func(parent sim.EntityID) (sim.Pose, bool) {
-				return c.locateParent(parent, m, sim.MaxPoseDepth)
+				return c.locateParent(e, parent, m, sim.MaxPoseDepth)
 			})
 		}
 	}
