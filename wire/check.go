@@ -36,6 +36,9 @@ func findFieldChange(t reflect.Type, known []Schema, path string) string {
 		case tag == "-" || f.Name == "_":
 			continue
 		case len(known) == 0 || known[0].Name != f.Name:
+			if addedToLibrary(t, tag) {
+				continue
+			}
 			return name + " is new or has moved"
 		case known[0].Tag != tag:
 			return name + " has another tag"
@@ -51,6 +54,14 @@ func findFieldChange(t reflect.Type, known []Schema, path string) string {
 		return joinPath(path, known[0].Name) + " is gone"
 	}
 	return ""
+}
+
+// addedToLibrary reports a field that one of Foretick's own structs has gained. Code
+// that an earlier release generated for that struct stays good, and leaves it out.
+func addedToLibrary(t reflect.Type, tag string) bool {
+	module := strings.TrimSuffix(reflect.TypeFor[Schema]().PkgPath(), "/wire")
+	inLibrary := t.PkgPath() == module || strings.HasPrefix(t.PkgPath(), module+"/")
+	return inLibrary && option(tag, "added") != ""
 }
 
 // typeName spells t as the generator spells Schema.Type.

@@ -4,8 +4,7 @@ package wire
 type Audience uint8
 
 const (
-	// Server covers every field, at the precision of the simulation. Recordings
-	// and state hashes use it.
+	// Server covers every field, at the precision of the simulation.
 	Server Audience = iota
 	// Owner covers what a machine needs to predict the entity: all fields but
 	// those tagged server or observers, at the precision of the simulation.

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"hash/fnv"
 	"io"
+	"strings"
 )
 
 // formatVersion is part of every schema hash. It changes whenever the same
 // schema would be coded in other bits, so that such peers refuse each other.
+// Nothing that is stored depends on it.
 const formatVersion = 1
 
 // Kind says what a Schema describes, and so which numbers Flatten makes of it.
@@ -81,6 +83,29 @@ type Schema struct {
 	Len int
 	// Fields holds a struct's fields, or the one element of an array or list.
 	Fields []Schema
+
+	// Keys orders two flattened entries of a list by key. Custom runs the game's own
+	// coding of a field on flattened values: Write codes one whole, and Read appends
+	// one that was coded against last. Package field sets them, for recordings and
+	// state hashes.
+	Keys   interface{ Compare(a, b []float64) int } `json:"-"`
+	Custom interface {
+		Write(w *Writer, value []float64)
+		Read(r *Reader, dst, last []float64) []float64
+	} `json:"-"`
+}
+
+// Option returns an option of the field's tag as it is written, such as "step=0.01"
+// for "step". It is empty if the tag has no option of that name.
+func (s Schema) Option(name string) string { return option(s.Tag, name) }
+
+func option(tag, name string) string {
+	for option := range strings.FieldsFuncSeq(tag, func(r rune) bool { return r == ',' || r == ' ' }) {
+		if before, _, _ := strings.Cut(option, "="); before == name {
+			return option
+		}
+	}
+	return ""
 }
 
 // Hash identifies the schema and the version of the wire format. It covers

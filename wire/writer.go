@@ -7,6 +7,8 @@ import (
 
 // Writer builds a stream of bits, low bit first. The zero Writer is empty and
 // ready to use, and it allocates nothing once it has grown.
+//
+// The bits that each method writes never change, since recordings hold them.
 type Writer struct {
 	words []byte // whole 64-bit words
 	tail  uint64 // the bits after them; zero above used

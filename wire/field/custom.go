@@ -38,7 +38,7 @@ func Opaque(limit int, diff func(last, next []byte) []byte, patch func(last, dif
 			r.Fail(fmt.Errorf("wire: applying a difference: %w", err))
 		}
 	}
-	return c
+	return withOwnCoding(c)
 }
 
 // Custom returns the codec of a value that the game writes and reads itself.
@@ -49,7 +49,7 @@ func Opaque(limit int, diff func(last, next []byte) []byte, patch func(last, dif
 // To round or blend the value as well, set Quantize or Blend on the result.
 func Custom[T any](equal func(a, b *T) bool, write func(w *wire.Writer, v, last *T), read func(r *wire.Reader, v, last *T)) *wire.Codec[T] {
 	zero := new(T)
-	return leaf(&wire.Codec[T]{
+	return withOwnCoding(leaf(&wire.Codec[T]{
 		Schema: wire.Schema{Kind: wire.KindBytes},
 		Equal:  func(a, b *T, _ wire.Audience) bool { return equal(a, b) },
 		Encode: func(w *wire.Writer, v *T, base wire.Baseline[T], _ wire.Audience) { write(w, v, base.Last) },
@@ -75,5 +75,5 @@ func Custom[T any](equal func(a, b *T) bool, write func(w *wire.Writer, v, last 
 			read(&r, v, zero)
 			return src, r.Err()
 		},
-	})
+	}))
 }

@@ -8,33 +8,22 @@ const (
 	fnvPrime  = 1099511628211
 )
 
-// Checksum hashes a snapshot in one form, using scratch to code it.
+// Checksum hashes a snapshot in one form, using scratch to code it. It changes with
+// the wire, so it is only for peers to compare. What is kept uses a [Hasher].
 func Checksum(scratch *wire.Writer, s *Snapshot, form wire.Audience) uint64 {
 	scratch.Reset()
-	scratch.Bits(uint64(s.Owner)<<32|uint64(s.Driver), 64)
-	scratch.Bits(uint64(s.Policy)<<8|uint64(s.Teleports), 16)
-	for _, word := range s.Rand {
-		scratch.Bits(uint64(word), 32)
-	}
+	writeHashed(scratch, &s.Header)
 	s.State.Encode(scratch, Baseline{}, form)
 	return hashBytes(scratch.Bytes())
 }
 
-func hashBytes(data []byte) uint64 {
+func hashBytes[T string | []byte](data T) uint64 {
 	sum := uint64(fnvOffset)
-	for _, b := range data {
-		sum = (sum ^ uint64(b)) * fnvPrime
+	for i := range len(data) {
+		sum = (sum ^ uint64(data[i])) * fnvPrime
 	}
 	return sum
 }
 
-// Hash folds the tick that the server has just saved into the hash of those before.
-func (w *World) Hash(before uint64, scratch *wire.Writer) uint64 {
-	sum := mix(before + 1)
-	for _, e := range w.order {
-		if e.Alive {
-			sum = mix(mix(sum+uint64(e.ID)) + Checksum(scratch, e.Simulated.At(w.tick), wire.Server))
-		}
-	}
-	return sum
-}
+// Hash is [Hasher.Fold] with the world's own Hasher.
+func (w *World) Hash(before uint64, _ *wire.Writer) uint64 { return Local[Hasher](w).Fold(before, w) }

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -107,7 +106,7 @@ func appendFields(facts []Fact, prefix string, s *wire.Schema) []Fact {
 }
 
 // Fit returns the game with which to play the recording, or names how it differs
-// from the one recorded. A game without its assets' data gets the recording's.
+// from the one recorded. It may have gained fields, and it gets the recording's assets.
 func (h *Header) Fit(d *sim.Definition) (*sim.Definition, error) {
 	if differences := compare(h.Facts, FactsOf(d)); len(differences) > 0 {
 		const shown = 8
@@ -116,15 +115,19 @@ func (h *Header) Fit(d *sim.Definition) (*sim.Definition, error) {
 		}
 		return nil, errors.New("it was recorded with other rules: " + strings.Join(differences, "; "))
 	}
-	for i, a := range d.Assets[:min(len(d.Assets), len(h.Assets))] {
-		if a.Data != nil && !bytes.Equal(a.Data, h.Assets[i]) {
-			return nil, fmt.Errorf("it was recorded with other content: asset %q differs (%d bytes in the recording, %d here)", a.Name, len(h.Assets[i]), len(a.Data))
-		}
+	fitted := *d
+	fitted.Kinds, fitted.Messages = nil, nil
+	for _, k := range d.Kinds {
+		kind, name := *k, fmt.Sprintf("kind %q", k.Name)
+		kind.State, kind.Input = h.asRecorded(k.State, name+", field "), h.asRecorded(k.Input, name+", input field ")
+		fitted.Kinds = append(fitted.Kinds, &kind)
 	}
-	if d.AssetHash != 0 {
-		return d, nil
+	for _, m := range d.Messages {
+		message := *m
+		message.Type = h.asRecorded(m.Type, fmt.Sprintf("message %q, field ", m.Name))
+		fitted.Messages = append(fitted.Messages, &message)
 	}
-	return d.WithAssets(h.Assets)
+	return fitted.WithAssets(h.Assets)
 }
 
 func compare(recorded, here []Fact) (differences []string) {
@@ -136,16 +139,6 @@ func compare(recorded, here []Fact) (differences []string) {
 			differences = append(differences, printable(f.Subject)+" is only in the recording")
 		} else if here[at] != f && !slices.Contains(here, f) {
 			differences = append(differences, fmt.Sprintf("%s was %s and is now %s", f.Subject, printable(f.Value), here[at].Value))
-		}
-	}
-	for _, f := range here {
-		if find(recorded, f.Subject) < 0 {
-			differences = append(differences, f.Subject+" is not in the recording")
-		}
-	}
-	for i := 0; len(differences) == 0 && i < len(here); i++ {
-		if i == len(recorded) || recorded[i] != here[i] {
-			differences = append(differences, here[i].Subject+" has moved")
 		}
 	}
 	return differences

@@ -74,7 +74,7 @@ func (l *Life) read(r *wire.Reader, game *sim.Definition) {
 	for i := 0; i < length && r.Err() == nil; i++ {
 		header, base := l.before(i)
 		s := sim.Snapshot{Alive: true, Header: readHeader(r, header), State: l.Kind.State.New()}
-		s.State.Decode(r, base, wire.Server)
+		l.Kind.State.ReadRecorded(r, s.State, base)
 		l.Past = append(l.Past, s)
 	}
 	if r.Bool() {

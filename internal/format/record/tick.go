@@ -137,7 +137,7 @@ func readVisit(r *wire.Reader, game *sim.Definition) Visit {
 	if index := readIndex(r, len(game.Messages)); r.Err() == nil {
 		v.Message = game.Messages[index]
 		v.Value = v.Message.Type.New()
-		v.Value.Decode(r, sim.Baseline{}, wire.Server)
+		v.Message.Type.ReadRecorded(r, v.Value, sim.Baseline{})
 	}
 	return v
 }
@@ -165,7 +165,7 @@ func (e *Edits) read(r *wire.Reader, game *sim.Definition) {
 	for n := r.Count(anyLength); n > 0 && r.Err() == nil; n-- {
 		var edit Edit
 		edit.read(r, game)
-		edit.Header, edit.State = readHeader(r, sim.Header{}), readNumbers(r)
+		edit.Header, edit.State = readHeader(r, sim.Header{}), widen(r, edit.Kind.State, readNumbers(r))
 		e.Changed = append(e.Changed, edit)
 	}
 }
@@ -218,7 +218,7 @@ func (c *InputCoder) Write(w *wire.Writer, e *sim.Entity) {
 func (c *InputCoder) Read(r *wire.Reader, e *sim.Entity) {
 	last, base := c.lastOf(e)
 	e.Sight = sim.Sight{View: last.sight.View + sim.Offset(r.Int()), Predicted: last.sight.Predicted + sim.Offset(r.Int())}
-	e.Input.Decode(r, base, wire.Server)
+	e.Kind.Input.ReadRecorded(r, e.Input, base)
 	last.sight = e.Sight
 	last.value.Set(e.Input)
 }

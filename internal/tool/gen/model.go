@@ -152,6 +152,7 @@ func (m *model) addMember(r *record, f *types.Var, tags string, outer site) {
 	default:
 		t := m.parseTag(text, at)
 		scope := t.scope()
+		t.take("added") // only the state hash reads it, from the schema
 		r.members = append(r.members, member{m.taggedNode(f.Type(), t), f.Name(), text, scope, f.Embedded(), at.pos})
 	}
 }

@@ -32,7 +32,7 @@ func splitTag(text string) []string {
 }
 
 func (m *model) parseTag(text string, at site) *tag {
-	bare := append(audiences(), "angle")
+	bare := append(audiences(), "angle", "added")
 	valued := []string{"step", "coarse", "min", "max", "bits", "coarsebits", "cap", "tolerance", "blend", "codec"}
 	t := &tag{m, at, map[string]string{}}
 	for _, option := range splitTag(text) {

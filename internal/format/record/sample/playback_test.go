@@ -129,7 +129,6 @@ func TestRefusalsNameWhatDiffers(t *testing.T) {
 		game *foretick.Game
 		file []byte
 	}{
-		`asset "speed" differs`: {sample.New([]byte("quick"), sample.ScoutKind()), version1},
 		`kind "scout", controller "scout" was order 1 and is now order 2`: {sample.New(nil, reordered), version1},
 		`kind "scout", field Position is only in the recording`:           {sample.New(nil, foretick.Kind[sample.Warp, sample.Input]{Name: "scout"}), version1},
 		"version 2":                {newGame(), newer},
