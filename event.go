@@ -16,13 +16,16 @@ type Event[T wire.Coded[T]] struct {
 	Name string
 	// Private events reach only the entity's owner.
 	Private bool
+	// ServerOnly events reach no client. They are how rules ask the server's own code
+	// for something, such as a [Result].
+	ServerOnly bool
 	// Same says whether the server's event confirms a predicted one, raised on the
 	// same entity at nearly the same tick. The default is equality.
 	Same func(predicted, verified *T) bool
 }
 
 func (e Event[T]) declare(d *sim.Definition) {
-	event := &sim.Event{Name: e.Name, Type: sim.TypeOf[T](), Private: e.Private}
+	event := &sim.Event{Name: e.Name, Type: sim.TypeOf[T](), Private: e.Private, ServerOnly: e.ServerOnly}
 	if e.Same != nil {
 		event.Same = func(a, b sim.Value) bool { return e.Same(sim.As[T](a), sim.As[T](b)) }
 	}
@@ -52,3 +55,21 @@ func (m Message[T]) declare(d *sim.Definition) {
 // Send sends a message from the server to a player, or to all if that is zero.
 // A player whose connection is down misses it. On a client it does nothing.
 func Send[T any](w *World, to PlayerID, message T) { sim.Send(w.engine(), to, message) }
+
+// Result declares what comes back from a game's own I/O, such as a database's answer.
+// The server's code does the I/O on another goroutine, and calls server.Deliver. A
+// result is recorded, so a playback receives it again without the I/O.
+type Result[T wire.Coded[T]] struct {
+	Name string
+	// Receive handles the result on the server, at the start of a tick.
+	Receive func(w *World, result T)
+}
+
+func (r Result[T]) declare(d *sim.Definition) {
+	receive := func(w *sim.World, _ PlayerID, v sim.Value) {
+		if r.Receive != nil {
+			r.Receive((*World)(w), *sim.As[T](v))
+		}
+	}
+	d.Messages = append(d.Messages, &sim.Message{Name: r.Name, Type: sim.TypeOf[T](), Receive: receive, Result: true})
+}

@@ -34,6 +34,9 @@ import (
 type Config struct {
 	// Name is what a guest asks to be called. Token is a signed join token.
 	Name, Token string
+	// Payload tells the game what the player wants, such as a class or a character. It
+	// holds up to 256 bytes, and with the name and token up to 1,090.
+	Payload string
 	// Timeout is how long the server may be silent. The default is 10 s.
 	Timeout time.Duration
 	// InterpolationDelay is the least by which the view trails the frames. It grows
@@ -92,6 +95,9 @@ type tapHandle = tap.Handle[tap.Client]
 
 // connection is what a client forgets when it connects anew.
 type connection struct {
+	// dismissed means that the server has said goodbye since the last Update.
+	dismissed bool
+
 	status  Status
 	err     error
 	send    func([]byte)
@@ -137,6 +143,7 @@ func New(game *foretick.Game, config Config) (*Client, error) {
 		random:     rand.New(rand.NewPCG(cmp.Or(config.Seed, rand.Uint64()), 0)),
 		overrides:  map[sim.EntityID]sim.Policy{},
 		predicting: true,
+		resume:     inventKey(),
 	}
 	c.tapHandle = tap.NewHandle(&c.tap)
 	c.untypedAccess = untyped.Grant((*untypedClient)(c))
@@ -147,6 +154,9 @@ func New(game *foretick.Game, config Config) (*Client, error) {
 func (c *Client) SetToken(token string) error {
 	if len(token) > protocol.MaxToken {
 		return fmt.Errorf("the token has %d bytes, and the limit is %d", len(token), protocol.MaxToken)
+	}
+	if err := protocol.CheckPayload(c.config.Name, token, c.config.Payload); err != nil {
+		return err
 	}
 	c.config.Token = token
 	return nil
@@ -172,14 +182,15 @@ func (c *Client) Connect(now time.Duration, send func(datagram []byte)) {
 // Update runs the ticks that are due and calls the listeners. Once the connection
 // has ended it returns a [*Disconnect], or a [foretick.Fault] if the rules panicked.
 func (c *Client) Update(now time.Duration) (err error) {
-	if c.status == Disconnected {
-		return c.err
-	}
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			err = c.fail(recovered)
 		}
 	}()
+	if c.status == Disconnected {
+		c.readLastMessages()
+		return c.err
+	}
 	elapsed := max(now-c.now, 0)
 	c.now += elapsed
 
@@ -230,7 +241,7 @@ func (c *Client) Close() {
 	for range protocol.Farewells {
 		c.transmit(c.session)
 	}
-	c.resume = protocol.ResumeKey{}
+	c.resume = inventKey()
 	c.end(&Disconnect{ReasonLeft, "the client was closed"})
 }
 

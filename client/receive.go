@@ -48,6 +48,7 @@ func (c *Client) receive(at time.Duration, datagram []byte) error {
 			return err
 		}
 		c.end(&Disconnect{Reason(goodbye.Reason), goodbye.Message})
+		c.dismissed = true
 		return nil
 	case t != protocol.TypeData:
 		return protocol.ErrForeign

@@ -53,7 +53,7 @@ func (c *Client) sendDue(ran int) {
 func (c *Client) sendHello() {
 	hello := protocol.Hello{
 		Version: protocol.Version, Session: c.session, Schema: c.game.Hash, Assets: c.game.AssetHash,
-		Resume: c.resume, Name: c.config.Name, Token: c.config.Token,
+		Resume: c.resume, Name: c.config.Name, Token: c.config.Token, Payload: c.config.Payload,
 	}
 	hello.Write(&c.writer)
 	c.transmit(0)

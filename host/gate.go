@@ -26,11 +26,11 @@ type gate struct {
 	// relayed means that outsiders may seem to come from loopback.
 	relayed bool
 	// custom is the game's own rule, which replaces the others.
-	custom func(server.Request) (server.Identity, error)
+	custom func(*server.Admission)
 }
 
 func newGate(flags *admissionFlags, addresses *listenFlags, app App) (*gate, error) {
-	g := &gate{anyone: flags.Guests, custom: app.Server.Admit}
+	g := &gate{anyone: flags.Guests, custom: customAdmission(app.Server)}
 	for _, public := range []string{addresses.UDPPublic, addresses.WTPublic} {
 		if host, _, err := net.SplitHostPort(public); err == nil && !isLoopback(host) {
 			g.relayed = true
@@ -66,21 +66,48 @@ func loadTokenKey(keyFile, secretFile string) (token.Key, error) {
 	return key, nil
 }
 
-func (g *gate) admit(request server.Request) (server.Identity, error) {
+func (g *gate) admit(a *server.Admission) {
+	if g.custom != nil {
+		g.custom(a)
+	} else {
+		answer(a, g.identify)
+	}
+}
+
+// answer settles an admission at once.
+func answer(a *server.Admission, identify func(*server.Admission) (server.Identity, error)) {
+	if identity, err := identify(a); err != nil {
+		a.Refuse(err)
+	} else {
+		a.Accept(identity)
+	}
+}
+
+// customAdmission returns the game's own rule, or nil.
+func customAdmission(config server.Config) func(*server.Admission) {
+	if config.Admission != nil || config.Admit == nil {
+		return config.Admission
+	}
+	return func(a *server.Admission) {
+		answer(a, func(a *server.Admission) (server.Identity, error) { return config.Admit(a.Request) })
+	}
+}
+
+// identify checks a token or a guest. A token is used up only once its player has a seat.
+func (g *gate) identify(a *server.Admission) (server.Identity, error) {
 	var from netip.Addr
-	if l, ok := request.Link.(link); ok {
+	if l, ok := a.Link.(link); ok {
 		from = l.RemoteAddr().Addr()
 	}
 	switch {
-	case g.custom != nil:
-		return g.custom(request)
-	case request.Token != "" && g.verifier != nil:
-		player, err := g.verifier.Verify(request.Token, time.Now())
-		return server.Identity{Name: player.Name, Account: player.Account}, err
-	case request.Token != "":
+	case a.Token != "" && g.verifier != nil:
+		checked, err := g.verifier.Check(a.Token, time.Now())
+		a.Confirm = func() error { return g.verifier.Use(checked, time.Now()) }
+		return server.Identity{Name: checked.Name, Account: checked.Account, Claims: string(checked.Claims)}, err
+	case a.Token != "":
 		return server.Identity{}, errors.New("this server has no key to check a token with")
 	case g.invites(from):
-		return server.Identity{Name: request.Name}, nil
+		return server.Identity{Name: a.Name}, nil
 	case g.verifier != nil:
 		return server.Identity{}, errors.New("this server needs a join token")
 	}

@@ -66,7 +66,7 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	for _, name := range c.Worlds {
 		config := c.Limits.apply(c.Simulation.apply(p.app.Server))
 		config.Seed = cmp.Or(c.Seed, config.Seed, rand.Uint64())
-		config.Logger, config.Admit = log.With("world", name), gate.admit
+		config.Logger, config.Admission, config.DrainOnClose = log.With("world", name), gate.admit, true
 		w, err := c.open(p, front, name, config)
 		if errors.Is(err, errStopped) {
 			return site.abandon()

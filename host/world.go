@@ -104,10 +104,18 @@ func (w *world) untilNext() time.Duration {
 	return w.server.Next() - time.Since(w.epoch)
 }
 
-// tick hands the server what has arrived, updates it, and sends what it has to say.
+// tick runs the server, and publishes its figures.
 func (w *world) tick(now time.Time) error {
 	w.turn.Lock()
 	defer w.turn.Unlock()
+	err := w.exchange(now)
+	w.meters.observe(w.server, time.Since(now), w.period)
+	w.publish(worldStatus{stats: w.server.Stats(), ticked: now})
+	return err
+}
+
+// exchange hands the server what has arrived, updates it, and sends what it has to say.
+func (w *world) exchange(now time.Time) error {
 	for _, event := range w.endpoint.Drain() {
 		at := event.At.Sub(w.epoch)
 		switch event.Kind {
@@ -122,17 +130,20 @@ func (w *world) tick(now time.Time) error {
 	}
 	err := w.server.Update(now.Sub(w.epoch))
 	w.endpoint.Flush()
-
-	w.meters.observe(w.server, time.Since(now), w.period)
-	w.publish(worldStatus{stats: w.server.Stats(), ticked: now})
 	return err
 }
 
-// close tells the clients, and has the game's Leave hook run for each player.
+// close tells the clients, and has the game's Leave hook run for each player. It
+// returns when the game's last messages have arrived, or the server has given up on them.
 func (w *world) close() error {
 	w.turn.Lock()
 	defer w.turn.Unlock()
 	err := errors.Join(w.server.Close("the server is shutting down"), w.stopRecording())
+	w.endpoint.Flush()
+	for w.server.Draining() {
+		time.Sleep(w.period)
+		_ = w.exchange(time.Now()) // it is ErrClosed
+	}
 	w.endpoint.Close()
 	w.publish(worldStatus{stats: w.server.Stats(), stopped: true})
 	return err

@@ -16,6 +16,7 @@ package lab
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
@@ -78,6 +79,7 @@ func New(game *foretick.Game, config Config) (*Lab, error) {
 	if config.Server.Entropy == nil {
 		config.Server.Entropy = rand.NewChaCha8([32]byte{byte(config.Seed)})
 	}
+	config.Server.DrainOnClose = true
 	s, err := server.New(game, config.Server, 0)
 	if err != nil {
 		return nil, err
@@ -177,6 +179,9 @@ func (l *Lab) tick() error {
 		p.line.carry(down, p.data)
 	}
 	l.inbound, l.outbound = l.inbound[:0], l.outbound[:0]
+	if errors.Is(err, server.ErrClosed) {
+		return nil // the clients and the network go on
+	}
 	if err != nil {
 		return err
 	}

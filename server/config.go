@@ -35,8 +35,15 @@ type Config struct {
 	// MaxPlayers counts those within their Grace too [no limit].
 	MaxPlayers int
 	// Admit decides who may join. Its error is shown to the client. The default
-	// admits everyone, under the name that they ask for.
+	// admits everyone, under the name that they ask for. The world waits for it, so one
+	// that does I/O belongs in Admission.
 	Admit func(Request) (Identity, error)
+	// Admission, if set, is used in place of Admit. It must return at once, and may
+	// answer later.
+	Admission func(*Admission)
+	// Load, if set, fetches a player's data before the game's Join hook runs. It must
+	// return at once, and may answer later. A player that resumes is not loaded again.
+	Load func(*Loading)
 	// Timeout is how long a client may be silent [10 s].
 	Timeout time.Duration
 	// JoinTimeout is how long a client may take to download the assets [5 min].
@@ -44,6 +51,9 @@ type Config struct {
 	// Grace is how long a dropped player waits for its client to come back [30 s].
 	// A negative one is none.
 	Grace time.Duration
+	// DrainOnClose promises that the driver goes on after [Server.Close] for as long as
+	// [Server.Draining]. Packages host and lab set it.
+	DrainOnClose bool
 
 	// Workers is the most goroutines that build a tick's frames [1]. The frames are
 	// the same for any number. See [foretick.Interest] for what it asks of a game.
@@ -65,10 +75,12 @@ type Config struct {
 	Logger *slog.Logger
 }
 
-// Request is a client's wish to join. Its Name and Token are only claims.
+// Request is a client's wish to join. Its strings are only the client's word.
 type Request struct {
 	Link        Link
 	Name, Token string
+	// Payload is for the game, such as the class or character to play.
+	Payload string
 }
 
 // Identity is who a client is admitted as.
@@ -77,6 +89,9 @@ type Identity struct {
 	// Account identifies the player, unless it is empty. A second join with the same
 	// account takes the player over from the first, in this world only.
 	Account string
+	// Claims is what the login service says of the player, such as a token's claims as
+	// JSON. Payload, if set, replaces the request's. Rules find both in the Player.
+	Claims, Payload string
 }
 
 func (c Config) withDefaults(game *sim.Definition) (Config, error) {
@@ -122,11 +137,12 @@ func (c Config) world(game *sim.Definition) sim.Setup {
 }
 
 func (c Config) sessions() session.Config {
+	var load func(*session.Load)
+	if c.Load != nil {
+		load = func(pending *session.Load) { c.Load(&Loading{Player: pending.Player, pending: pending}) }
+	}
 	return session.Config{
-		Admit: func(r session.Request) (session.Identity, error) {
-			identity, err := c.Admit(Request{Link: r.Link, Name: r.Name, Token: r.Token})
-			return session.Identity(identity), err
-		},
+		Admit: c.admit, Load: load,
 		MaxPlayers: c.MaxPlayers, Timeout: c.Timeout, JoinTimeout: c.JoinTimeout, Grace: c.Grace,
 		MaxMessage: c.MaxMessage, MaxQueued: c.MaxQueued, NoRewind: c.NoRewind,
 		Entropy: c.Entropy, Logger: c.Logger,

@@ -34,5 +34,16 @@ func (c *Conn) Lost() { c.conn.Lost() }
 // dropped and counted.
 func (c *Conn) Receive(at time.Duration, datagram []byte) { c.conn.Receive(at, datagram) }
 
-// Kick disconnects a player, who leaves on the next tick and cannot resume.
+// Kick disconnects a player, who leaves on the next tick and cannot resume. The client
+// is told once it has the game's messages that were sent to it, or after 2 s.
 func (s *Server) Kick(id foretick.PlayerID, message string) { s.sessions.Kick(id, message) }
+
+// Disconnect is Kick with another reason than "kicked". See [Refusal].
+func (s *Server) Disconnect(id foretick.PlayerID, reason, message string) {
+	s.sessions.Disconnect(id, reason, message)
+}
+
+// IgnorePlayers stops or starts listening to what players do. While they are ignored
+// their inputs are neutral and their messages are dropped. The world runs on, and they
+// go on seeing it.
+func (s *Server) IgnorePlayers(ignore bool) { s.sessions.Ignoring = ignore }

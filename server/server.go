@@ -106,9 +106,14 @@ func (s *Server) world() *sim.World { return s.authority.Scene.World }
 func (s *Server) Next() time.Duration { return s.clock.Due }
 
 // Update runs the ticks that are due. If the rules panic it tells the clients,
-// and from then on returns the [foretick.Fault].
+// and from then on returns the [foretick.Fault]. After Close it returns [ErrClosed].
 func (s *Server) Update(now time.Duration) error {
 	s.clock.Now = now
+	if errors.Is(s.err, ErrClosed) {
+		s.drain()
+		return s.err
+	}
+	s.sessions.FinishAdmissions()
 	behind := now - s.clock.Due
 	s.watchLoad(behind)
 	if behind > maxCatchUp && s.err == nil {
@@ -168,12 +173,19 @@ func (s *Server) guard(f func() error) {
 
 // Close tells every client why the server stops, and runs the game's Leave hook
 // for each player. It returns the fault that stopped the world, if any.
+//
+// It never waits. With [Config.DrainOnClose], a client that still lacks one of the
+// game's messages is told only once it has that, or after 2 s.
 func (s *Server) Close(message string) error {
 	if errors.Is(s.err, ErrClosed) {
 		return nil
 	}
 	s.recorder.Close()
-	s.sessions.EndAll(protocol.ReasonShutdown, message)
+	s.sessions.DrainAll(protocol.ReasonShutdown, message)
+	s.replication.Send(s.sessions.Clients())
+	if !s.config.DrainOnClose {
+		s.sessions.EndAll(protocol.ReasonShutdown, message)
+	}
 	for players, _ := s.sessions.Len(); players > 0; players-- {
 		s.guard(func() error {
 			s.sessions.LeaveFirst(s.authority)
@@ -183,4 +195,17 @@ func (s *Server) Close(message string) error {
 	fault := s.err
 	s.err = ErrClosed
 	return fault
+}
+
+// Draining reports whether a client that has been kicked, or whose server has been
+// closed, is still being sent the game's last messages.
+func (s *Server) Draining() bool { return s.sessions.Draining() }
+
+// drain is what a closed server does in place of its ticks.
+func (s *Server) drain() {
+	if s.clock.Due <= s.clock.Now {
+		s.clock.Due = s.clock.Now + s.rate.Period()
+		s.sessions.ServeDrains()
+		s.replication.Send(s.sessions.Clients())
+	}
 }

@@ -35,6 +35,7 @@ type Witness interface {
 // Visitor takes what players do at the start of a tick. [Authority] is one.
 type Visitor interface {
 	Join(p sim.Player)
+	// Deliver takes a message from a player, or a result if that is zero.
 	Deliver(from sim.PlayerID, m *sim.Message, v sim.Value)
 	// Leave ignores a player who is not in the world.
 	Leave(id sim.PlayerID)
@@ -44,6 +45,8 @@ type Visitor interface {
 type Clients interface {
 	// Send takes a message for a player, or for all if that is zero.
 	Send(to sim.PlayerID, m *sim.Message, v sim.Value)
+	// Kick disconnects a player, who is then to leave.
+	Kick(id sim.PlayerID, message string)
 	// Enrolled takes a new or changed entry of the roster.
 	Enrolled(m sim.Member)
 	// Explainers returns the players whose clients explain their corrections.
@@ -90,6 +93,7 @@ func (a *Authority) Tick() error {
 	if err := a.Source.Visit(a); err != nil {
 		return err
 	}
+	w.OwnersChanged() // a playback edits entities directly
 
 	if a.Tap.Simulating != nil {
 		a.Tap.Simulating()

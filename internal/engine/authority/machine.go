@@ -30,6 +30,8 @@ func (m *machine) Send(to sim.PlayerID, message *sim.Message, v sim.Value) {
 	m.Clients.Send(to, message, v)
 }
 
+func (m *machine) Kick(id sim.PlayerID, message string) { m.Clients.Kick(id, message) }
+
 func (m *machine) Near(dst []*sim.Entity, bounds collide.Bounds) []*sim.Entity {
 	return m.hitboxes.near(dst, m.Scene.Tracks, bounds)
 }

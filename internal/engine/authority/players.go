@@ -4,11 +4,13 @@ import "github.com/foretick/foretick/internal/engine/sim"
 
 // Join puts a player in the world.
 func (a *Authority) Join(p sim.Player) {
-	a.enrol(sim.Member{Player: p, Joined: a.world.Tick()})
+	m := sim.Member{Player: p, Joined: a.world.Tick()}
+	m.Data = "" // only the Join hook gets it
+	a.enrol(m)
 	a.callWith("Game.Join", a.game.Join, p)
 }
 
-// Deliver hands a player's message to the rules.
+// Deliver hands a player's message, or a result, to the rules.
 func (a *Authority) Deliver(from sim.PlayerID, m *sim.Message, v sim.Value) {
 	a.world.Call("message "+m.Name, func(w *sim.World) { m.Receive(w, from, v) })
 }

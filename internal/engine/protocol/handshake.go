@@ -1,13 +1,21 @@
 package protocol
 
-import "github.com/foretick/foretick/wire"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/foretick/foretick/wire"
+)
 
 // Limits on what a Hello and a Goodbye carry, in bytes.
 const (
 	MaxName    = 64
 	MaxToken   = 1000
-	maxReason  = 32
-	maxMessage = 500
+	MaxPayload = 256
+	// maxHelloText is what a datagram leaves for the name, token and payload together.
+	maxHelloText = 1090
+	maxReason    = 32
+	maxMessage   = 500
 )
 
 // ResumeKey lets a dropped client take its player back.
@@ -30,9 +38,17 @@ type Hello struct {
 	Version uint16
 	Session Session
 	// Schema is the game's hash, and Assets that of the assets the client holds.
-	Schema, Assets uint64
-	Resume         ResumeKey
-	Name, Token    string
+	Schema, Assets       uint64
+	Resume               ResumeKey
+	Name, Token, Payload string
+}
+
+// CheckPayload reports a payload that does not fit a Hello.
+func CheckPayload(name, token, payload string) error {
+	if room := min(MaxPayload, maxHelloText-len(name)-len(token)); len(payload) > room {
+		return fmt.Errorf("the payload has %d bytes, and beside this name and token the limit is %d", len(payload), room)
+	}
+	return nil
 }
 
 // Write makes w the whole datagram.
@@ -45,6 +61,7 @@ func (h *Hello) Write(w *wire.Writer) {
 	h.Resume.write(w)
 	w.Text(h.Name)
 	w.Text(h.Token)
+	w.Text(h.Payload)
 }
 
 // Read stops after the session if the version is another.
@@ -53,7 +70,7 @@ func (h *Hello) Read(r *wire.Reader) error {
 	if h.Version == Version {
 		h.Schema, h.Assets = r.Bits(64), r.Bits(64)
 		h.Resume.read(r)
-		h.Name, h.Token = r.Text(MaxName), r.Text(MaxToken)
+		h.Name, h.Token, h.Payload = r.Text(MaxName), r.Text(MaxToken), r.Text(MaxPayload)
 	}
 	return r.Err()
 }
@@ -82,8 +99,13 @@ type Goodbye struct{ Reason, Message string }
 // Write makes w the whole datagram.
 func (g *Goodbye) Write(w *wire.Writer) {
 	Start(w, TypeGoodbye)
-	w.Text(g.Reason)
-	w.Text(g.Message[:min(len(g.Message), maxMessage)])
+	w.Text(cutText(g.Reason, maxReason))
+	w.Text(cutText(g.Message, maxMessage))
+}
+
+// cutText keeps the whole characters among the first bytes of a text.
+func cutText(text string, limit int) string {
+	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
 }
 
 func (g *Goodbye) Read(r *wire.Reader) error {

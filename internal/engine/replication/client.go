@@ -47,6 +47,9 @@ func (c *Client) Play(viewer *interest.Viewer) {
 	c.viewer = viewer
 }
 
+// Stop goes back to sending only the reliable stream.
+func (c *Client) Stop() { c.viewer = nil }
+
 // Read takes the link's part of a datagram that arrived at a time, and returns its number.
 func (c *Client) Read(r *wire.Reader, at time.Duration) (seq uint16, err error) {
 	header, err := c.Link.Read(r, at, c.view.acknowledge)

@@ -26,7 +26,7 @@ func (b *builder) queueEvents(c *Client) (bits int) {
 	for i := range b.scene.Events {
 		e := &b.scene.Events[i]
 		owned := e.On != nil && e.On.Owner == c.viewer.Player
-		if !owned && e.On != nil && (e.Type.Private || !b.selector.Witnesses(e.On)) {
+		if e.Type.ServerOnly || !owned && e.On != nil && (e.Type.Private || !b.selector.Witnesses(e.On)) {
 			continue
 		}
 		if !some {

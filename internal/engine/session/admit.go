@@ -1,9 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"crypto/subtle"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -13,16 +16,45 @@ import (
 	"github.com/foretick/foretick/wire"
 )
 
-// Request is a client's wish to join.
-type Request struct {
-	Link        Link
-	Name, Token string
+// Admission is a Hello that waits for the game's answer.
+type Admission struct {
+	Link  Link
+	Hello protocol.Hello
+	promise[Identity]
 }
 
-// Identity is who a client is admitted as.
-type Identity struct{ Name, Account string }
+// Identity is who a client is admitted as. The server's Identity describes the strings.
+type Identity struct {
+	Name, Account, Claims, Payload string
+	// Confirm, if set, has the last word once there is a seat.
+	Confirm func() error
+}
 
-// greet answers a Hello.
+// Refusal is an error that gives the reason of a goodbye.
+type Refusal protocol.Goodbye
+
+func (r *Refusal) Error() string { return r.Message }
+
+func refuse(reason, format string, args ...any) error {
+	return &Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// refusal counts a join that is refused, and words it.
+func (t *Table) refusal(err error) protocol.Goodbye {
+	refusal := &Refusal{Message: err.Error()}
+	errors.As(err, &refusal)
+	goodbye := protocol.Goodbye{Reason: cmp.Or(refusal.Reason, protocol.ReasonDenied), Message: refusal.Message}
+	t.Counts.Refusals++
+	t.config.Logger.Info("join refused", "reason", goodbye.Reason, "message", goodbye.Message)
+	return goodbye
+}
+
+func (c *Conn) refuse(err error) {
+	goodbye := c.table.refusal(err)
+	c.end(goodbye.Reason, goodbye.Message)
+}
+
+// greet takes a Hello.
 func (c *Conn) greet(r *wire.Reader) error {
 	var hello protocol.Hello
 	if err := hello.Read(r); err != nil {
@@ -33,73 +65,122 @@ func (c *Conn) greet(r *wire.Reader) error {
 	}
 	t := c.table
 	c.seal = hello.Session
-	s, refusal := t.admit(c, &hello)
-	if s == nil {
-		t.Counts.Refusals++
-		t.config.Logger.Info("join refused", "reason", refusal.Reason, "message", refusal.Message)
-		c.end(refusal.Reason, refusal.Message)
+	if err := t.compatible(&hello); err != nil {
+		c.refuse(err)
 		return nil
 	}
+	if s := t.find(func(s *session) bool { return s.opensTo(&hello) }); s != nil {
+		c.attach(s, &hello)
+		return nil
+	}
+	c.session.first = firstHello{hello.Resume, hello.Token}
+	if !c.inherit(&hello) {
+		c.admission = &Admission{Link: c.out, Hello: hello}
+		c.admission.init()
+		t.config.Admit(c.admission)
+	}
+	t.admitting = append(t.admitting, c)
+	c.finishAdmission()
+	return nil
+}
+
+func (t *Table) compatible(hello *protocol.Hello) error {
+	switch {
+	case hello.Version != protocol.Version:
+		return refuse(protocol.ReasonVersion, "the client speaks protocol version %d and the server version %d: update the older one", hello.Version, protocol.Version)
+	case hello.Schema != t.game.Hash:
+		return refuse(protocol.ReasonSchema, "the client's schema (%016x) is not that of this server's %q (%016x): build both from the same rules", hello.Schema, t.game.Name, t.game.Hash)
+	}
+	return nil
+}
+
+// firstHello identifies a client that has not yet been given its resume key. The client
+// makes a key up, and so can try another transport without spending its token again.
+type firstHello struct {
+	key   protocol.ResumeKey
+	token string
+}
+
+func (f firstHello) repeatedBy(hello *protocol.Hello) bool {
+	return f.key != protocol.ResumeKey{} && sameKey(f.key, hello.Resume) && f.token == hello.Token
+}
+
+func sameKey(a, b protocol.ResumeKey) bool { return subtle.ConstantTimeCompare(a[:], b[:]) == 1 }
+
+// opensTo reports whether a Hello comes from the session's own client.
+func (s *session) opensTo(hello *protocol.Hello) bool {
+	return sameKey(s.key, hello.Resume) || s.first.repeatedBy(hello)
+}
+
+// inherit takes over the admission that the same client has begun on another connection.
+func (c *Conn) inherit(hello *protocol.Hello) bool {
+	for _, earlier := range c.table.admitting {
+		if earlier.admission != nil && earlier.session.first.repeatedBy(hello) {
+			c.admission, earlier.admission = earlier.admission, nil
+			earlier.drop(protocol.ReasonReplaced, "")
+			return true
+		}
+	}
+	return false
+}
+
+// FinishAdmissions acts on the answers that have come since the last call.
+func (t *Table) FinishAdmissions() {
+	for _, c := range t.admitting {
+		c.finishAdmission()
+	}
+	t.admitting = slices.DeleteFunc(t.admitting, func(c *Conn) bool { return c.admission == nil })
+}
+
+func (c *Conn) finishAdmission() {
+	a := c.admission
+	if a == nil || !a.take(false) {
+		return
+	}
+	c.admission = nil
+	if a.err != nil {
+		c.refuse(a.err)
+	} else if s, err := c.table.seat(c.session, a.value); err != nil {
+		c.refuse(err)
+	} else {
+		c.attach(s, &a.Hello)
+	}
+}
+
+// seat makes a player of a session that is being admitted, or returns the session that
+// has its account.
+func (t *Table) seat(newcomer *session, who Identity) (*session, error) {
+	s := t.find(func(s *session) bool { return s.Account != "" && s.Account == who.Account })
+	if limit := t.config.MaxPlayers; s == nil && limit > 0 && len(t.sessions) >= limit {
+		return nil, refuse(protocol.ReasonFull, "the server is full: its limit is %d players", limit)
+	}
+	var key protocol.ResumeKey
+	if _, err := io.ReadFull(t.config.Entropy, key[:]); err != nil {
+		return nil, fmt.Errorf("the server could not make a key: %w", err)
+	}
+	if who.Confirm != nil {
+		if err := who.Confirm(); err != nil {
+			return nil, err
+		}
+	}
+	if s == nil {
+		t.LastPlayer++
+		s = newcomer
+		s.Player = sim.Player{ID: t.LastPlayer, Name: cleanName(who.Name, t.LastPlayer), Account: who.Account, Claims: who.Claims, Payload: who.Payload}
+		t.sessions, t.byID[s.ID] = append(t.sessions, s), s
+	}
+	s.key, s.first = key, newcomer.first
+	return s, nil
+}
+
+// attach makes this a session's connection, in place of any other.
+func (c *Conn) attach(s *session, hello *protocol.Hello) {
 	if s.conn != nil && s.conn != c {
 		s.conn.end(protocol.ReasonReplaced, "this player has connected from somewhere else")
 	}
 	c.session, s.conn, s.state = s, c, loading
-	c.client = replication.NewClient(c, t.world.Setup(), t.config.MaxMessage)
-	c.welcome(&hello)
-	return nil
-}
-
-func (c *Conn) welcome(hello *protocol.Hello) {
-	t, setup := c.table, c.table.world.Setup()
-	welcome := protocol.Welcome{
-		Player: c.session.ID, Resume: c.session.key, Rate: setup.Rate,
-		Start: setup.Start, Now: t.world.Tick(), AssetHash: t.game.AssetHash,
-	}
-	for _, a := range t.game.Assets {
-		if hello.Assets != t.game.AssetHash {
-			welcome.Assets = append(welcome.Assets, a.Data)
-		}
-	}
-	var w wire.Writer // not the table's own, which would keep the size of the assets
-	welcome.Write(&w)
-	c.welcomeEnd = c.client.Link.Write(w.Bytes())
-}
-
-// admit finds the session that a Hello asks for, or makes a player of the connection's
-// own, or says why not.
-func (t *Table) admit(c *Conn, hello *protocol.Hello) (*session, protocol.Goodbye) {
-	refuse := func(reason, format string, args ...any) (*session, protocol.Goodbye) {
-		return nil, protocol.Goodbye{Reason: reason, Message: fmt.Sprintf(format, args...)}
-	}
-	if hello.Version != protocol.Version {
-		return refuse(protocol.ReasonVersion, "the client speaks protocol version %d and the server version %d: update the older one", hello.Version, protocol.Version)
-	}
-	if hello.Schema != t.game.Hash {
-		return refuse(protocol.ReasonSchema, "the client's schema (%016x) is not that of this server's %q (%016x): build both from the same rules", hello.Schema, t.game.Name, t.game.Hash)
-	}
-	if s := t.find(func(s *session) bool { return subtle.ConstantTimeCompare(s.key[:], hello.Resume[:]) == 1 }); s != nil {
-		return s, protocol.Goodbye{}
-	}
-	identity, err := t.config.Admit(Request{Link: c.out, Name: hello.Name, Token: hello.Token})
-	if err != nil {
-		return refuse(protocol.ReasonDenied, "%v", err)
-	}
-	s := t.find(func(s *session) bool { return s.Account != "" && s.Account == identity.Account })
-	if limit := t.config.MaxPlayers; s == nil && limit > 0 && len(t.sessions) >= limit {
-		return refuse(protocol.ReasonFull, "the server is full: its limit is %d players", limit)
-	}
-	var key protocol.ResumeKey
-	if _, err := io.ReadFull(t.config.Entropy, key[:]); err != nil {
-		return refuse(protocol.ReasonDenied, "the server could not make a key: %v", err)
-	}
-	if s == nil {
-		s = c.session
-		t.LastPlayer++
-		s.Player = sim.Player{ID: t.LastPlayer, Name: cleanName(identity.Name, t.LastPlayer), Account: identity.Account}
-		t.sessions, t.byID[s.ID] = append(t.sessions, s), s
-	}
-	s.key = key
-	return s, protocol.Goodbye{}
+	c.client = replication.NewClient(c, c.table.world.Setup(), c.table.config.MaxMessage)
+	c.welcome(hello)
 }
 
 // find returns the first session that matches and is not leaving.

@@ -28,12 +28,18 @@ type Conn struct {
 	// seal marks its datagrams, and is zero until its Hello has come.
 	seal    protocol.Session
 	session *session
-	client  *replication.Client // nil while admitting
+	// admission is set from its Hello until the answer, and client from then on.
+	admission *Admission
+	client    *replication.Client
+	// farewell is set while it drains.
+	farewell *farewell
 
 	opened, heard time.Duration
-	closed        bool
-	// welcomeEnd is the position in the stream at which the assets end.
-	welcomeEnd int
+	// ready means that the client has the assets.
+	ready, closed bool
+	// welcomeEnd is the position in the stream at which the assets end, and messagesEnd
+	// that at which the last of the game's messages does.
+	welcomeEnd, messagesEnd int
 }
 
 // Accept takes a new connection, whose client has yet to ask to join.
@@ -78,6 +84,9 @@ func (c *Conn) receive(at time.Duration, datagram []byte) error {
 		// A client repeats its Hello until it hears from the server.
 		t, err = protocol.Session(0).Open(r, datagram)
 		if t == protocol.TypeHello {
+			if !admitted {
+				c.heard = max(c.heard, at)
+			}
 			return err
 		}
 	case err != nil:
@@ -87,7 +96,9 @@ func (c *Conn) receive(at time.Duration, datagram []byte) error {
 	case t == protocol.TypeData && admitted:
 		return c.readData(r, at)
 	case t == protocol.TypeGoodbye && admitted:
-		c.session.state = leaving
+		if c.farewell == nil {
+			c.session.state = leaving
+		}
 		c.drop(protocol.ReasonLeft, "")
 		return nil
 	}
@@ -100,7 +111,7 @@ func (c *Conn) readData(r *wire.Reader, at time.Duration) error {
 		return err
 	}
 	c.heard = max(c.heard, at)
-	if c.readInputs(r, at) {
+	if c.farewell != nil || c.readInputs(r, at) {
 		c.client.Link.Accept(seq)
 	}
 	return r.Err()
@@ -114,6 +125,8 @@ func (c *Conn) serve(v authority.Visitor) {
 	t, now := c.table, c.table.clock.Now
 	switch {
 	case c.closed:
+	case c.farewell != nil:
+		c.serveFarewell()
 	case now-c.heard > t.config.Timeout:
 		t.Counts.Timeouts++
 		c.end(protocol.ReasonTimeout, fmt.Sprintf("the server heard nothing for %v", t.config.Timeout))
@@ -133,7 +146,7 @@ func (c *Conn) queued() int {
 }
 
 func (c *Conn) readMessages(v authority.Visitor) {
-	for !c.closed {
+	for !c.closed && c.farewell == nil {
 		message, err := c.client.Link.NextMessage()
 		if message == nil && err == nil {
 			return
@@ -152,7 +165,7 @@ func (c *Conn) handle(message []byte, v authority.Visitor) error {
 	t, s, r := c.table, c.session, &c.table.reader
 	r.Reset(message)
 	switch subject := protocol.Subject(r.Uint()); {
-	case subject == protocol.SubjectReady && s.state == loading:
+	case subject == protocol.SubjectReady && !c.ready:
 		t.ready(s, v)
 	case subject == protocol.SubjectResync && s.state == playing:
 		c.client.ForgetBaselines()
@@ -167,10 +180,12 @@ func (c *Conn) handle(message []byte, v authority.Visitor) error {
 		if err != nil {
 			return err
 		}
-		if m.Receive == nil {
-			return fmt.Errorf("message %q has no Receive, so only the server may send it", m.Name)
+		if err := m.FromClient(); err != nil {
+			return err
 		}
-		v.Deliver(s.ID, m, value)
+		if !t.Ignoring {
+			v.Deliver(s.ID, m, value)
+		}
 	default:
 		return errors.New("it is of an unknown kind, or out of turn")
 	}
@@ -198,17 +213,25 @@ func (c *Conn) end(reason, message string) {
 	c.drop(reason, message)
 }
 
-// drop closes the connection without a word to the client. Its session's grace begins.
+// drop closes the connection without a word to the client.
 func (c *Conn) drop(reason, message string) {
 	if c.closed {
 		return
 	}
 	c.closed = true
 	c.out.Close()
-	t, s := c.table, c.session
-	if s.state == admitting {
-		return
+	if c.admission != nil {
+		c.admission.take(true)
+		c.admission = nil
 	}
+	if c.client != nil && c.farewell == nil {
+		c.detach(reason, message)
+	}
+}
+
+// detach takes the connection from its session, whose grace begins unless it is leaving.
+func (c *Conn) detach(reason, message string) {
+	t, s := c.table, c.session
 	if s.state != leaving {
 		s.state, s.dropped = grace, t.clock.Now
 	}

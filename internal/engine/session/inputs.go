@@ -2,6 +2,7 @@ package session
 
 import (
 	"errors"
+	"math"
 	"time"
 
 	"github.com/foretick/foretick/internal/engine/protocol"
@@ -58,8 +59,12 @@ func (c *Conn) readBlock(r *wire.Reader, track *scene.Track, at time.Duration) b
 
 // Input sets the input with which a player's entity runs this tick.
 func (t *Table) Input(track *scene.Track) {
-	t.takeInput(track.Entity, t.inboxes.of(track))
-	t.world.Clean(track.Entity)
+	e := track.Entity
+	t.takeInput(e, t.inboxes.of(track))
+	if t.Ignoring {
+		t.world.Guess(e, math.MaxInt32)
+	}
+	t.world.Clean(e)
 }
 
 // takeInput picks one input: a one-shot action that came a little late, or else

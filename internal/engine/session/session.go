@@ -12,7 +12,7 @@ import (
 
 // state is where a session is in its life.
 //
-//	          admitted          ready
+//	          admitted          joined
 //	admitting ────────▶ loading ─────▶ playing
 //	                     ▲   │            │
 //	         a new Hello │   ▼ dropped    │ dropped
@@ -26,7 +26,7 @@ type state uint8
 
 const (
 	admitting state = iota // it has a connection, and is not yet a player
-	loading                // its client is getting the assets
+	loading                // its client is getting the assets, or the game its data
 	playing                // its client is sent frames
 	grace                  // it has no connection, and waits for its client to come back
 	leaving                // it leaves the world on the next tick
@@ -41,35 +41,29 @@ type session struct {
 	sim.Player
 	state state
 	key   protocol.ResumeKey
-	conn  *Conn // nil in grace and leaving
+	first firstHello // until the client shows that it has the key
+	conn  *Conn      // nil in grace and leaving
 	// dropped is when its grace began.
 	dropped time.Duration
+	// load is set while the game fetches its data.
+	load *Load
 	// viewer is nil until the player has joined the world.
 	viewer *interest.Viewer
 }
 
-func (s *session) joined() bool { return s.viewer != nil }
-
-// ready starts sending frames to a client that has loaded the game.
-func (t *Table) ready(s *session, v authority.Visitor) {
-	if s.joined() {
-		t.Counts.Resumes++
-		t.config.Logger.Info("player resumed", "player", s.ID, "name", s.Name)
-		for _, own := range s.viewer.Own() {
-			t.inboxes.reset(own)
-		}
-	} else {
-		t.Counts.Joins++
-		t.config.Logger.Info("player joined", "player", s.ID, "name", s.Name)
-		s.viewer = t.interest.Add(s.ID)
-		v.Join(s.Player)
+// post queues a reliable message if the player is playing, and returns where it ends.
+func (s *session) post(message []byte) (end int, ok bool) {
+	if s == nil || s.state != playing {
+		return 0, false
 	}
-	t.play(s)
+	return s.conn.client.Link.Write(message), true
 }
+
+func (s *session) joined() bool { return s.viewer != nil }
 
 // play moves a session from loading to playing, and sends its client the roster.
 func (t *Table) play(s *session) {
-	if s.state != loading {
+	if s.state != loading || !s.conn.ready {
 		return
 	}
 	s.state = playing
@@ -87,25 +81,32 @@ func (t *Table) play(s *session) {
 func (t *Table) Enrolled(m sim.Member) {
 	if !t.game.PrivateRoster {
 		protocol.WriteRoster(&t.writer, m)
-		t.post(0, t.writer.Bytes())
+		for _, s := range t.sessions {
+			s.post(t.writer.Bytes())
+		}
 	}
 	if s := t.byID[m.ID]; s != nil {
 		t.play(s)
 	}
 }
 
-// Kick disconnects a player, who leaves on the next tick and cannot resume.
-func (t *Table) Kick(id sim.PlayerID, message string) {
+// Disconnect ends a player's connection once the game's messages have arrived. The
+// player leaves at the start of a tick, and cannot resume.
+func (t *Table) Disconnect(id sim.PlayerID, reason, message string) {
 	if s := t.byID[id]; s != nil {
 		s.state = leaving
 		if s.conn != nil {
-			s.conn.end(protocol.ReasonKicked, message)
+			s.conn.drain(reason, message)
 		}
 	}
 }
 
-// serveSessions lets go of the players that are not coming back.
+// serveSessions lets in the players that have been loaded, and lets go of those that
+// are not coming back.
 func (t *Table) serveSessions(v authority.Visitor) {
+	for _, s := range t.sessions {
+		t.finishLoad(s, v, false)
+	}
 	for _, s := range slices.Backward(t.sessions) {
 		if s.state == leaving || s.state == grace && t.clock.Now-s.dropped > t.graceOf(s) {
 			t.leave(s, v)
@@ -128,6 +129,7 @@ func (t *Table) LeaveFirst(v authority.Visitor) { t.leave(t.sessions[0], v) }
 func (t *Table) leave(s *session, v authority.Visitor) {
 	t.sessions = slices.DeleteFunc(t.sessions, func(other *session) bool { return other == s })
 	delete(t.byID, s.ID)
+	t.finishLoad(s, v, true)
 	if s.joined() {
 		t.config.Logger.Info("player left", "player", s.ID, "name", s.Name)
 		t.interest.Remove(s.viewer)

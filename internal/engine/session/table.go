@@ -21,7 +21,8 @@ import (
 
 // Config sets up a [Table]. The server's Config describes each field.
 type Config struct {
-	Admit                       func(Request) (Identity, error)
+	Admit                       func(*Admission)
+	Load                        func(*Load) // may be nil
 	MaxPlayers                  int
 	Timeout, JoinTimeout, Grace time.Duration
 	MaxMessage, MaxQueued       int
@@ -44,6 +45,8 @@ type Table struct {
 	Counts Counts
 	// LastPlayer is the last id that was given to a player.
 	LastPlayer sim.PlayerID
+	// Ignoring drops the game's messages from clients, and makes their inputs neutral.
+	Ignoring bool
 
 	config   Config
 	world    *sim.World
@@ -52,10 +55,12 @@ type Table struct {
 	interest *interest.Index
 
 	conns      []*Conn
+	admitting  []*Conn    // those that wait for an answer
 	sessions   []*session // those admitted, by ascending id
 	byID       map[sim.PlayerID]*session
 	explainers map[sim.PlayerID]bool
 	inboxes    inboxes
+	results    results
 
 	clients []*replication.Client
 	reader  wire.Reader
@@ -99,15 +104,22 @@ func (t *Table) Clients() []*replication.Client {
 // Open has nothing to do.
 func (t *Table) Open() error { return nil }
 
-// Visit handles what clients have sent reliably, drops the connections that are too
-// slow, and lets go of the players that are not coming back.
+// Visit hands over the results that have come, then what clients have sent reliably, and
+// then the players that have been loaded or are not coming back.
 func (t *Table) Visit(v authority.Visitor) error {
+	for _, r := range t.results.take() {
+		v.Deliver(0, r.message, r.value)
+	}
 	for _, c := range t.conns {
 		c.serve(v)
 	}
-	t.conns = slices.DeleteFunc(t.conns, func(c *Conn) bool { return c.closed })
+	t.forgetClosed()
 	t.serveSessions(v)
 	return nil
+}
+
+func (t *Table) forgetClosed() {
+	t.conns = slices.DeleteFunc(t.conns, func(c *Conn) bool { return c.closed })
 }
 
 // Drawn says how a player drew an entity between a tick and the next.
@@ -127,21 +139,20 @@ func (t *Table) Explainers() map[sim.PlayerID]bool { return t.explainers }
 // Send queues one of the game's messages for a player, or for all if that is zero.
 func (t *Table) Send(to sim.PlayerID, m *sim.Message, v sim.Value) {
 	protocol.WriteGameMessage(&t.writer, m, v)
-	t.post(to, t.writer.Bytes())
+	recipients := []*session{t.byID[to]}
+	if to == 0 {
+		recipients = t.sessions
+	}
+	for _, s := range recipients {
+		if end, ok := s.post(t.writer.Bytes()); ok {
+			s.conn.messagesEnd = end
+		}
+	}
 }
 
-func (t *Table) post(to sim.PlayerID, message []byte) {
-	if to != 0 {
-		if s := t.byID[to]; s != nil && s.state == playing {
-			s.conn.client.Link.Write(message)
-		}
-		return
-	}
-	for _, s := range t.sessions {
-		if s.state == playing {
-			s.conn.client.Link.Write(message)
-		}
-	}
+// Kick disconnects a player at the rules' wish.
+func (t *Table) Kick(id sim.PlayerID, message string) {
+	t.Disconnect(id, protocol.ReasonKicked, message)
 }
 
 // Slip excuses the clients for a time during which the server did not listen.

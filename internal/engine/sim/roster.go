@@ -12,6 +12,11 @@ type Player struct {
 	// Account is the player's id at the studio's login service. Only the server
 	// knows it, and a guest has none.
 	Account string
+	// Claims is what the login service says of the player, and Payload what its client
+	// asked for. Only the server knows them.
+	Claims, Payload string
+	// Data is what the server loaded for the player. It is set only in Game.Join.
+	Data string
 }
 
 // Member is a player's entry in the roster. It keeps the ticks of joining and
@@ -58,6 +63,13 @@ func (w *World) Enrol(m Member) {
 		w.roster = slices.DeleteFunc(w.roster, func(m Member) bool {
 			return m.Gone && w.tick.Sub(m.Left) > 4*Ticks(w.setup.Rate)
 		})
+	}
+}
+
+// Kick has the server disconnect a player. On a client it does nothing.
+func (w *World) Kick(id PlayerID, message string) {
+	if server, ok := w.machine.(interface{ Kick(PlayerID, string) }); ok {
+		server.Kick(id, message)
 	}
 }
 

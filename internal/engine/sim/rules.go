@@ -102,11 +102,12 @@ func (k *Kind) Allows(p Policy) error {
 
 // Event is a sort of thing that rules announce.
 type Event struct {
-	Index   int
-	Name    string
-	Type    *Type
-	Private bool
-	Same    func(a, b Value) bool
+	Index      int
+	Name       string
+	Type       *Type
+	Private    bool
+	ServerOnly bool
+	Same       func(a, b Value) bool
 }
 
 // Message is a sort of reliable message.
@@ -115,6 +116,19 @@ type Message struct {
 	Name    string
 	Type    *Type
 	Receive func(w *World, from PlayerID, message Value)
+	// Result means that it comes from the server's own code, and never crosses the network.
+	Result bool
+}
+
+// FromClient reports why a client may not send the message, if so.
+func (m *Message) FromClient() error {
+	switch {
+	case m.Result:
+		return fmt.Errorf("%q is a result, so only the server's own code may deliver it", m.Name)
+	case m.Receive == nil:
+		return fmt.Errorf("message %q has no Receive, so only the server may send it", m.Name)
+	}
+	return nil
 }
 
 // Asset is data that the server sends to each client before it plays.
@@ -139,11 +153,21 @@ func EventOf[T any](d *Definition) (*Event, error) {
 // MessageOf finds the message whose struct is T.
 func MessageOf[T any](d *Definition) (*Message, error) {
 	for _, m := range d.Messages {
-		if Is[*T](m.Type) {
+		if Is[*T](m.Type) && !m.Result {
 			return m, nil
 		}
 	}
 	return nil, fmt.Errorf("%[1]T is not a message of this game: add foretick.Message[%[1]T] to Game.Declares", *new(T))
+}
+
+// ResultOf finds the result whose struct is T.
+func ResultOf[T any](d *Definition) (*Message, error) {
+	for _, m := range d.Messages {
+		if Is[*T](m.Type) && m.Result {
+			return m, nil
+		}
+	}
+	return nil, fmt.Errorf("%[1]T is not a result of this game: add foretick.Result[%[1]T] to Game.Declares", *new(T))
 }
 
 // KindOf finds the kind with this name whose state is S. With no name it finds

@@ -131,6 +131,7 @@ func (w *World) SetOwner(e *Entity, owner, driver PlayerID) {
 	}
 	previous := e.Owner
 	e.Owner, e.Driver = owner, driver
+	w.OwnersChanged()
 	if previous != owner && e.Kind.OnOwner != nil && e.Mode&Live != 0 {
 		w.within(e, "OnOwner", func() { e.Kind.OnOwner(w, e, previous) })
 	}

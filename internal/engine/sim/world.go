@@ -58,7 +58,8 @@ type World struct {
 	records int
 	lastID  EntityID
 	roster  []Member
-	locals  []any
+	owners  owners
+	locals  locals
 
 	run     uint64 // counts calls of Begin
 	running position
@@ -176,6 +177,7 @@ func (w *World) Add(k *Kind, id EntityID, born Tick) *Entity {
 	e.Input.Zero()
 	w.byID[id] = e
 	w.pending = append(w.pending, e)
+	w.OwnersChanged()
 	return e
 }
 
@@ -186,6 +188,7 @@ func (w *World) Settle() {
 		w.order = slices.Insert(w.order, at, e)
 	}
 	w.pending = w.pending[:0]
+	w.OwnersChanged()
 }
 
 // SetBorn corrects the tick that made an entity, and with it the entity's place in the order.
@@ -224,7 +227,7 @@ func Emit[T any](w *World, id EntityID, value T) {
 	event, err := EventOf[T](w.Game())
 	Must(err)
 	on := w.byID[id]
-	if on == nil && id != 0 {
+	if on == nil && id != 0 || event.ServerOnly && !w.IsServer() {
 		return
 	}
 	w.machine.Emit(on, event, Fill(w.events[event.Index], value))
@@ -242,17 +245,4 @@ func Fill[T any](v Value, value T) Value {
 	*As[T](v) = value
 	Must(v.Quantize(nil))
 	return v
-}
-
-// Local returns the world's own T, which starts as the zero value.
-func Local[T any](w *World) *T {
-	w.Look()
-	for _, local := range w.locals {
-		if t, ok := local.(*T); ok {
-			return t
-		}
-	}
-	t := new(T)
-	w.locals = append(w.locals, t)
-	return t
 }
