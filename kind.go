@@ -72,8 +72,8 @@ type Kind[S wire.Coded[S], I wire.Coded[I]] struct {
 	// OnStart runs before an entity's first step, and OnRemove when it is removed.
 	// They are part of the simulation, so a replay runs them again.
 	OnStart, OnRemove func(s Step, state *S)
-	// OnReuse runs when a spawn takes a record from the pool, with the state of the
-	// entity that had it. Machines reuse different records, so it may take over
+	// OnReuse runs when a spawn reuses the memory of a removed entity, with that one's
+	// state. Machines reuse different entities, so it may take over
 	// buffers but must not change the outcome.
 	OnReuse func(s Step, state, previous *S)
 	// OnOwner runs when a rule has given the entity a new owner.

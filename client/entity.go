@@ -106,7 +106,7 @@ func (c *Client) find(id sim.EntityID) *entity {
 	if c.world == nil {
 		return nil
 	}
-	if core := c.world.Record(id); core != nil {
+	if core := c.world.Lookup(id); core != nil {
 		return c.entities[core.Index]
 	}
 	return nil

@@ -94,12 +94,12 @@ type evidence struct {
 	// notes is a ring that describes the newest prediction of each tick.
 	notes []note
 	// summary came with the entity's newest state.
-	summary protocol.Account
+	summary protocol.Summary
 	// anchor is the state that was compared last, if its summary is not absent.
 	anchor struct {
 		tick    sim.Tick
 		sum     uint64
-		summary protocol.Account
+		summary protocol.Summary
 	}
 	cause Cause // of its last correction
 }
@@ -139,7 +139,7 @@ func (c *Client) investigate(e *entity) bool {
 }
 
 // takeSummary keeps the summary that came with an entity's newest state.
-func (c *Client) takeSummary(e *entity, t sim.Tick, a protocol.Account) {
+func (c *Client) takeSummary(e *entity, t sim.Tick, a protocol.Summary) {
 	if (!e.confirmed() || t.After(e.newest)) && c.investigate(e) {
 		e.evidence.summary = a
 		c.explainer.answered = c.explainer.answered || a.Watched > 1

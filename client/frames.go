@@ -78,20 +78,20 @@ func (c *Client) readFrame(r *wire.Reader, header link.Header, at time.Duration)
 	}
 	c.measure(&frame, header, at)
 
-	var records protocol.Records
+	var entries protocol.Entries
 	var skipped error
-	for rec := records.Read(r); rec.Op != protocol.OpEnd; rec = records.Read(r) {
-		if c.config.Skim && rec.Slot > 0 {
+	for entry := entries.Read(r); entry.Op != protocol.OpEnd; entry = entries.Read(r) {
+		if c.config.Skim && entry.Slot > 0 {
 			return nil
 		}
 		var err error
-		switch rec.Op {
+		switch entry.Op {
 		case protocol.OpSpawn:
-			err = c.readSpawn(r, rec.Slot, frame.Tick)
+			err = c.readSpawn(r, entry.Slot, frame.Tick)
 		case protocol.OpRemove:
-			c.readRemoval(r, rec.Slot, frame.Tick)
+			c.readRemoval(r, entry.Slot, frame.Tick)
 		default:
-			err = c.readUpdate(r, rec, frame.Tick)
+			err = c.readUpdate(r, entry, frame.Tick)
 		}
 		if errors.Is(err, errStale) || errors.Is(err, errBadSpawn) {
 			skipped = err
@@ -208,17 +208,17 @@ func (c *Client) readRemoval(r *wire.Reader, index int, tick sim.Tick) {
 
 // readUpdate reads a delta or a whole state. Neither is framed, so one that cannot
 // be decoded ends the datagram.
-func (c *Client) readUpdate(r *wire.Reader, rec protocol.Record, tick sim.Tick) error {
-	s := c.slot(rec.Slot)
+func (c *Client) readUpdate(r *wire.Reader, entry protocol.Entry, tick sim.Tick) error {
+	s := c.slot(entry.Slot)
 	e := s.holder()
 	if e == nil || tick.Before(s.bound) {
 		return protocol.ErrNoBaseline
 	}
 	var base protocol.Baselines
 	rested := sim.Ticks(0)
-	if rec.Op == protocol.OpWhole {
+	if entry.Op == protocol.OpWhole {
 		rested = sim.Ticks(protocol.ReadUpTo(r, 1<<30))
-	} else if found, ok := rec.Basis.Find(e.Observed, tick); ok {
+	} else if found, ok := entry.Basis.Find(e.Observed, tick); ok {
 		base = found
 	} else {
 		return protocol.ErrNoBaseline
@@ -236,8 +236,8 @@ func (c *Client) readUpdate(r *wire.Reader, rec protocol.Record, tick sim.Tick) 
 		e.Observed.Put(until, latest.Header, latest.State)
 		e.newest = until
 	}
-	if rec.Op == protocol.OpDelta && tick.After(e.newest) {
-		e.drawing.trail.wanted = time.Duration(rec.Basis.Trail) * c.clock.period
+	if entry.Op == protocol.OpDelta && tick.After(e.newest) {
+		e.drawing.trail.wanted = time.Duration(entry.Basis.Trail) * c.clock.period
 	}
 	return c.store(r, e, state, s.form)
 }
@@ -275,7 +275,7 @@ func (c *Client) readTrailer(r *wire.Reader, e *entity, state *sim.Snapshot, for
 	}
 	var trailer protocol.Trailer
 	trailer.Read(r, e.Kind)
-	c.takeSummary(e, state.Tick, trailer.Account)
+	c.takeSummary(e, state.Tick, trailer.Summary)
 	if trailer.Inputs > 0 && e.relayed == nil {
 		e.relayed = sim.NewInputLog(e.Kind.Input, c.depth())
 	}

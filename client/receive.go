@@ -110,7 +110,7 @@ func (c *Client) handle(r *wire.Reader) error {
 		}
 	case protocol.SubjectBulk:
 		tick := protocol.ReadTick(r, 0, 32)
-		if err := c.readSpawn(r, new(protocol.Records).Read(r).Slot, tick); !errors.Is(err, errStale) {
+		if err := c.readSpawn(r, new(protocol.Entries).Read(r).Slot, tick); !errors.Is(err, errStale) {
 			return err
 		}
 	case protocol.SubjectGame:

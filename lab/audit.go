@@ -67,7 +67,7 @@ func (a *audit) published(id sim.EntityID, decoded *sim.Snapshot, owner bool) bo
 	if owner {
 		form = wire.Owner
 	}
-	if e := a.world.Record(id); e != nil {
+	if e := a.world.Lookup(id); e != nil {
 		history := e.Observed
 		if owner {
 			history = e.Simulated

@@ -81,7 +81,7 @@ func (c canvas) pose(e *client.Entity, ago time.Duration, depth int) (_ sim.Pose
 	if e == nil || depth == 0 {
 		return sim.Pose{}, 0, false
 	}
-	entity := c.world.Record(e.ID)
+	entity := c.world.Lookup(e.ID)
 	if entity == nil || entity.Kind.Pose == nil {
 		return sim.Pose{}, 0, false
 	}

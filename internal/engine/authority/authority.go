@@ -107,7 +107,7 @@ func (a *Authority) Tick() error {
 	w.Simulate()
 
 	a.Save()
-	a.trace()
+	a.summarise()
 	if a.Tap.Saved != nil {
 		a.Tap.Saved()
 	}

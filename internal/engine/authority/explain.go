@@ -18,19 +18,19 @@ func (a *Authority) watch() {
 		case !wanted:
 			e.Watch = nil
 		case e.Watch == nil:
-			e.Watch, a.Scene.Tracks[e.Index].Trace = sim.NewWatch(e.Kind), protocol.Account{}
+			e.Watch, a.Scene.Tracks[e.Index].Summary = sim.NewWatch(e.Kind), protocol.Summary{}
 		}
 	}
 }
 
-// trace adds the tick that has been saved to the traces of the watched entities.
-func (a *Authority) trace() {
+// summarise adds the tick that has been saved to the summaries of the watched entities.
+func (a *Authority) summarise() {
 	if !a.watching {
 		return
 	}
 	for _, e := range a.world.Entities() {
 		if e.Watch != nil {
-			a.Scene.Tracks[e.Index].Trace.Add(e.Watch)
+			a.Scene.Tracks[e.Index].Summary.Add(e.Watch)
 		}
 	}
 }

@@ -153,7 +153,7 @@ func (p *Reel) apply(edits *record.Edits) error {
 		}
 	}
 	for _, id := range edits.Removed {
-		if e := w.Record(id); e != nil {
+		if e := w.Lookup(id); e != nil {
 			e.Alive = false
 		}
 	}
@@ -172,7 +172,7 @@ func (p *Reel) apply(edits *record.Edits) error {
 // place returns an entity, which it makes if need be.
 func (p *Reel) place(who record.Identity) *sim.Entity {
 	w := p.world
-	e := w.Record(who.ID)
+	e := w.Lookup(who.ID)
 	if e != nil && (e.Kind != who.Kind || e.Born != who.Born) {
 		w.Release(func(other *sim.Entity) bool { return other == e })
 		e = nil
@@ -217,7 +217,7 @@ func (p *Reel) loadKeyframe(at record.Mark) error {
 		w.Enrol(m)
 	}
 	for _, life := range k.Lives {
-		w.RestoreOutside(w.Record(life.ID), &life.Past[len(life.Past)-1])
+		w.RestoreOutside(w.Lookup(life.ID), &life.Past[len(life.Past)-1])
 	}
 	return nil
 }

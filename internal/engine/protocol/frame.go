@@ -76,10 +76,10 @@ func (f *Frame) tickBits() int {
 // MaxSlots is the most entities that one client is shown.
 const MaxSlots = 1 << 14
 
-// Op is what a record does.
+// Op is what an entry does.
 type Op uint8
 
-// The records of a frame.
+// The entries of a frame.
 const (
 	OpEnd    Op = iota // no more follow
 	OpSpawn            // binds the slot to an entity
@@ -107,61 +107,61 @@ func BaselineRing(rate sim.Rate) int { return sim.RingSize(sim.Ticks(rate)) }
 // TrailEase is the number of ticks that a client takes to add one to an entity's trail.
 const TrailEase = 4
 
-// Record heads what a frame says about one entity. An entity has a slot for as
+// Entry heads what a frame says about one entity. An entity has a slot for as
 // long as it stays in a client's view, so only a spawn needs its id.
-type Record struct {
+type Entry struct {
 	Op    Op
 	Slot  int
 	Basis Basis
 }
 
-// Records codes the records of one datagram, each against those before. A record
+// Entries codes the entries of one datagram, each against those before. An entry
 // opens with:
 //
 //	1     a delta for the next slot, on the same basis as the last
 //	01    the same after a gap in the slots
 //	001   a delta on the basis before that one
 //	0001  a delta on a new basis
-//	0000  any other record
-type Records struct {
+//	0000  any other entry
+type Entries struct {
 	next         int
 	basis, other Basis
 }
 
-// MaxRecordBits bounds what Records.Write writes.
-const MaxRecordBits = 104
+// MaxEntryBits bounds what Entries.Write writes.
+const MaxEntryBits = 104
 
-func (c *Records) Write(w *wire.Writer, rec Record) {
-	gap := rec.Slot - c.next
-	c.next = rec.Slot + 1
-	switch delta := rec.Op == OpDelta; {
-	case delta && gap == 0 && rec.Basis == c.basis:
+func (c *Entries) Write(w *wire.Writer, entry Entry) {
+	gap := entry.Slot - c.next
+	c.next = entry.Slot + 1
+	switch delta := entry.Op == OpDelta; {
+	case delta && gap == 0 && entry.Basis == c.basis:
 		w.Bits(1, 1)
-	case delta && gap > 0 && rec.Basis == c.basis:
+	case delta && gap > 0 && entry.Basis == c.basis:
 		w.Bits(1<<1, 2)
 		w.Uint(uint64(gap - 1))
-	case delta && gap >= 0 && rec.Basis == c.other:
+	case delta && gap >= 0 && entry.Basis == c.other:
 		c.basis, c.other = c.other, c.basis
 		w.Bits(1<<2, 3)
 		w.Uint(uint64(gap))
 	case delta:
-		c.basis, c.other = rec.Basis, c.basis
+		c.basis, c.other = entry.Basis, c.basis
 		w.Bits(1<<3, 4)
-		w.Uint(uint64(rec.Basis.Age - 1))
-		w.Uint(uint64(rec.Basis.Span))
-		w.Uint(uint64(rec.Basis.Trail))
+		w.Uint(uint64(entry.Basis.Age - 1))
+		w.Uint(uint64(entry.Basis.Span))
+		w.Uint(uint64(entry.Basis.Trail))
 		w.Int(int64(gap))
 	default:
 		w.Bits(0, 4)
-		if w.Bits(uint64(rec.Op), 2); rec.Op != OpEnd {
+		if w.Bits(uint64(entry.Op), 2); entry.Op != OpEnd {
 			w.Int(int64(gap))
 		}
 	}
 }
 
 // Read returns OpEnd once r has failed.
-func (c *Records) Read(r *wire.Reader) Record {
-	rec, gap := Record{Op: OpDelta}, int64(0)
+func (c *Entries) Read(r *wire.Reader) Entry {
+	entry, gap := Entry{Op: OpDelta}, int64(0)
 	switch zeros(r, 4) {
 	case 0:
 	case 1:
@@ -174,8 +174,8 @@ func (c *Records) Read(r *wire.Reader) Record {
 		c.basis = Basis{Age: uint16(ReadUpTo(r, MaxBasisAge)) + 1, Span: uint16(ReadUpTo(r, MaxBasisAge)), Trail: uint8(ReadUpTo(r, 255))}
 		gap = r.Int()
 	default:
-		if rec.Op = Op(r.Bits(2)); rec.Op == OpEnd {
-			return rec
+		if entry.Op = Op(r.Bits(2)); entry.Op == OpEnd {
+			return entry
 		}
 		gap = r.Int()
 	}
@@ -183,9 +183,9 @@ func (c *Records) Read(r *wire.Reader) Record {
 		r.Fail(errRange)
 	}
 	if r.Err() != nil {
-		return Record{}
+		return Entry{}
 	}
-	rec.Slot, rec.Basis = c.next+int(gap), c.basis
-	c.next = rec.Slot + 1
-	return rec
+	entry.Slot, entry.Basis = c.next+int(gap), c.basis
+	c.next = entry.Slot + 1
+	return entry
 }

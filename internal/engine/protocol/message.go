@@ -13,11 +13,11 @@ const (
 	SubjectEvents  Subject = iota // down: a tick, then events
 	SubjectGame                   // either way: one of the game's messages
 	SubjectRoster                 // down: members
-	SubjectBulk                   // down: a tick, and a record too large for a datagram
+	SubjectBulk                   // down: a tick, and an entry too large for a datagram
 	SubjectWelcome                // down: the answer to a Hello
 	SubjectReady                  // up: the client has loaded the game
 	SubjectResync                 // up: forget the baselines
-	SubjectExplain                // up: a bit for whether trailers should hold an Account
+	SubjectExplain                // up: a bit for whether trailers should hold a Summary
 )
 
 // MaxDownload is the size of the largest message that a client takes. It bounds

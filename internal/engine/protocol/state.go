@@ -5,7 +5,7 @@ import (
 	"github.com/foretick/foretick/wire"
 )
 
-// Spawn opens the block of an OpSpawn record, which is framed by its length in
+// Spawn opens the block of an OpSpawn entry, which is framed by its length in
 // bits. A whole state follows.
 type Spawn struct {
 	ID   sim.EntityID
@@ -142,7 +142,7 @@ func readHeader(r *wire.Reader, now sim.Tick, h sim.Header, form wire.Audience) 
 	return h
 }
 
-// MaxForwarded is the most inputs that one record forwards, and so the longest
+// MaxForwarded is the most inputs that one entry forwards, and so the longest
 // gap that a client catches up over.
 const MaxForwarded = 16
 
@@ -151,8 +151,8 @@ type Trailer struct {
 	// Checksum covers the whole state. It comes about once a second.
 	HasChecksum bool
 	Checksum    uint32
-	// Account is absent unless the client has asked for it.
-	Account Account
+	// Summary is absent unless the client has asked for it.
+	Summary Summary
 	// Inputs counts the inputs that follow: those of the ticks up to this one,
 	// oldest first, each coded against the one before. Only forwarded kinds have it.
 	Inputs int
@@ -162,7 +162,7 @@ func (t *Trailer) Write(w *wire.Writer, k *sim.Kind) {
 	if changed(w, t.HasChecksum) {
 		w.Bits(uint64(t.Checksum), 32)
 	}
-	t.Account.Write(w)
+	t.Summary.Write(w)
 	if k.Forward && !k.Input.Empty {
 		w.Uint(uint64(t.Inputs))
 	}
@@ -172,7 +172,7 @@ func (t *Trailer) Read(r *wire.Reader, k *sim.Kind) {
 	if *t = (Trailer{HasChecksum: r.Bool()}); t.HasChecksum {
 		t.Checksum = uint32(r.Bits(32))
 	}
-	t.Account.Read(r)
+	t.Summary.Read(r)
 	if k.Forward && !k.Input.Empty {
 		t.Inputs = ReadUpTo(r, MaxForwarded)
 	}

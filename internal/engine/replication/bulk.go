@@ -23,7 +23,7 @@ func (b *builder) sendBulk(c *Client, index int) {
 	body, w := b.spawn(c, s), &b.bulk
 	protocol.StartMessage(w, protocol.SubjectBulk)
 	protocol.WriteTick(w, now, 32)
-	new(protocol.Records).Write(w, protocol.Record{Op: protocol.OpSpawn, Slot: index})
+	new(protocol.Entries).Write(w, protocol.Entry{Op: protocol.OpSpawn, Slot: index})
 	w.Append(body)
 
 	if s.bulk == nil {

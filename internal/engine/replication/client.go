@@ -20,7 +20,7 @@ type Outlet interface {
 // arrived. It is sent only the reliable stream until [Client.Play].
 type Client struct {
 	Link *link.Link[receipt]
-	// Explains means that the client has asked for the traces of what it predicts.
+	// Explains means that the client has asked for the summaries of what it predicts.
 	Explains bool
 
 	out    Outlet

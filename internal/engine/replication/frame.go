@@ -23,7 +23,7 @@ const (
 	// endBits is room for the end of a frame's datagram.
 	endBits = 8
 	// maxBodyBits is the largest update that fits a datagram with any header.
-	maxBodyBits = protocol.MaxBits - 256 - protocol.MaxRecordBits
+	maxBodyBits = protocol.MaxBits - 256 - protocol.MaxEntryBits
 	// absoluteAfter is the silence after which a client may have lost count of the
 	// ticks that the low bits leave out.
 	absoluteAfter = 1 << (protocol.TickBits - 3)
@@ -111,7 +111,7 @@ func (b *builder) choose(c *Client, budget int) (complete bool) {
 	return (total <= budget || b.ration(c, budget)) && complete
 }
 
-// cost estimates the bits of an update, with its update.
+// cost estimates the bits of an update, with its entry.
 func (u *update) cost() int { return int(u.body.length) + 4 }
 
 // urgent is the priority of what is sent whatever the budget.
@@ -170,18 +170,18 @@ func (b *builder) writeFrame(c *Client, complete bool) {
 		w.Bool(true)
 		frame.Write(w)
 
-		var records protocol.Records
+		var entries protocol.Entries
 		for ; len(updates) > 0; updates = updates[1:] {
 			u := &updates[0]
-			if w.Len()+protocol.MaxRecordBits+int(u.body.length)+endBits > protocol.MaxBits {
+			if w.Len()+protocol.MaxEntryBits+int(u.body.length)+endBits > protocol.MaxBits {
 				break
 			}
-			records.Write(w, u.Record)
+			entries.Write(w, u.Entry)
 			u.body.appendTo(w)
 			receipt.add(u.Slot)
 			slots[u.Slot].tell(frame.Tick)
 		}
-		records.Write(w, protocol.Record{Op: protocol.OpEnd})
+		entries.Write(w, protocol.Entry{Op: protocol.OpEnd})
 		w.Bool(complete && len(updates) == 0)
 
 		frame.Part++

@@ -14,7 +14,7 @@ const sleepAfter = 3 * time.Second
 
 // update is what a frame says about one entity, ready to be written.
 type update struct {
-	protocol.Record
+	protocol.Entry
 	body body
 }
 
@@ -146,7 +146,7 @@ func (b *builder) state(w *wire.Writer, c *Client, s *slot, base protocol.Baseli
 		trailer.HasChecksum, trailer.Checksum = true, uint32(sim.Checksum(&b.sum, snapshot, wire.Owner))
 	}
 	if c.Explains && t.Entity.Watch != nil {
-		trailer.Account = t.Trace
+		trailer.Summary = t.Summary
 	}
 	for t.Driver != c.viewer.Player || t.Entity.Policy == sim.Relay {
 		if trailer.Inputs == int(unheard) || t.Ran.At(now.Add(-sim.Ticks(trailer.Inputs))) == nil {

@@ -21,8 +21,8 @@ type Track struct {
 	Tenure uint32
 	// Ran holds the inputs that a forwarded entity ran with.
 	Ran *sim.InputLog
-	// Trace describes its last ticks while Entity.Watch is set.
-	Trace protocol.Account
+	// Summary describes its last ticks while Entity.Watch is set.
+	Summary protocol.Summary
 
 	// constant means that nothing that observers see has ever changed, and moving that
 	// its position changed on this tick.

@@ -44,11 +44,11 @@ const (
 	CatchingUp
 )
 
-// Entity is the present of one entity. Records are pooled: a pointer is good
+// Entity is the present of one entity. Entities are pooled: a pointer is good
 // until [World.Release].
 type Entity struct {
 	ID EntityID
-	// Index numbers the record densely, for tables kept beside the world.
+	// Index numbers the entities densely, for tables kept beside the world.
 	Index int
 	Kind  *Kind
 	// Born is the tick that made it. It first steps on the next.
@@ -67,7 +67,7 @@ type Entity struct {
 	// Watch is set while its corrections are being explained.
 	Watch *Watch
 
-	used      bool   // the record has held an entity before
+	used      bool   // it has been in the pool
 	children  int    // how many it spawned...
 	spawnedIn uint64 // ...in this run of a tick
 }

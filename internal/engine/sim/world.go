@@ -54,8 +54,8 @@ type World struct {
 	order   []*Entity // in the order that they run
 	pending []*Entity // added since order was last settled
 	byID    map[EntityID]*Entity
-	pools   [][]*Entity // released records, by kind
-	records int
+	pools   [][]*Entity // released entities, by kind
+	made    int         // counts the entities allocated
 	lastID  EntityID
 	roster  []Member
 	owners  owners
@@ -128,17 +128,17 @@ func (w *World) LastID() EntityID { return w.lastID }
 // SetLastID has the counting of ids go on from another, for a playback.
 func (w *World) SetLastID(id EntityID) { w.lastID = id }
 
-// Entities returns every settled record in running order, removed ones too.
+// Entities returns every settled entity in running order, removed ones too.
 func (w *World) Entities() []*Entity { return w.order }
 
-// Len returns the number of records in use.
+// Len returns the number of entities in use.
 func (w *World) Len() int { return len(w.byID) }
 
-// Pending returns the records added since the order was last settled.
+// Pending returns the entities added since the order was last settled.
 func (w *World) Pending() []*Entity { return w.pending }
 
-// Record returns the record with an id, whether or not the entity is alive.
-func (w *World) Record(id EntityID) *Entity { return w.byID[id] }
+// Lookup returns the entity with an id, whether or not it is alive.
+func (w *World) Lookup(id EntityID) *Entity { return w.byID[id] }
 
 // Find returns a living entity for a rule to use, or nil.
 func (w *World) Find(id EntityID) *Entity {
@@ -162,15 +162,15 @@ func (w *World) Use(e *Entity) bool {
 	return e.Alive
 }
 
-// Add makes a record that is not yet alive. If it comes from the pool, its
+// Add makes an entity that is not yet alive. If it comes from the pool, its
 // State is still that of the entity before.
 func (w *World) Add(k *Kind, id EntityID, born Tick) *Entity {
 	var e *Entity
 	if pool := w.pools[k.Index]; len(pool) > 0 {
 		e, w.pools[k.Index] = pool[len(pool)-1], pool[:len(pool)-1]
 	} else {
-		e = &Entity{Index: w.records, Kind: k, State: k.State.New(), Input: k.Input.New()}
-		w.records++
+		e = &Entity{Index: w.made, Kind: k, State: k.State.New(), Input: k.Input.New()}
+		w.made++
 	}
 	e.ID, e.Born, e.Alive, e.Mode, e.Header, e.Sight = id, born, false, 0, Header{}, Present()
 	e.Watch = nil
@@ -207,7 +207,7 @@ func runsBefore(a, b *Entity) int {
 	)
 }
 
-// Release returns to the pool the records for which done is true.
+// Release returns to the pool the entities for which done is true.
 func (w *World) Release(done func(*Entity) bool) {
 	w.Settle()
 	w.order = slices.DeleteFunc(w.order, func(e *Entity) bool {

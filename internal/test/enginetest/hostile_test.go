@@ -102,11 +102,11 @@ func (p *peer) claim(slot int, first foretick.Tick, view sim.Offset, inputs ...i
 func TestAnotherProtocolVersionIsRefusedInWords(t *testing.T) {
 	game := labtest.Walkers()
 	r := labtest.Start(t, game, lab.Config{})
-	var answers pipe
+	var answers labtest.Pipe
 	r.Server.Accept(0, &answers).Receive(0, hello(t, game, protocol.Version+1))
 	var reader wire.Reader
 	var goodbye protocol.Goodbye
-	_, err := protocol.Session(77).Open(&reader, answers.sent[0])
+	_, err := protocol.Session(77).Open(&reader, answers.Sent[0])
 	must(t, errors.Join(err, goodbye.Read(&reader)))
 	if client.Reason(goodbye.Reason) != client.ReasonVersion || !strings.Contains(goodbye.Message, "protocol version") {
 		t.Errorf("got %+v", goodbye)
@@ -252,25 +252,25 @@ func TestABadSpawnIsSkippedAndAMissingBaselineRejected(t *testing.T) {
 	var now time.Duration
 	game := labtest.Walkers()
 	c, p := serveByHand(t, game, &now)
-	spawn := func(w *wire.Writer, records *protocol.Records, slot, kind int) {
+	spawn := func(w *wire.Writer, records *protocol.Entries, slot, kind int) {
 		var block wire.Writer
 		(&protocol.Spawn{ID: foretick.EntityID(slot + 1), Kind: &sim.Kind{Index: kind}, Form: wire.Observers}).Write(&block)
 		protocol.WriteState(&block, &sim.Snapshot{State: sim.Fill(sim.TypeOf[walker]().New(), walker{Taps: 5})}, protocol.Baselines{}, wire.Observers)
-		records.Write(w, protocol.Record{Op: protocol.OpSpawn, Slot: slot})
+		records.Write(w, protocol.Entry{Op: protocol.OpSpawn, Slot: slot})
 		w.Uint(uint64(block.Len()))
 		w.Append(&block)
 	}
 	p.say(func(w *wire.Writer) {
-		var records protocol.Records
+		var records protocol.Entries
 		frame(w, 10)
 		spawn(w, &records, 0, 42)
 		spawn(w, &records, 1, 0)
-		records.Write(w, protocol.Record{})
+		records.Write(w, protocol.Entry{})
 		w.Bool(true)
 	})
 	p.say(func(w *wire.Writer) {
 		frame(w, 11)
-		new(protocol.Records).Write(w, protocol.Record{Op: protocol.OpDelta, Slot: 1, Basis: protocol.Basis{Age: 3}})
+		new(protocol.Entries).Write(w, protocol.Entry{Op: protocol.OpDelta, Slot: 1, Basis: protocol.Basis{Age: 3}})
 		w.Bits(0, 64)
 	})
 	got, ok := foretick.Get[*walker](c.World(), 2)
@@ -286,11 +286,11 @@ func TestAFailedReturnToViewLeavesTheLastState(t *testing.T) {
 		state := &sim.Snapshot{State: sim.Fill(sim.TypeOf[walker]().New(), walker{Taps: 5})}
 		record := func(tick foretick.Tick, op protocol.Op, body func(*wire.Writer)) {
 			p.say(func(w *wire.Writer) {
-				var records protocol.Records
+				var records protocol.Entries
 				frame(w, tick)
-				records.Write(w, protocol.Record{Op: op})
+				records.Write(w, protocol.Entry{Op: op})
 				body(w)
-				records.Write(w, protocol.Record{})
+				records.Write(w, protocol.Entry{})
 				w.Bool(true)
 			})
 		}
@@ -369,7 +369,7 @@ func FuzzServer(f *testing.F) {
 		var w wire.Writer
 		raw(whole)(&w)
 		p.deliver(p.session.Seal(nil, &w))
-		r.Server.Accept(r.Now(), new(pipe)).Receive(r.Now(), protocol.Session(0).Seal(nil, &w))
+		r.Server.Accept(r.Now(), new(labtest.Pipe)).Receive(r.Now(), protocol.Session(0).Seal(nil, &w))
 		r.Play(4 * tick)
 	})
 }
@@ -396,7 +396,7 @@ func FuzzClient(f *testing.F) {
 		empty := func(tick foretick.Tick) {
 			p.say(func(w *wire.Writer) {
 				frame(w, tick)
-				new(protocol.Records).Write(w, protocol.Record{})
+				new(protocol.Entries).Write(w, protocol.Entry{})
 				w.Bool(true)
 			})
 			update()

@@ -96,7 +96,7 @@ func TestTicksHalfTheTimelineAwayDoNotBreakAClient(t *testing.T) {
 		protocol.WriteState(&block, &sim.Snapshot{State: sim.TypeOf[walker]().New()}, protocol.Baselines{}, wire.Observers)
 		protocol.StartMessage(&message, protocol.SubjectBulk)
 		protocol.WriteTick(&message, at, 32)
-		new(protocol.Records).Write(&message, protocol.Record{Op: protocol.OpSpawn})
+		new(protocol.Entries).Write(&message, protocol.Entry{Op: protocol.OpSpawn})
 		message.Uint(uint64(block.Len()))
 		message.Append(&block)
 		p.link.Write(message.Bytes())
@@ -104,7 +104,7 @@ func TestTicksHalfTheTimelineAwayDoNotBreakAClient(t *testing.T) {
 	p.say(func(w *wire.Writer) {
 		w.Bool(true)
 		(&protocol.Frame{Tick: 1<<31 - 1, Absolute: true}).Write(w)
-		new(protocol.Records).Write(w, protocol.Record{})
+		new(protocol.Entries).Write(w, protocol.Entry{})
 		w.Bool(true)
 	})
 	must(t, c.Update(now))

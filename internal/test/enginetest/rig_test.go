@@ -1,4 +1,5 @@
-// Package enginetest tests server and client together, through the lab.
+// Package enginetest tests what belongs to server and client together: frames, and what
+// each makes of datagrams that no honest peer would send.
 package enginetest
 
 import (

@@ -1,6 +1,6 @@
 //go:build !race
 
-package observertest
+package replication_test
 
 import (
 	"runtime"
@@ -10,6 +10,8 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/internal/test/labtest"
+	"github.com/foretick/foretick/internal/test/observertest"
 	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/server"
 	"github.com/foretick/foretick/wire"
@@ -44,14 +46,14 @@ func (q *queue) drain(now time.Duration, receive func(time.Duration, []byte)) {
 func TestSteadyTickAllocatesNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that nothing else is counted
 	for _, workers := range []int{1, 3} {
-		game := newGame(foretick.Interest{Streaming: &foretick.Streaming{Budget: 16}, Detail: &foretick.Detail{}})
+		game := observertest.NewGame(foretick.Interest{Streaming: &foretick.Streaming{Budget: 16}, Detail: &foretick.Detail{}})
 		s, err := server.New(game, server.Config{Workers: workers}, 0)
-		must(t, err)
+		labtest.Must(t, err)
 		pipes := make([]pipe, 48)
 		for i := range pipes {
 			p := &pipes[i]
 			p.client, err = client.New(game, client.Config{})
-			must(t, err)
+			labtest.Must(t, err)
 			p.conn = s.Accept(0, p)
 			p.client.Connect(0, p.up.put)
 		}
@@ -67,14 +69,14 @@ func TestSteadyTickAllocatesNothing(t *testing.T) {
 			}
 			err := s.Update(now)
 			runtime.ReadMemStats(&after)
-			if must(t, err); tick >= warmUp {
+			if labtest.Must(t, err); tick >= warmUp {
 				stretches[(tick-warmUp)/stretch] += after.Mallocs - before.Mallocs
 			}
 			for i := range pipes {
 				p := &pipes[i]
 				p.down.drain(now, p.client.Receive)
 				testgame.Steer(p.client, testgame.Input{X: 50, Aim: wire.AimFromAngles(float64(tick), 0)})
-				must(t, p.client.Update(now))
+				labtest.Must(t, p.client.Update(now))
 			}
 		}
 		if stats, allocations := s.Stats(), slices.Min(stretches[:]); allocations > 0 || stats.Slowed == 0 || stats.Inputs < 48*150 {

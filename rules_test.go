@@ -1,4 +1,4 @@
-package enginetest
+package foretick_test
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package enginetest
+package server_test
 
 import (
 	"errors"
@@ -34,7 +34,7 @@ func TestBadDatagramsAreDroppedAndCounted(t *testing.T) {
 		}
 		return false
 	}
-	r := labtest.Start(t, labtest.Walkers(), lab.Config{Link: lab.Link{RTT: 50 * ms, Drop: record}})
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Link: lab.Link{RTT: 50 * time.Millisecond, Drop: record}})
 	p := r.Add(testgame.Wander)
 	r.Settle()
 	random, sent := dmath.NewRand(1), uint64(0)
@@ -50,16 +50,16 @@ func TestBadDatagramsAreDroppedAndCounted(t *testing.T) {
 			}
 		}
 		sent += 4
-		r.Play(tick)
+		r.Play(time.Second / 30)
 	}
-	r.Play(second)
+	r.Play(time.Second)
 	if s, c, got := r.Server.Stats(), p.Client.Stats(), r.Report(); s.BadDatagrams != sent || c.BadDatagrams != sent || got.Corrections+got.LateInputs > 0 {
 		t.Errorf("of %d each way, the server counts %d and the client %d; %+v", sent, s.BadDatagrams, c.BadDatagrams, got)
 	}
 }
 
 func TestRefusalsSayWhy(t *testing.T) {
-	r := labtest.Start(t, labtest.Walkers(), lab.Config{Link: lab.Link{RTT: 50 * ms}, Server: server.Config{
+	r := labtest.Start(t, labtest.Walkers(), lab.Config{Link: lab.Link{RTT: 50 * time.Millisecond}, Server: server.Config{
 		MaxPlayers: 1,
 		Admit: func(r server.Request) (server.Identity, error) {
 			if r.Token != "good" {
@@ -70,16 +70,16 @@ func TestRefusalsSayWhy(t *testing.T) {
 	}})
 	join := func(token string, game *foretick.Game) *lab.Player {
 		p := r.AddWith(lab.PlayerConfig{Client: &client.Config{Token: token}, Game: game})
-		r.Play(second)
+		r.Play(time.Second)
 		return p
 	}
 	expectDisconnect(t, join("good", labtest.Walkers(labtest.BallKind(foretick.Full))).Err(), client.ReasonSchema, "same rules")
 	expectDisconnect(t, join("bad", nil).Err(), client.ReasonDenied, "no good")
 	p := join("good", nil)
-	must(t, p.Err())
+	labtest.Must(t, p.Err())
 	expectDisconnect(t, join("good", nil).Err(), client.ReasonFull, "limit is 1")
 	r.Server.Kick(p.Client.Player(), "no running")
-	r.Play(second)
+	r.Play(time.Second)
 	expectDisconnect(t, p.Err(), client.ReasonKicked, "no running")
 	if got := r.Server.Stats(); got.Refusals != 3 || got.Entities != 0 || got.Connections != 0 {
 		t.Errorf("%+v", got)
@@ -93,34 +93,34 @@ func TestADroppedPlayerResumesWithinTheGrace(t *testing.T) {
 			left++
 		}
 	}
-	link := lab.Link{RTT: 100 * ms}
+	link := lab.Link{RTT: 100 * time.Millisecond}
 	r := labtest.Start(t, game, lab.Config{Link: link})
 	p := r.Add(nil)
-	labtest.Steer(p, input{X: 127})
+	labtest.Steer(p, testgame.Input{X: 127})
 	r.Settle()
 	id, _ := r.Truth(p)
 	drop := func(d time.Duration) foretick.EntityID {
-		must(t, p.SetLink(lab.Link{Loss: 1}))
+		labtest.Must(t, p.SetLink(lab.Link{Loss: 1}))
 		r.Play(d)
 		expectDisconnect(t, p.Err(), client.ReasonTimeout, "nothing")
-		must(t, p.SetLink(link))
+		labtest.Must(t, p.SetLink(link))
 		p.Reconnect()
 		r.Settle()
 		before := labtest.Predicted(p).Position.X
-		r.Play(second)
+		r.Play(time.Second)
 		if got := r.Report(); labtest.Predicted(p).Position.X-before < 5.5 || got.Corrections > 0 {
 			t.Errorf("after %v the player is not in control: %+v", d, got)
 		}
 		now, _ := r.Truth(p)
 		return now
 	}
-	if drop(20*second) != id || left != 0 || r.Server.Stats().Resumes != 1 {
+	if drop(20*time.Second) != id || left != 0 || r.Server.Stats().Resumes != 1 {
 		t.Errorf("it did not get its walker back: %+v", r.Server.Stats())
 	}
-	if drop(45*second) == id || left != 1 {
+	if drop(45*time.Second) == id || left != 1 {
 		t.Errorf("its walker outlasted the grace")
 	}
-	must(t, r.Server.Close("back at noon"))
+	labtest.Must(t, r.Server.Close("back at noon"))
 	if left != 2 {
 		t.Errorf("the game was given %d walkers to save; want 2", left)
 	}
@@ -140,56 +140,43 @@ func TestASecondJoinOfAnAccountTakesThePlayerOver(t *testing.T) {
 	}
 }
 
-// pipe is a perfect link that a test drives by hand.
-type pipe struct{ sent [][]byte }
-
-func (p *pipe) Send(datagram []byte) { p.sent = append(p.sent, slices.Clone(datagram)) }
-func (p *pipe) Close()               {}
-
-func (p *pipe) drain(receive func([]byte)) {
-	sent := p.sent
-	p.sent = nil
-	for _, datagram := range sent {
-		receive(datagram)
-	}
-}
-
+// labtest.Pipe is a perfect link that a test drives by hand.
 func TestPacketsFromAnotherServerAreIgnored(t *testing.T) {
 	game := labtest.Walkers()
 	c, err := client.New(game, client.Config{})
-	must(t, err)
+	labtest.Must(t, err)
 	now := time.Duration(0)
 	join := func(first foretick.Tick) (*server.Server, func()) {
 		s, err := server.New(game, server.Config{StartTick: first}, now)
-		must(t, err)
-		var up, down pipe
+		labtest.Must(t, err)
+		var up, down labtest.Pipe
 		conn := s.Accept(now, &down)
 		c.Connect(now, up.Send)
 		return s, func() {
-			up.drain(func(datagram []byte) { conn.Receive(now, datagram) })
-			must(t, s.Update(now))
-			down.drain(func(datagram []byte) { c.Receive(now, datagram) })
+			up.Drain(func(datagram []byte) { conn.Receive(now, datagram) })
+			labtest.Must(t, s.Update(now))
+			down.Drain(func(datagram []byte) { c.Receive(now, datagram) })
 		}
 	}
 	play := func(d time.Duration, servers ...func()) {
-		for end := now + d; now < end; now += 10 * ms {
-			must(t, c.Update(now))
+		for end := now + d; now < end; now += 10 * time.Millisecond {
+			labtest.Must(t, c.Update(now))
 			for _, serve := range servers {
 				serve()
 			}
 		}
 	}
 	_, serveOld := join(100_000)
-	testgame.Steer(c, input{X: 127})
-	play(3*second, serveOld)
-	testgame.Steer(c, input{})
+	testgame.Steer(c, testgame.Input{X: 127})
+	play(3*time.Second, serveOld)
+	testgame.Steer(c, testgame.Input{})
 	s, serveNew := join(0)
-	play(2*second, serveOld, serveNew)
+	play(2*time.Second, serveOld, serveNew)
 
 	before := c.Stats()
 	_, truth := testgame.Own(s.World(), c.Player())
 	truth.Position.Z = 4
-	play(second, serveOld, serveNew)
+	play(time.Second, serveOld, serveNew)
 	after := c.Stats()
 	if _, got := testgame.Own(c.World(), c.Player()); *got != *truth || after.Corrections != before.Corrections+1 || after.BadDatagrams < 80 || after.Predicted > 100 {
 		t.Errorf("the client has %+v; %+v", got, after)
