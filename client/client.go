@@ -143,8 +143,8 @@ func New(game *foretick.Game, config Config) (*Client, error) {
 		random:     rand.New(rand.NewPCG(cmp.Or(config.Seed, rand.Uint64()), 0)),
 		overrides:  map[sim.EntityID]sim.Policy{},
 		predicting: true,
-		resume:     inventKey(),
 	}
+	c.resume = c.inventKey()
 	c.tapHandle = tap.NewHandle(&c.tap)
 	c.untypedAccess = untyped.Grant((*untypedClient)(c))
 	return c, c.SetToken(config.Token)
@@ -241,7 +241,7 @@ func (c *Client) Close() {
 	for range protocol.Farewells {
 		c.transmit(c.session)
 	}
-	c.resume = inventKey()
+	c.resume = c.inventKey()
 	c.end(&Disconnect{ReasonLeft, "the client was closed"})
 }
 

@@ -2,7 +2,6 @@ package client
 
 import (
 	"encoding/binary"
-	"math/rand/v2"
 
 	"github.com/foretick/foretick/internal/engine/protocol"
 )
@@ -26,8 +25,8 @@ func (c *Client) readLastMessages() {
 
 // inventKey makes up a resume key. Until the server has given the real one, it lets a
 // Hello on another transport carry on the join that the first began.
-func inventKey() (key protocol.ResumeKey) {
-	binary.LittleEndian.PutUint64(key[:], rand.Uint64())
-	binary.LittleEndian.PutUint64(key[8:], rand.Uint64())
+func (c *Client) inventKey() (key protocol.ResumeKey) {
+	binary.LittleEndian.PutUint64(key[:], c.random.Uint64())
+	binary.LittleEndian.PutUint64(key[8:], c.random.Uint64())
 	return key
 }

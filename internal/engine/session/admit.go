@@ -102,7 +102,7 @@ type firstHello struct {
 }
 
 func (f firstHello) repeatedBy(hello *protocol.Hello) bool {
-	return f.key != protocol.ResumeKey{} && sameKey(f.key, hello.Resume) && f.token == hello.Token
+	return f.token != "" && f.key != protocol.ResumeKey{} && sameKey(f.key, hello.Resume) && f.token == hello.Token
 }
 
 func sameKey(a, b protocol.ResumeKey) bool { return subtle.ConstantTimeCompare(a[:], b[:]) == 1 }
