@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"slices"
 	"time"
 
 	"github.com/foretick/foretick/kit/content"
@@ -11,6 +12,9 @@ import (
 // Export returns the lasting part of a character, for [Character.Import] in this
 // world or another. It leaves out the place, a cast under way, the pet and the
 // bonuses of regions. Only the server has all that it needs.
+//
+// An export is a copy of the kit's numbers as they stand. To save a player's character
+// use package lasting, which adds the game's own fields and follows changes to content.
 func (c Character) Export() ([]byte, error) {
 	if !c.w.IsServer() {
 		return nil, ErrNotServer
@@ -27,7 +31,9 @@ func (c Character) Export() ([]byte, error) {
 		r.combat = c.until(c.CombatEnds)
 	}
 	c.exportAttributes(&r)
-	c.exportBuffs(&r)
+	for _, b := range c.Buffs {
+		r.buffs = append(r.buffs, c.exportBuff(b))
+	}
 	for _, known := range c.Abilities {
 		a := abilityRecord{ability: c.rules.Abilities.ID(known.Ability)}
 		for _, module := range known.Modules {
@@ -37,11 +43,15 @@ func (c Character) Export() ([]byte, error) {
 		}
 		r.abilities = append(r.abilities, a)
 	}
-	return recordFormat().Encode(r.code), nil
+	format := recordFormat()
+	if !slices.ContainsFunc(slices.Concat(r.equipment, r.inventory), func(i itemRecord) bool { return i.rolls != "" }) {
+		format.Version = 1 // which earlier releases read too
+	}
+	return format.Encode(r.code), nil
 }
 
-// lasting reports a kind of bonus that nothing else in a record would bring back.
-func lasting(kind attribute.Kind) bool {
+// exportable reports a kind of bonus that nothing else in a record would bring back.
+func exportable(kind attribute.Kind) bool {
 	return kind == attribute.Difficulty || kind == attribute.Creature
 }
 
@@ -51,7 +61,7 @@ func (c Character) exportAttributes(r *record) {
 		r.bases = append(r.bases, bonusRecord{attribute: id(a.Attribute), amount: a.Base})
 	}
 	for _, e := range c.Ledger {
-		if lasting(e.Source.Kind) {
+		if exportable(e.Source.Kind) {
 			r.bonuses = append(r.bonuses, bonusRecord{id(e.Attribute), e.Amount, uint8(e.Source.Kind), e.Source.ID, e.Line})
 		}
 	}
@@ -64,18 +74,16 @@ func (c Character) exportAttributes(r *record) {
 	}
 }
 
-func (c Character) exportBuffs(r *record) {
-	for _, b := range c.Buffs {
-		d := c.rules.Buffs.At(b.Buff)
-		saved := buffRecord{buff: c.rules.Buffs.ID(b.Buff), stacks: b.Stacks, ramp: b.Ramp, shield: b.Shield}
-		if !d.Permanent {
-			saved.expires = c.until(b.Expires)
-		}
-		if d.Interval > 0 {
-			saved.due = c.until(b.Due)
-		}
-		r.buffs = append(r.buffs, saved)
+func (c Character) exportBuff(b Buff) buffRecord {
+	d := c.rules.Buffs.At(b.Buff)
+	saved := buffRecord{buff: c.rules.Buffs.ID(b.Buff), stacks: b.Stacks, ramp: b.Ramp, shield: b.Shield}
+	if !d.Permanent {
+		saved.expires = c.until(b.Expires)
 	}
+	if d.Interval > 0 {
+		saved.due = c.until(b.Due)
+	}
+	return saved
 }
 
 func exportCooldowns[T any](c Character, list []Cooldown, table *content.Table[T]) (saved []cooldownRecord) {
@@ -88,7 +96,7 @@ func exportCooldowns[T any](c Character, list []Cooldown, table *content.Table[T
 
 func (c Character) exportItems(list []Item) (saved []itemRecord) {
 	for _, i := range list {
-		saved = append(saved, itemRecord{c.rules.Items.ID(i.Item), i.ID, i.Seed, i.Place, i.Count})
+		saved = append(saved, itemRecord{c.rules.Items.ID(i.Item), i.ID, i.Seed, i.Place, i.Count, i.Rolls})
 	}
 	return saved
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/foretick/foretick/kit/movement"
 	"github.com/foretick/foretick/kit/region"
 	"github.com/foretick/foretick/wire"
-	"github.com/foretick/foretick/wire/field"
+	field2 "github.com/foretick/foretick/wire/field"
 )
 
 var sharedCastCodec struct {
@@ -137,6 +137,28 @@ func (Overflow) Codec() *wire.Codec[Overflow] {
 	return sharedOverflowCodec.codec
 }
 
+var sharedGoodsCodec struct {
+	once  sync.Once
+	codec *wire.Codec[Goods]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends Goods.
+func (Goods) Codec() *wire.Codec[Goods] {
+	sharedGoodsCodec.once.Do(func() { sharedGoodsCodec.codec = buildGoodsCodec() })
+	return sharedGoodsCodec.codec
+}
+
+var sharedLootCodec struct {
+	once  sync.Once
+	codec *wire.Codec[Loot]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends Loot.
+func (Loot) Codec() *wire.Codec[Loot] {
+	sharedLootCodec.once.Do(func() { sharedLootCodec.codec = buildLootCodec() })
+	return sharedLootCodec.codec
+}
+
 var sharedObjectCodec struct {
 	once  sync.Once
 	codec *wire.Codec[Object]
@@ -172,12 +194,12 @@ func (Input) Codec() *wire.Codec[Input] {
 
 func buildCastCodec() *wire.Codec[Cast] {
 	var zero Cast
-	abilityField := field.New("Ability", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	itemField := field.New("Item", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	stageField := field.New("Stage", "uint8", "bits=2", wire.Everyone,
-		field.Int[CastStage](wire.Precision{Bits: 2}))
+	abilityField := field2.New("Ability", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	itemField := field2.New("Item", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	stageField := field2.New("Stage", "uint8", "bits=2", wire.Everyone,
+		field2.Int[CastStage](wire.Precision{Bits: 2}))
 	changes := func(a, b *Cast, to wire.Audience) (changed [3]bool) {
 		changed[0] = a.Ability != b.Ability
 		changed[1] = a.Item != b.Item
@@ -222,7 +244,7 @@ func buildCastCodec() *wire.Codec[Cast] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Cast, base wire.Baseline[Cast], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -244,7 +266,7 @@ func buildCastCodec() *wire.Codec[Cast] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Cast, base wire.Baseline[Cast], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [3]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -291,14 +313,14 @@ func buildCastCodec() *wire.Codec[Cast] {
 
 func buildShotCodec() *wire.Codec[Shot] {
 	var zero Shot
-	abilityField := field.New("Ability", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	targetField := field.New("Target", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
-	fromField := field.New("From", "Vec3", "step=0.05", wire.Everyone,
-		field.Vec3(wire.Precision{Step: 0.05, Blend: true}))
-	pathField := field.New("Path", "Vec3", "step=0.05", wire.Everyone,
-		field.Vec3(wire.Precision{Step: 0.05, Blend: true}))
+	abilityField := field2.New("Ability", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	targetField := field2.New("Target", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	fromField := field2.New("From", "Vec3", "step=0.05", wire.Everyone,
+		field2.Vec3(wire.Precision{Step: 0.05, Blend: true}))
+	pathField := field2.New("Path", "Vec3", "step=0.05", wire.Everyone,
+		field2.Vec3(wire.Precision{Step: 0.05, Blend: true}))
 	changes := func(a, b *Shot, to wire.Audience) (changed [4]bool) {
 		changed[0] = a.Ability != b.Ability
 		changed[1] = a.Target != b.Target
@@ -351,7 +373,7 @@ func buildShotCodec() *wire.Codec[Shot] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Shot, base wire.Baseline[Shot], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -377,7 +399,7 @@ func buildShotCodec() *wire.Codec[Shot] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Shot, base wire.Baseline[Shot], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [4]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -431,14 +453,14 @@ func buildShotCodec() *wire.Codec[Shot] {
 
 func buildImpactCodec() *wire.Codec[Impact] {
 	var zero Impact
-	abilityField := field.New("Ability", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	targetField := field.New("Target", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
-	pointField := field.New("Point", "Vec3", "step=0.05", wire.Everyone,
-		field.Vec3(wire.Precision{Step: 0.05, Blend: true}))
-	lastField := field.New("Last", "bool", "", wire.Everyone,
-		field.Bool[bool]())
+	abilityField := field2.New("Ability", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	targetField := field2.New("Target", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	pointField := field2.New("Point", "Vec3", "step=0.05", wire.Everyone,
+		field2.Vec3(wire.Precision{Step: 0.05, Blend: true}))
+	lastField := field2.New("Last", "bool", "", wire.Everyone,
+		field2.Bool[bool]())
 	changes := func(a, b *Impact, to wire.Audience) (changed [4]bool) {
 		changed[0] = a.Ability != b.Ability
 		changed[1] = a.Target != b.Target
@@ -490,7 +512,7 @@ func buildImpactCodec() *wire.Codec[Impact] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Impact, base wire.Baseline[Impact], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -516,7 +538,7 @@ func buildImpactCodec() *wire.Codec[Impact] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Impact, base wire.Baseline[Impact], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [4]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -569,10 +591,10 @@ func buildImpactCodec() *wire.Codec[Impact] {
 
 func buildTimeCodec() *wire.Codec[foretick.Time] {
 	var zero foretick.Time
-	tickField := field.New("Tick", "uint32", "", wire.Everyone,
-		field.Int[sim.Tick](wire.Precision{}))
-	fractionField := field.New("Fraction", "uint8", "", wire.Everyone,
-		field.Int[uint8](wire.Precision{}))
+	tickField := field2.New("Tick", "uint32", "", wire.Everyone,
+		field2.Int[sim.Tick](wire.Precision{}))
+	fractionField := field2.New("Fraction", "uint8", "", wire.Everyone,
+		field2.Int[uint8](wire.Precision{}))
 	changes := func(a, b *foretick.Time, to wire.Audience) (changed [2]bool) {
 		changed[0] = a.Tick != b.Tick
 		changed[1] = a.Fraction != b.Fraction
@@ -610,7 +632,7 @@ func buildTimeCodec() *wire.Codec[foretick.Time] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *foretick.Time, base wire.Baseline[foretick.Time], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -628,7 +650,7 @@ func buildTimeCodec() *wire.Codec[foretick.Time] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *foretick.Time, base wire.Baseline[foretick.Time], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [2]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -670,17 +692,17 @@ func buildTimeCodec() *wire.Codec[foretick.Time] {
 
 func buildVerdictCodec() *wire.Codec[Verdict] {
 	var zero Verdict
-	abilityField := field.New("Ability", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	serialField := field.New("Serial", "uint32", "", wire.Everyone,
-		field.Int[uint32](wire.Precision{}))
-	targetField := field.New("Target", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
-	seenField := field.New("Seen", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
-	positionField := field.New("Position", "Vec3", "", wire.Everyone,
-		field.Vec3(wire.Precision{Blend: true}))
-	timeField := field.New("Time", "Time", "", wire.Everyone,
+	abilityField := field2.New("Ability", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	serialField := field2.New("Serial", "uint32", "", wire.Everyone,
+		field2.Int[uint32](wire.Precision{}))
+	targetField := field2.New("Target", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	seenField := field2.New("Seen", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	positionField := field2.New("Position", "Vec3", "", wire.Everyone,
+		field2.Vec3(wire.Precision{Blend: true}))
+	timeField := field2.New("Time", "Time", "", wire.Everyone,
 		buildTimeCodec())
 	changes := func(a, b *Verdict, to wire.Audience) (changed [6]bool) {
 		changed[0] = a.Ability != b.Ability
@@ -747,7 +769,7 @@ func buildVerdictCodec() *wire.Codec[Verdict] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Verdict, base wire.Baseline[Verdict], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -781,7 +803,7 @@ func buildVerdictCodec() *wire.Codec[Verdict] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Verdict, base wire.Baseline[Verdict], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [6]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -847,16 +869,16 @@ func buildVerdictCodec() *wire.Codec[Verdict] {
 
 func buildReportCodec() *wire.Codec[Report] {
 	var zero Report
-	sourceField := field.New("Source", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
-	kindField := field.New("Kind", "uint8", "bits=2", wire.Everyone,
-		field.Int[ReportKind](wire.Precision{Bits: 2}))
-	damageTypeField := field.New("DamageType", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	amountField := field.New("Amount", "uint32", "", wire.Everyone,
-		field.Int[uint32](wire.Precision{}))
-	hitsField := field.New("Hits", "uint16", "", wire.Everyone,
-		field.Int[uint16](wire.Precision{}))
+	sourceField := field2.New("Source", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	kindField := field2.New("Kind", "uint8", "bits=2", wire.Everyone,
+		field2.Int[ReportKind](wire.Precision{Bits: 2}))
+	damageTypeField := field2.New("DamageType", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	amountField := field2.New("Amount", "uint32", "", wire.Everyone,
+		field2.Int[uint32](wire.Precision{}))
+	hitsField := field2.New("Hits", "uint16", "", wire.Everyone,
+		field2.Int[uint16](wire.Precision{}))
 	changes := func(a, b *Report, to wire.Audience) (changed [5]bool) {
 		changed[0] = a.Source != b.Source
 		changed[1] = a.Kind != b.Kind
@@ -914,7 +936,7 @@ func buildReportCodec() *wire.Codec[Report] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Report, base wire.Baseline[Report], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -944,7 +966,7 @@ func buildReportCodec() *wire.Codec[Report] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Report, base wire.Baseline[Report], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [5]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -1001,14 +1023,14 @@ func buildReportCodec() *wire.Codec[Report] {
 
 func buildDealtCodec() *wire.Codec[Dealt] {
 	var zero Dealt
-	targetField := field.New("Target", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
-	kindField := field.New("Kind", "uint8", "bits=2", wire.Everyone,
-		field.Int[ReportKind](wire.Precision{Bits: 2}))
-	damageTypeField := field.New("DamageType", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	amountField := field.New("Amount", "uint32", "", wire.Everyone,
-		field.Int[uint32](wire.Precision{}))
+	targetField := field2.New("Target", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	kindField := field2.New("Kind", "uint8", "bits=2", wire.Everyone,
+		field2.Int[ReportKind](wire.Precision{Bits: 2}))
+	damageTypeField := field2.New("DamageType", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	amountField := field2.New("Amount", "uint32", "", wire.Everyone,
+		field2.Int[uint32](wire.Precision{}))
 	changes := func(a, b *Dealt, to wire.Audience) (changed [4]bool) {
 		changed[0] = a.Target != b.Target
 		changed[1] = a.Kind != b.Kind
@@ -1060,7 +1082,7 @@ func buildDealtCodec() *wire.Codec[Dealt] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Dealt, base wire.Baseline[Dealt], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -1086,7 +1108,7 @@ func buildDealtCodec() *wire.Codec[Dealt] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Dealt, base wire.Baseline[Dealt], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [4]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -1138,10 +1160,10 @@ func buildDealtCodec() *wire.Codec[Dealt] {
 
 func buildBuffChangeCodec() *wire.Codec[BuffChange] {
 	var zero BuffChange
-	buffField := field.New("Buff", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	lostField := field.New("Lost", "bool", "", wire.Everyone,
-		field.Bool[bool]())
+	buffField := field2.New("Buff", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	lostField := field2.New("Lost", "bool", "", wire.Everyone,
+		field2.Bool[bool]())
 	changes := func(a, b *BuffChange, to wire.Audience) (changed [2]bool) {
 		changed[0] = a.Buff != b.Buff
 		changed[1] = a.Lost != b.Lost
@@ -1179,7 +1201,7 @@ func buildBuffChangeCodec() *wire.Codec[BuffChange] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *BuffChange, base wire.Baseline[BuffChange], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -1197,7 +1219,7 @@ func buildBuffChangeCodec() *wire.Codec[BuffChange] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *BuffChange, base wire.Baseline[BuffChange], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [2]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -1239,10 +1261,10 @@ func buildBuffChangeCodec() *wire.Codec[BuffChange] {
 
 func buildHiddenBuffChangeCodec() *wire.Codec[HiddenBuffChange] {
 	var zero HiddenBuffChange
-	buffField := field.New("Buff", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	lostField := field.New("Lost", "bool", "", wire.Everyone,
-		field.Bool[bool]())
+	buffField := field2.New("Buff", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	lostField := field2.New("Lost", "bool", "", wire.Everyone,
+		field2.Bool[bool]())
 	changes := func(a, b *HiddenBuffChange, to wire.Audience) (changed [2]bool) {
 		changed[0] = a.Buff != b.Buff
 		changed[1] = a.Lost != b.Lost
@@ -1280,7 +1302,7 @@ func buildHiddenBuffChangeCodec() *wire.Codec[HiddenBuffChange] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *HiddenBuffChange, base wire.Baseline[HiddenBuffChange], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -1298,7 +1320,7 @@ func buildHiddenBuffChangeCodec() *wire.Codec[HiddenBuffChange] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *HiddenBuffChange, base wire.Baseline[HiddenBuffChange], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [2]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -1340,8 +1362,8 @@ func buildHiddenBuffChangeCodec() *wire.Codec[HiddenBuffChange] {
 
 func buildDeathCodec() *wire.Codec[Death] {
 	var zero Death
-	killerField := field.New("Killer", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
+	killerField := field2.New("Killer", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
 	changes := func(a, b *Death, to wire.Audience) (changed [1]bool) {
 		changed[0] = a.Killer != b.Killer
 		return changed
@@ -1374,7 +1396,7 @@ func buildDeathCodec() *wire.Codec[Death] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Death, base wire.Baseline[Death], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -1388,7 +1410,7 @@ func buildDeathCodec() *wire.Codec[Death] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Death, base wire.Baseline[Death], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [1]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -1425,8 +1447,8 @@ func buildDeathCodec() *wire.Codec[Death] {
 
 func buildRevivalCodec() *wire.Codec[Revival] {
 	var zero Revival
-	reviverField := field.New("Reviver", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
+	reviverField := field2.New("Reviver", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
 	changes := func(a, b *Revival, to wire.Audience) (changed [1]bool) {
 		changed[0] = a.Reviver != b.Reviver
 		return changed
@@ -1459,7 +1481,7 @@ func buildRevivalCodec() *wire.Codec[Revival] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Revival, base wire.Baseline[Revival], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -1473,7 +1495,7 @@ func buildRevivalCodec() *wire.Codec[Revival] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Revival, base wire.Baseline[Revival], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [1]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -1510,8 +1532,8 @@ func buildRevivalCodec() *wire.Codec[Revival] {
 
 func buildOverflowCodec() *wire.Codec[Overflow] {
 	var zero Overflow
-	abilityField := field.New("Ability", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
+	abilityField := field2.New("Ability", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
 	changes := func(a, b *Overflow, to wire.Audience) (changed [1]bool) {
 		changed[0] = a.Ability != b.Ability
 		return changed
@@ -1543,7 +1565,7 @@ func buildOverflowCodec() *wire.Codec[Overflow] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Overflow, base wire.Baseline[Overflow], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -1557,7 +1579,7 @@ func buildOverflowCodec() *wire.Codec[Overflow] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Overflow, base wire.Baseline[Overflow], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [1]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -1592,10 +1614,400 @@ func buildOverflowCodec() *wire.Codec[Overflow] {
 	}
 }
 
+func buildUniqueIDCodec() *wire.Codec[foretick.UniqueID] {
+	var zero foretick.UniqueID
+	highField := field2.New("High", "uint64", "", wire.Everyone,
+		field2.Int[uint64](wire.Precision{}))
+	lowField := field2.New("Low", "uint64", "", wire.Everyone,
+		field2.Int[uint64](wire.Precision{}))
+	changes := func(a, b *foretick.UniqueID, to wire.Audience) (changed [2]bool) {
+		changed[0] = a.High != b.High
+		changed[1] = a.Low != b.Low
+		return changed
+	}
+	return &wire.Codec[foretick.UniqueID]{
+		Schema: wire.Schema{Type: "UniqueID", Fields: []wire.Schema{
+			highField.Schema,
+			lowField.Schema,
+		}},
+		Quantize: func(v, last *foretick.UniqueID) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			return err
+		},
+		Publish: func(dst, src, last *foretick.UniqueID) {
+			if last == nil {
+				last = &zero
+			}
+			dst.High = src.High
+			dst.Low = src.Low
+		},
+		Equal: func(a, b *foretick.UniqueID, to wire.Audience) bool {
+			return a.High == b.High &&
+				a.Low == b.Low
+		},
+		Near: func(a, b *foretick.UniqueID) bool {
+			return a.High == b.High &&
+				a.Low == b.Low
+		},
+		Diff: func(dst []wire.Difference, a, b *foretick.UniqueID, to wire.Audience) []wire.Difference {
+			dst = highField.Compare(dst, &a.High, &b.High, to)
+			dst = lowField.Compare(dst, &a.Low, &b.Low, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *foretick.UniqueID, base wire.Baseline[foretick.UniqueID], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+			}
+			if changed[0] {
+				highField.Write(w, &v.High, &last.High, &older.High, d)
+			}
+			if changed[1] {
+				lowField.Write(w, &v.Low, &last.Low, &older.Low, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *foretick.UniqueID, base wire.Baseline[foretick.UniqueID], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [2]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+			}
+			*v = zero
+			highField.Read(r, changed[0], &v.High, &last.High, &older.High, d)
+			lowField.Read(r, changed[1], &v.Low, &last.Low, &older.Low, d)
+		},
+		Blend: func(dst, a, b *foretick.UniqueID, t float64) {
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.High = at.High
+			dst.Low = at.Low
+		},
+		Shift: func(v, from, to *foretick.UniqueID, k float64) {
+		},
+		Strip: func(v *foretick.UniqueID) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *foretick.UniqueID) {
+		},
+		Flatten: func(dst []float64, v *foretick.UniqueID) []float64 {
+			dst = highField.Flatten(dst, &v.High)
+			dst = lowField.Flatten(dst, &v.Low)
+			return dst
+		},
+		Unflatten: func(v *foretick.UniqueID, src []float64) (_ []float64, err error) {
+			src, err = highField.Take(err, &v.High, src)
+			src, err = lowField.Take(err, &v.Low, src)
+			return src, err
+		},
+	}
+}
+
+func buildGoodsCodec() *wire.Codec[Goods] {
+	var zero Goods
+	idField := field2.New("ID", "UniqueID", "server", wire.ServerOnly,
+		buildUniqueIDCodec())
+	itemField := field2.New("Item", "string", "cap=64", wire.Everyone,
+		field2.Text[string](64))
+	countField := field2.New("Count", "uint16", "", wire.Everyone,
+		field2.Int[uint16](wire.Precision{}))
+	rollsField := field2.New("Rolls", "string", "cap=16384", wire.Everyone,
+		field2.Text[string](16384))
+	seedField := field2.New("Seed", "uint32", "", wire.Everyone,
+		field2.Int[uint32](wire.Precision{}))
+	changes := func(a, b *Goods, to wire.Audience) (changed [5]bool) {
+		if to == wire.Server {
+			changed[0] = !idField.Equal(&a.ID, &b.ID, to)
+		}
+		changed[1] = a.Item != b.Item
+		changed[2] = a.Count != b.Count
+		changed[3] = a.Rolls != b.Rolls
+		changed[4] = a.Seed != b.Seed
+		return changed
+	}
+	return &wire.Codec[Goods]{
+		Schema: wire.Schema{Type: "Goods", Fields: []wire.Schema{
+			idField.Schema,
+			itemField.Schema,
+			countField.Schema,
+			rollsField.Schema,
+			seedField.Schema,
+		}},
+		Quantize: func(v, last *Goods) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = idField.Round(err, &v.ID, &last.ID)
+			err = itemField.Round(err, &v.Item, &last.Item)
+			err = rollsField.Round(err, &v.Rolls, &last.Rolls)
+			return err
+		},
+		Publish: func(dst, src, last *Goods) {
+			if last == nil {
+				last = &zero
+			}
+			dst.ID = zero.ID
+			dst.Item = src.Item
+			dst.Count = src.Count
+			dst.Rolls = src.Rolls
+			dst.Seed = src.Seed
+		},
+		Equal: func(a, b *Goods, to wire.Audience) bool {
+			return (to != wire.Server || idField.Equal(&a.ID, &b.ID, to)) &&
+				a.Item == b.Item &&
+				a.Count == b.Count &&
+				a.Rolls == b.Rolls &&
+				a.Seed == b.Seed
+		},
+		Near: func(a, b *Goods) bool {
+			return a.Item == b.Item &&
+				a.Count == b.Count &&
+				a.Rolls == b.Rolls &&
+				a.Seed == b.Seed
+		},
+		Diff: func(dst []wire.Difference, a, b *Goods, to wire.Audience) []wire.Difference {
+			dst = idField.Compare(dst, &a.ID, &b.ID, to)
+			dst = itemField.Compare(dst, &a.Item, &b.Item, to)
+			dst = countField.Compare(dst, &a.Count, &b.Count, to)
+			dst = rollsField.Compare(dst, &a.Rolls, &b.Rolls, to)
+			dst = seedField.Compare(dst, &a.Seed, &b.Seed, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Goods, base wire.Baseline[Goods], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				if to == wire.Server {
+					w.Bool(changed[0])
+				}
+				w.Bool(changed[1])
+				w.Bool(changed[2])
+				w.Bool(changed[3])
+				w.Bool(changed[4])
+			}
+			if changed[0] {
+				idField.Write(w, &v.ID, &last.ID, &older.ID, d)
+			}
+			if changed[1] {
+				itemField.Write(w, &v.Item, &last.Item, &older.Item, d)
+			}
+			if changed[2] {
+				countField.Write(w, &v.Count, &last.Count, &older.Count, d)
+			}
+			if changed[3] {
+				rollsField.Write(w, &v.Rolls, &last.Rolls, &older.Rolls, d)
+			}
+			if changed[4] {
+				seedField.Write(w, &v.Seed, &last.Seed, &older.Seed, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Goods, base wire.Baseline[Goods], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [5]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				if to == wire.Server {
+					changed[0] = r.Bool()
+				}
+				changed[1] = r.Bool()
+				changed[2] = r.Bool()
+				changed[3] = r.Bool()
+				changed[4] = r.Bool()
+			}
+			*v = zero
+			if to == wire.Server {
+				idField.Read(r, changed[0], &v.ID, &last.ID, &older.ID, d)
+			}
+			itemField.Read(r, changed[1], &v.Item, &last.Item, &older.Item, d)
+			countField.Read(r, changed[2], &v.Count, &last.Count, &older.Count, d)
+			rollsField.Read(r, changed[3], &v.Rolls, &last.Rolls, &older.Rolls, d)
+			seedField.Read(r, changed[4], &v.Seed, &last.Seed, &older.Seed, d)
+		},
+		Blend: func(dst, a, b *Goods, t float64) {
+			idField.Blend(&dst.ID, &a.ID, &b.ID, t)
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Item = at.Item
+			dst.Count = at.Count
+			dst.Rolls = at.Rolls
+			dst.Seed = at.Seed
+		},
+		Shift: func(v, from, to *Goods, k float64) {
+			idField.Shift(&v.ID, &from.ID, &to.ID, k)
+		},
+		Strip: func(v *Goods) (set bool) {
+			set = idField.Strip(&v.ID) || set
+			return set
+		},
+		Latch: func(dst, src *Goods) {
+			idField.Latch(&dst.ID, &src.ID)
+		},
+		Flatten: func(dst []float64, v *Goods) []float64 {
+			dst = idField.Flatten(dst, &v.ID)
+			dst = itemField.Flatten(dst, &v.Item)
+			dst = countField.Flatten(dst, &v.Count)
+			dst = rollsField.Flatten(dst, &v.Rolls)
+			dst = seedField.Flatten(dst, &v.Seed)
+			return dst
+		},
+		Unflatten: func(v *Goods, src []float64) (_ []float64, err error) {
+			src, err = idField.Take(err, &v.ID, src)
+			src, err = itemField.Take(err, &v.Item, src)
+			src, err = countField.Take(err, &v.Count, src)
+			src, err = rollsField.Take(err, &v.Rolls, src)
+			src, err = seedField.Take(err, &v.Seed, src)
+			return src, err
+		},
+	}
+}
+
+func buildLootCodec() *wire.Codec[Loot] {
+	var zero Loot
+	goodsField := field2.New("Goods", "Goods", "", wire.Everyone,
+		Goods{}.Codec())
+	positionField := field2.New("Position", "Vec3", "step=0.01", wire.Everyone,
+		field2.Vec3(wire.Precision{Step: 0.01, Blend: true}))
+	expiresField := field2.New("Expires", "uint32", "", wire.Everyone,
+		field2.Int[foretick.Tick](wire.Precision{}))
+	changes := func(a, b *Loot, to wire.Audience) (changed [3]bool) {
+		changed[0] = !goodsField.Equal(&a.Goods, &b.Goods, to)
+		changed[1] = !positionField.Equal(&a.Position, &b.Position, to)
+		changed[2] = a.Expires != b.Expires
+		return changed
+	}
+	return &wire.Codec[Loot]{
+		Schema: wire.Schema{Type: "Loot", Fields: []wire.Schema{
+			goodsField.Schema,
+			positionField.Schema,
+			expiresField.Schema,
+		}},
+		Quantize: func(v, last *Loot) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = goodsField.Round(err, &v.Goods, &last.Goods)
+			err = positionField.Round(err, &v.Position, &last.Position)
+			return err
+		},
+		Publish: func(dst, src, last *Loot) {
+			if last == nil {
+				last = &zero
+			}
+			goodsField.Publish(&dst.Goods, &src.Goods, &last.Goods)
+			positionField.Publish(&dst.Position, &src.Position, &last.Position)
+			dst.Expires = src.Expires
+		},
+		Equal: func(a, b *Loot, to wire.Audience) bool {
+			return goodsField.Equal(&a.Goods, &b.Goods, to) &&
+				positionField.Equal(&a.Position, &b.Position, to) &&
+				a.Expires == b.Expires
+		},
+		Near: func(a, b *Loot) bool {
+			return goodsField.Near(&a.Goods, &b.Goods) &&
+				positionField.Near(&a.Position, &b.Position) &&
+				a.Expires == b.Expires
+		},
+		Diff: func(dst []wire.Difference, a, b *Loot, to wire.Audience) []wire.Difference {
+			dst = goodsField.Compare(dst, &a.Goods, &b.Goods, to)
+			dst = positionField.Compare(dst, &a.Position, &b.Position, to)
+			dst = expiresField.Compare(dst, &a.Expires, &b.Expires, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Loot, base wire.Baseline[Loot], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+				w.Bool(changed[2])
+			}
+			if changed[0] {
+				goodsField.Write(w, &v.Goods, &last.Goods, &older.Goods, d)
+			}
+			if changed[1] {
+				positionField.Write(w, &v.Position, &last.Position, &older.Position, d)
+			}
+			if changed[2] {
+				expiresField.Write(w, &v.Expires, &last.Expires, &older.Expires, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Loot, base wire.Baseline[Loot], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [3]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+				changed[2] = r.Bool()
+			}
+			*v = zero
+			goodsField.Read(r, changed[0], &v.Goods, &last.Goods, &older.Goods, d)
+			positionField.Read(r, changed[1], &v.Position, &last.Position, &older.Position, d)
+			expiresField.Read(r, changed[2], &v.Expires, &last.Expires, &older.Expires, d)
+		},
+		Blend: func(dst, a, b *Loot, t float64) {
+			goodsField.Blend(&dst.Goods, &a.Goods, &b.Goods, t)
+			positionField.Blend(&dst.Position, &a.Position, &b.Position, t)
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Expires = at.Expires
+		},
+		Shift: func(v, from, to *Loot, k float64) {
+			goodsField.Shift(&v.Goods, &from.Goods, &to.Goods, k)
+			positionField.Shift(&v.Position, &from.Position, &to.Position, k)
+		},
+		Strip: func(v *Loot) (set bool) {
+			set = goodsField.Strip(&v.Goods) || set
+			return set
+		},
+		Latch: func(dst, src *Loot) {
+			goodsField.Latch(&dst.Goods, &src.Goods)
+		},
+		Flatten: func(dst []float64, v *Loot) []float64 {
+			dst = goodsField.Flatten(dst, &v.Goods)
+			dst = positionField.Flatten(dst, &v.Position)
+			dst = expiresField.Flatten(dst, &v.Expires)
+			return dst
+		},
+		Unflatten: func(v *Loot, src []float64) (_ []float64, err error) {
+			src, err = goodsField.Take(err, &v.Goods, src)
+			src, err = positionField.Take(err, &v.Position, src)
+			src, err = expiresField.Take(err, &v.Expires, src)
+			return src, err
+		},
+	}
+}
+
 func buildMemberCodec() *wire.Codec[member] {
 	var zero member
-	idField := field.New("ID", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
+	idField := field2.New("ID", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
 	changes := func(a, b *member, to wire.Audience) (changed [1]bool) {
 		changed[0] = a.ID != b.ID
 		return changed
@@ -1628,7 +2040,7 @@ func buildMemberCodec() *wire.Codec[member] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *member, base wire.Baseline[member], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -1642,7 +2054,7 @@ func buildMemberCodec() *wire.Codec[member] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *member, base wire.Baseline[member], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [1]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -1679,10 +2091,10 @@ func buildMemberCodec() *wire.Codec[member] {
 
 func buildSideCodec() *wire.Codec[side] {
 	var zero side
-	leaderField := field.New("leader", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
-	teamField := field.New("team", "uint8", "", wire.Everyone,
-		field.Int[uint8](wire.Precision{}))
+	leaderField := field2.New("leader", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	teamField := field2.New("team", "uint8", "", wire.Everyone,
+		field2.Int[uint8](wire.Precision{}))
 	changes := func(a, b *side, to wire.Audience) (changed [2]bool) {
 		changed[0] = a.leader != b.leader
 		changed[1] = a.team != b.team
@@ -1721,7 +2133,7 @@ func buildSideCodec() *wire.Codec[side] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *side, base wire.Baseline[side], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -1739,7 +2151,7 @@ func buildSideCodec() *wire.Codec[side] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *side, base wire.Baseline[side], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [2]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -1781,12 +2193,12 @@ func buildSideCodec() *wire.Codec[side] {
 
 func buildAttributeCodec() *wire.Codec[Attribute] {
 	var zero Attribute
-	attributeField := field.New("Attribute", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	valueField := field.New("Value", "int32", "", wire.Everyone,
-		field.Int[int32](wire.Precision{}))
-	baseField := field.New("Base", "int32", "owner", wire.OwnerOnly,
-		field.Int[int32](wire.Precision{}))
+	attributeField := field2.New("Attribute", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	valueField := field2.New("Value", "int32", "", wire.Everyone,
+		field2.Int[int32](wire.Precision{}))
+	baseField := field2.New("Base", "int32", "owner", wire.OwnerOnly,
+		field2.Int[int32](wire.Precision{}))
 	changes := func(a, b *Attribute, to wire.Audience) (changed [3]bool) {
 		changed[0] = a.Attribute != b.Attribute
 		changed[1] = a.Value != b.Value
@@ -1832,7 +2244,7 @@ func buildAttributeCodec() *wire.Codec[Attribute] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Attribute, base wire.Baseline[Attribute], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -1856,7 +2268,7 @@ func buildAttributeCodec() *wire.Codec[Attribute] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Attribute, base wire.Baseline[Attribute], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [3]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -1907,14 +2319,14 @@ func buildAttributeCodec() *wire.Codec[Attribute] {
 
 func buildCasterCodec() *wire.Codec[caster] {
 	var zero caster
-	idField := field.New("id", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
-	sideField := field.New("side", "side", "", wire.Everyone,
+	idField := field2.New("id", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	sideField := field2.New("side", "side", "", wire.Everyone,
 		buildSideCodec())
-	attributesField := field.New("attributes", "[]Attribute", "", wire.Everyone,
-		field.List[[]Attribute](4096, buildAttributeCodec()))
-	targetField := field.New("target", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
+	attributesField := field2.New("attributes", "[]Attribute", "", wire.Everyone,
+		field2.List[[]Attribute](4096, buildAttributeCodec()))
+	targetField := field2.New("target", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
 	changes := func(a, b *caster, to wire.Audience) (changed [4]bool) {
 		changed[0] = a.id != b.id
 		changed[1] = !sideField.Equal(&a.side, &b.side, to)
@@ -1968,7 +2380,7 @@ func buildCasterCodec() *wire.Codec[caster] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *caster, base wire.Baseline[caster], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -1994,7 +2406,7 @@ func buildCasterCodec() *wire.Codec[caster] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *caster, base wire.Baseline[caster], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [4]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -2052,35 +2464,35 @@ func buildCasterCodec() *wire.Codec[caster] {
 
 func buildObjectCodec() *wire.Codec[Object] {
 	var zero Object
-	abilityField := field.New("Ability", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	casterField := field.New("Caster", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
-	originField := field.New("Origin", "Vec3", "step=0.001,coarse=0.01,blend=none", wire.Everyone,
-		field.Vec3(wire.Precision{Step: 0.001, Coarse: 0.01}))
-	headingField := field.New("Heading", "Aim", "blend=none", wire.Everyone,
-		field.Aim(wire.Precision{}))
-	strideField := field.New("Stride", "float64", "step=0.0001,blend=none", wire.Everyone,
-		field.Float[float64](wire.Precision{Step: 0.0001}))
-	startField := field.New("Start", "uint32", "", wire.Everyone,
-		field.Int[foretick.Tick](wire.Precision{}))
-	serialField := field.New("Serial", "uint32", "owner", wire.OwnerOnly,
-		field.Int[uint32](wire.Precision{}))
-	modulesField := field.New("modules", "[4]uint16", "owner", wire.OwnerOnly,
-		field.Array(func(a *[4]content.Index) []content.Index { return a[:] }, field.Int[content.Index](wire.Precision{})))
-	bornField := field.New("born", "uint32", "owner", wire.OwnerOnly,
-		field.Int[foretick.Tick](wire.Precision{}))
-	lifeField := field.New("life", "int32", "owner", wire.OwnerOnly,
-		field.Int[foretick.Ticks](wire.Precision{}))
-	hitsField := field.New("hits", "uint16", "owner", wire.OwnerOnly,
-		field.Int[uint16](wire.Precision{}))
-	budgetField := field.New("budget", "uint16", "owner", wire.OwnerOnly,
-		field.Int[uint16](wire.Precision{}))
-	struckField := field.New("struck", "[]member", "owner", wire.OwnerOnly,
-		field.List[[]member](4096, buildMemberCodec()))
-	scoredField := field.New("scored", "bool", "owner", wire.OwnerOnly,
-		field.Bool[bool]())
-	frozenField := field.New("frozen", "caster", "server", wire.ServerOnly,
+	abilityField := field2.New("Ability", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	casterField := field2.New("Caster", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	originField := field2.New("Origin", "Vec3", "step=0.001,coarse=0.01,blend=none", wire.Everyone,
+		field2.Vec3(wire.Precision{Step: 0.001, Coarse: 0.01}))
+	headingField := field2.New("Heading", "Aim", "blend=none", wire.Everyone,
+		field2.Aim(wire.Precision{}))
+	strideField := field2.New("Stride", "float64", "step=0.0001,blend=none", wire.Everyone,
+		field2.Float[float64](wire.Precision{Step: 0.0001}))
+	startField := field2.New("Start", "uint32", "", wire.Everyone,
+		field2.Int[foretick.Tick](wire.Precision{}))
+	serialField := field2.New("Serial", "uint32", "owner", wire.OwnerOnly,
+		field2.Int[uint32](wire.Precision{}))
+	modulesField := field2.New("modules", "[4]uint16", "owner", wire.OwnerOnly,
+		field2.Array(func(a *[4]content.Index) []content.Index { return a[:] }, field2.Int[content.Index](wire.Precision{})))
+	bornField := field2.New("born", "uint32", "owner", wire.OwnerOnly,
+		field2.Int[foretick.Tick](wire.Precision{}))
+	lifeField := field2.New("life", "int32", "owner", wire.OwnerOnly,
+		field2.Int[foretick.Ticks](wire.Precision{}))
+	hitsField := field2.New("hits", "uint16", "owner", wire.OwnerOnly,
+		field2.Int[uint16](wire.Precision{}))
+	budgetField := field2.New("budget", "uint16", "owner", wire.OwnerOnly,
+		field2.Int[uint16](wire.Precision{}))
+	struckField := field2.New("struck", "[]member", "owner", wire.OwnerOnly,
+		field2.List[[]member](4096, buildMemberCodec()))
+	scoredField := field2.New("scored", "bool", "owner", wire.OwnerOnly,
+		field2.Bool[bool]())
+	frozenField := field2.New("frozen", "caster", "server", wire.ServerOnly,
 		buildCasterCodec())
 	changes := func(a, b *Object, to wire.Audience) (changed [15]bool) {
 		changed[0] = a.Ability != b.Ability
@@ -2207,7 +2619,7 @@ func buildObjectCodec() *wire.Codec[Object] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Object, base wire.Baseline[Object], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -2281,7 +2693,7 @@ func buildObjectCodec() *wire.Codec[Object] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Object, base wire.Baseline[Object], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [15]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -2405,16 +2817,16 @@ func buildObjectCodec() *wire.Codec[Object] {
 
 func buildCastingCodec() *wire.Codec[Casting] {
 	var zero Casting
-	abilityField := field.New("Ability", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	itemField := field.New("Item", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	startField := field.New("Start", "uint32", "", wire.Everyone,
-		field.Int[foretick.Tick](wire.Precision{}))
-	lengthField := field.New("Length", "int32", "", wire.Everyone,
-		field.Int[foretick.Ticks](wire.Precision{}))
-	stackField := field.New("Stack", "uint32", "owner", wire.OwnerOnly,
-		field.Int[uint32](wire.Precision{}))
+	abilityField := field2.New("Ability", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	itemField := field2.New("Item", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	startField := field2.New("Start", "uint32", "", wire.Everyone,
+		field2.Int[foretick.Tick](wire.Precision{}))
+	lengthField := field2.New("Length", "int32", "", wire.Everyone,
+		field2.Int[foretick.Ticks](wire.Precision{}))
+	stackField := field2.New("Stack", "uint32", "owner", wire.OwnerOnly,
+		field2.Int[uint32](wire.Precision{}))
 	changes := func(a, b *Casting, to wire.Audience) (changed [5]bool) {
 		changed[0] = a.Ability != b.Ability
 		changed[1] = a.Item != b.Item
@@ -2472,7 +2884,7 @@ func buildCastingCodec() *wire.Codec[Casting] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Casting, base wire.Baseline[Casting], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -2504,7 +2916,7 @@ func buildCastingCodec() *wire.Codec[Casting] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Casting, base wire.Baseline[Casting], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [5]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -2565,22 +2977,22 @@ func buildCastingCodec() *wire.Codec[Casting] {
 
 func buildBuffCodec() *wire.Codec[Buff] {
 	var zero Buff
-	buffField := field.New("Buff", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	stacksField := field.New("Stacks", "uint8", "", wire.Everyone,
-		field.Int[uint8](wire.Precision{}))
-	expiresField := field.New("Expires", "uint32", "", wire.Everyone,
-		field.Int[foretick.Tick](wire.Precision{}))
-	dueField := field.New("Due", "uint32", "owner", wire.OwnerOnly,
-		field.Int[foretick.Tick](wire.Precision{}))
-	rampField := field.New("Ramp", "int32", "owner", wire.OwnerOnly,
-		field.Int[int32](wire.Precision{}))
-	shieldField := field.New("Shield", "float64", "owner,step=0.0001,blend=none", wire.OwnerOnly,
-		field.Float[float64](wire.Precision{Step: 0.0001}))
-	casterField := field.New("Caster", "uint64", "owner", wire.OwnerOnly,
-		field.ID[foretick.EntityID]())
-	secretField := field.New("Secret", "bool", "owner", wire.OwnerOnly,
-		field.Bool[bool]())
+	buffField := field2.New("Buff", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	stacksField := field2.New("Stacks", "uint8", "", wire.Everyone,
+		field2.Int[uint8](wire.Precision{}))
+	expiresField := field2.New("Expires", "uint32", "", wire.Everyone,
+		field2.Int[foretick.Tick](wire.Precision{}))
+	dueField := field2.New("Due", "uint32", "owner", wire.OwnerOnly,
+		field2.Int[foretick.Tick](wire.Precision{}))
+	rampField := field2.New("Ramp", "int32", "owner", wire.OwnerOnly,
+		field2.Int[int32](wire.Precision{}))
+	shieldField := field2.New("Shield", "float64", "owner,step=0.0001,blend=none", wire.OwnerOnly,
+		field2.Float[float64](wire.Precision{Step: 0.0001}))
+	casterField := field2.New("Caster", "uint64", "owner", wire.OwnerOnly,
+		field2.ID[foretick.EntityID]())
+	secretField := field2.New("Secret", "bool", "owner", wire.OwnerOnly,
+		field2.Bool[bool]())
 	changes := func(a, b *Buff, to wire.Audience) (changed [8]bool) {
 		changed[0] = a.Buff != b.Buff
 		changed[1] = a.Stacks != b.Stacks
@@ -2658,7 +3070,7 @@ func buildBuffCodec() *wire.Codec[Buff] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Buff, base wire.Baseline[Buff], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -2702,7 +3114,7 @@ func buildBuffCodec() *wire.Codec[Buff] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Buff, base wire.Baseline[Buff], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [8]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -2778,23 +3190,31 @@ func buildBuffCodec() *wire.Codec[Buff] {
 
 func buildItemCodec() *wire.Codec[item.Item] {
 	var zero item.Item
-	placeField := field.New("Place", "uint16", "", wire.Everyone,
-		field.Int[uint16](wire.Precision{}))
-	itemField := field.New("Item", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	seedField := field.New("Seed", "uint32", "", wire.Everyone,
-		field.Int[uint32](wire.Precision{}))
-	idField := field.New("ID", "uint32", "owner", wire.OwnerOnly,
-		field.Int[uint32](wire.Precision{}))
-	countField := field.New("Count", "uint16", "owner", wire.OwnerOnly,
-		field.Int[uint16](wire.Precision{}))
-	changes := func(a, b *item.Item, to wire.Audience) (changed [5]bool) {
+	placeField := field2.New("Place", "uint16", "", wire.Everyone,
+		field2.Int[uint16](wire.Precision{}))
+	itemField := field2.New("Item", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	seedField := field2.New("Seed", "uint32", "", wire.Everyone,
+		field2.Int[uint32](wire.Precision{}))
+	rollsField := field2.New("Rolls", "string", "added,cap=16384", wire.Everyone,
+		field2.Text[string](16384))
+	idField := field2.New("ID", "uint32", "owner", wire.OwnerOnly,
+		field2.Int[uint32](wire.Precision{}))
+	countField := field2.New("Count", "uint16", "owner", wire.OwnerOnly,
+		field2.Int[uint16](wire.Precision{}))
+	uniqueField := field2.New("Unique", "UniqueID", "added,server", wire.ServerOnly,
+		buildUniqueIDCodec())
+	changes := func(a, b *item.Item, to wire.Audience) (changed [7]bool) {
 		changed[0] = a.Place != b.Place
 		changed[1] = a.Item != b.Item
 		changed[2] = a.Seed != b.Seed
+		changed[3] = a.Rolls != b.Rolls
 		if to != wire.Observers {
-			changed[3] = a.ID != b.ID
-			changed[4] = a.Count != b.Count
+			changed[4] = a.ID != b.ID
+			changed[5] = a.Count != b.Count
+		}
+		if to == wire.Server {
+			changed[6] = !uniqueField.Equal(&a.Unique, &b.Unique, to)
 		}
 		return changed
 	}
@@ -2803,13 +3223,17 @@ func buildItemCodec() *wire.Codec[item.Item] {
 			placeField.Schema,
 			itemField.Schema,
 			seedField.Schema,
+			rollsField.Schema,
 			idField.Schema,
 			countField.Schema,
+			uniqueField.Schema,
 		}},
 		Quantize: func(v, last *item.Item) (err error) {
 			if last == nil {
 				last = &zero
 			}
+			err = rollsField.Round(err, &v.Rolls, &last.Rolls)
+			err = uniqueField.Round(err, &v.Unique, &last.Unique)
 			return err
 		},
 		Publish: func(dst, src, last *item.Item) {
@@ -2819,20 +3243,25 @@ func buildItemCodec() *wire.Codec[item.Item] {
 			dst.Place = src.Place
 			dst.Item = src.Item
 			dst.Seed = src.Seed
+			dst.Rolls = src.Rolls
 			dst.ID = zero.ID
 			dst.Count = zero.Count
+			dst.Unique = zero.Unique
 		},
 		Equal: func(a, b *item.Item, to wire.Audience) bool {
 			return a.Place == b.Place &&
 				a.Item == b.Item &&
 				a.Seed == b.Seed &&
+				a.Rolls == b.Rolls &&
 				(to == wire.Observers || a.ID == b.ID) &&
-				(to == wire.Observers || a.Count == b.Count)
+				(to == wire.Observers || a.Count == b.Count) &&
+				(to != wire.Server || uniqueField.Equal(&a.Unique, &b.Unique, to))
 		},
 		Near: func(a, b *item.Item) bool {
 			return a.Place == b.Place &&
 				a.Item == b.Item &&
 				a.Seed == b.Seed &&
+				a.Rolls == b.Rolls &&
 				a.ID == b.ID &&
 				a.Count == b.Count
 		},
@@ -2840,12 +3269,14 @@ func buildItemCodec() *wire.Codec[item.Item] {
 			dst = placeField.Compare(dst, &a.Place, &b.Place, to)
 			dst = itemField.Compare(dst, &a.Item, &b.Item, to)
 			dst = seedField.Compare(dst, &a.Seed, &b.Seed, to)
+			dst = rollsField.Compare(dst, &a.Rolls, &b.Rolls, to)
 			dst = idField.Compare(dst, &a.ID, &b.ID, to)
 			dst = countField.Compare(dst, &a.Count, &b.Count, to)
+			dst = uniqueField.Compare(dst, &a.Unique, &b.Unique, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *item.Item, base wire.Baseline[item.Item], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -2855,9 +3286,13 @@ func buildItemCodec() *wire.Codec[item.Item] {
 				w.Bool(changed[0])
 				w.Bool(changed[1])
 				w.Bool(changed[2])
+				w.Bool(changed[3])
 				if to != wire.Observers {
-					w.Bool(changed[3])
 					w.Bool(changed[4])
+					w.Bool(changed[5])
+				}
+				if to == wire.Server {
+					w.Bool(changed[6])
 				}
 			}
 			if changed[0] {
@@ -2870,36 +3305,51 @@ func buildItemCodec() *wire.Codec[item.Item] {
 				seedField.Write(w, &v.Seed, &last.Seed, &older.Seed, d)
 			}
 			if changed[3] {
-				idField.Write(w, &v.ID, &last.ID, &older.ID, d)
+				rollsField.Write(w, &v.Rolls, &last.Rolls, &older.Rolls, d)
 			}
 			if changed[4] {
+				idField.Write(w, &v.ID, &last.ID, &older.ID, d)
+			}
+			if changed[5] {
 				countField.Write(w, &v.Count, &last.Count, &older.Count, d)
+			}
+			if changed[6] {
+				uniqueField.Write(w, &v.Unique, &last.Unique, &older.Unique, d)
 			}
 		},
 		Decode: func(r *wire.Reader, v *item.Item, base wire.Baseline[item.Item], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
-			var changed [5]bool
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [7]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
 				changed[0] = r.Bool()
 				changed[1] = r.Bool()
 				changed[2] = r.Bool()
+				changed[3] = r.Bool()
 				if to != wire.Observers {
-					changed[3] = r.Bool()
 					changed[4] = r.Bool()
+					changed[5] = r.Bool()
+				}
+				if to == wire.Server {
+					changed[6] = r.Bool()
 				}
 			}
 			*v = zero
 			placeField.Read(r, changed[0], &v.Place, &last.Place, &older.Place, d)
 			itemField.Read(r, changed[1], &v.Item, &last.Item, &older.Item, d)
 			seedField.Read(r, changed[2], &v.Seed, &last.Seed, &older.Seed, d)
+			rollsField.Read(r, changed[3], &v.Rolls, &last.Rolls, &older.Rolls, d)
 			if to != wire.Observers {
-				idField.Read(r, changed[3], &v.ID, &last.ID, &older.ID, d)
-				countField.Read(r, changed[4], &v.Count, &last.Count, &older.Count, d)
+				idField.Read(r, changed[4], &v.ID, &last.ID, &older.ID, d)
+				countField.Read(r, changed[5], &v.Count, &last.Count, &older.Count, d)
+			}
+			if to == wire.Server {
+				uniqueField.Read(r, changed[6], &v.Unique, &last.Unique, &older.Unique, d)
 			}
 		},
 		Blend: func(dst, a, b *item.Item, t float64) {
+			uniqueField.Blend(&dst.Unique, &a.Unique, &b.Unique, t)
 			at := a
 			if t >= 1 {
 				at = b
@@ -2907,30 +3357,38 @@ func buildItemCodec() *wire.Codec[item.Item] {
 			dst.Place = at.Place
 			dst.Item = at.Item
 			dst.Seed = at.Seed
+			dst.Rolls = at.Rolls
 			dst.ID = at.ID
 			dst.Count = at.Count
 		},
 		Shift: func(v, from, to *item.Item, k float64) {
+			uniqueField.Shift(&v.Unique, &from.Unique, &to.Unique, k)
 		},
 		Strip: func(v *item.Item) (set bool) {
+			set = uniqueField.Strip(&v.Unique) || set
 			return set
 		},
 		Latch: func(dst, src *item.Item) {
+			uniqueField.Latch(&dst.Unique, &src.Unique)
 		},
 		Flatten: func(dst []float64, v *item.Item) []float64 {
 			dst = placeField.Flatten(dst, &v.Place)
 			dst = itemField.Flatten(dst, &v.Item)
 			dst = seedField.Flatten(dst, &v.Seed)
+			dst = rollsField.Flatten(dst, &v.Rolls)
 			dst = idField.Flatten(dst, &v.ID)
 			dst = countField.Flatten(dst, &v.Count)
+			dst = uniqueField.Flatten(dst, &v.Unique)
 			return dst
 		},
 		Unflatten: func(v *item.Item, src []float64) (_ []float64, err error) {
 			src, err = placeField.Take(err, &v.Place, src)
 			src, err = itemField.Take(err, &v.Item, src)
 			src, err = seedField.Take(err, &v.Seed, src)
+			src, err = rollsField.Take(err, &v.Rolls, src)
 			src, err = idField.Take(err, &v.ID, src)
 			src, err = countField.Take(err, &v.Count, src)
+			src, err = uniqueField.Take(err, &v.Unique, src)
 			return src, err
 		},
 	}
@@ -2938,14 +3396,14 @@ func buildItemCodec() *wire.Codec[item.Item] {
 
 func buildBelongingsCodec() *wire.Codec[Belongings] {
 	var zero Belongings
-	equipmentField := field.New("Equipment", "[]Item", "cap=64", wire.Everyone,
-		field.List[[]item.Item](64, buildItemCodec()))
-	inventoryField := field.New("Inventory", "[]Item", "owner,cap=1024", wire.OwnerOnly,
-		field.List[[]item.Item](1024, buildItemCodec()))
-	capacityField := field.New("Capacity", "uint16", "owner", wire.OwnerOnly,
-		field.Int[uint16](wire.Precision{}))
-	lastIDField := field.New("LastID", "uint32", "owner", wire.OwnerOnly,
-		field.Int[uint32](wire.Precision{}))
+	equipmentField := field2.New("Equipment", "[]Item", "cap=64", wire.Everyone,
+		field2.List[[]item.Item](64, buildItemCodec()))
+	inventoryField := field2.New("Inventory", "[]Item", "owner,cap=1024", wire.OwnerOnly,
+		field2.List[[]item.Item](1024, buildItemCodec()))
+	capacityField := field2.New("Capacity", "uint16", "owner", wire.OwnerOnly,
+		field2.Int[uint16](wire.Precision{}))
+	lastIDField := field2.New("LastID", "uint32", "owner", wire.OwnerOnly,
+		field2.Int[uint32](wire.Precision{}))
 	changes := func(a, b *Belongings, to wire.Audience) (changed [4]bool) {
 		changed[0] = !equipmentField.Equal(&a.Equipment, &b.Equipment, to)
 		if to != wire.Observers {
@@ -2999,7 +3457,7 @@ func buildBelongingsCodec() *wire.Codec[Belongings] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Belongings, base wire.Baseline[Belongings], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -3027,7 +3485,7 @@ func buildBelongingsCodec() *wire.Codec[Belongings] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Belongings, base wire.Baseline[Belongings], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [4]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -3089,10 +3547,10 @@ func buildBelongingsCodec() *wire.Codec[Belongings] {
 
 func buildGaugeCodec() *wire.Codec[Gauge] {
 	var zero Gauge
-	currentField := field.New("Current", "int32", "", wire.Everyone,
-		field.Int[int32](wire.Precision{}))
-	maxField := field.New("Max", "int32", "", wire.Everyone,
-		field.Int[int32](wire.Precision{}))
+	currentField := field2.New("Current", "int32", "", wire.Everyone,
+		field2.Int[int32](wire.Precision{}))
+	maxField := field2.New("Max", "int32", "", wire.Everyone,
+		field2.Int[int32](wire.Precision{}))
 	changes := func(a, b *Gauge, to wire.Audience) (changed [2]bool) {
 		changed[0] = a.Current != b.Current
 		changed[1] = a.Max != b.Max
@@ -3130,7 +3588,7 @@ func buildGaugeCodec() *wire.Codec[Gauge] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Gauge, base wire.Baseline[Gauge], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -3148,7 +3606,7 @@ func buildGaugeCodec() *wire.Codec[Gauge] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Gauge, base wire.Baseline[Gauge], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [2]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -3190,12 +3648,12 @@ func buildGaugeCodec() *wire.Codec[Gauge] {
 
 func buildPoolCodec() *wire.Codec[Pool] {
 	var zero Pool
-	currentField := field.New("Current", "float64", "step=0.0001,blend=none", wire.Everyone,
-		field.Float[float64](wire.Precision{Step: 0.0001}))
-	maxField := field.New("Max", "int32", "", wire.Everyone,
-		field.Int[int32](wire.Precision{}))
-	dueField := field.New("Due", "uint32", "", wire.Everyone,
-		field.Int[foretick.Tick](wire.Precision{}))
+	currentField := field2.New("Current", "float64", "step=0.0001,blend=none", wire.Everyone,
+		field2.Float[float64](wire.Precision{Step: 0.0001}))
+	maxField := field2.New("Max", "int32", "", wire.Everyone,
+		field2.Int[int32](wire.Precision{}))
+	dueField := field2.New("Due", "uint32", "", wire.Everyone,
+		field2.Int[foretick.Tick](wire.Precision{}))
 	changes := func(a, b *Pool, to wire.Audience) (changed [3]bool) {
 		changed[0] = !currentField.Equal(&a.Current, &b.Current, to)
 		changed[1] = a.Max != b.Max
@@ -3240,7 +3698,7 @@ func buildPoolCodec() *wire.Codec[Pool] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Pool, base wire.Baseline[Pool], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -3262,7 +3720,7 @@ func buildPoolCodec() *wire.Codec[Pool] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Pool, base wire.Baseline[Pool], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [3]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -3309,10 +3767,10 @@ func buildPoolCodec() *wire.Codec[Pool] {
 
 func buildSourceCodec() *wire.Codec[attribute.Source] {
 	var zero attribute.Source
-	kindField := field.New("Kind", "uint8", "bits=3", wire.Everyone,
-		field.Int[attribute.Kind](wire.Precision{Bits: 3}))
-	idField := field.New("ID", "uint32", "", wire.Everyone,
-		field.Int[uint32](wire.Precision{}))
+	kindField := field2.New("Kind", "uint8", "bits=3", wire.Everyone,
+		field2.Int[attribute.Kind](wire.Precision{Bits: 3}))
+	idField := field2.New("ID", "uint32", "", wire.Everyone,
+		field2.Int[uint32](wire.Precision{}))
 	changes := func(a, b *attribute.Source, to wire.Audience) (changed [2]bool) {
 		changed[0] = a.Kind != b.Kind
 		changed[1] = a.ID != b.ID
@@ -3351,7 +3809,7 @@ func buildSourceCodec() *wire.Codec[attribute.Source] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *attribute.Source, base wire.Baseline[attribute.Source], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -3369,7 +3827,7 @@ func buildSourceCodec() *wire.Codec[attribute.Source] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *attribute.Source, base wire.Baseline[attribute.Source], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [2]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -3411,14 +3869,14 @@ func buildSourceCodec() *wire.Codec[attribute.Source] {
 
 func buildEntryCodec() *wire.Codec[LedgerEntry] {
 	var zero LedgerEntry
-	sourceField := field.New("Source", "Source", "", wire.Everyone,
+	sourceField := field2.New("Source", "Source", "", wire.Everyone,
 		buildSourceCodec())
-	lineField := field.New("Line", "uint16", "", wire.Everyone,
-		field.Int[uint16](wire.Precision{}))
-	attributeField := field.New("Attribute", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	amountField := field.New("Amount", "int32", "", wire.Everyone,
-		field.Int[int32](wire.Precision{}))
+	lineField := field2.New("Line", "uint16", "", wire.Everyone,
+		field2.Int[uint16](wire.Precision{}))
+	attributeField := field2.New("Attribute", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	amountField := field2.New("Amount", "int32", "", wire.Everyone,
+		field2.Int[int32](wire.Precision{}))
 	changes := func(a, b *LedgerEntry, to wire.Audience) (changed [4]bool) {
 		changed[0] = !sourceField.Equal(&a.Source, &b.Source, to)
 		changed[1] = a.Line != b.Line
@@ -3469,7 +3927,7 @@ func buildEntryCodec() *wire.Codec[LedgerEntry] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *LedgerEntry, base wire.Baseline[LedgerEntry], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -3495,7 +3953,7 @@ func buildEntryCodec() *wire.Codec[LedgerEntry] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *LedgerEntry, base wire.Baseline[LedgerEntry], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [4]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -3550,10 +4008,10 @@ func buildEntryCodec() *wire.Codec[LedgerEntry] {
 
 func buildKnownCodec() *wire.Codec[Known] {
 	var zero Known
-	abilityField := field.New("Ability", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	modulesField := field.New("Modules", "[4]uint16", "", wire.Everyone,
-		field.Array(func(a *[4]content.Index) []content.Index { return a[:] }, field.Int[content.Index](wire.Precision{})))
+	abilityField := field2.New("Ability", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	modulesField := field2.New("Modules", "[4]uint16", "", wire.Everyone,
+		field2.Array(func(a *[4]content.Index) []content.Index { return a[:] }, field2.Int[content.Index](wire.Precision{})))
 	changes := func(a, b *Known, to wire.Audience) (changed [2]bool) {
 		changed[0] = a.Ability != b.Ability
 		changed[1] = !modulesField.Equal(&a.Modules, &b.Modules, to)
@@ -3592,7 +4050,7 @@ func buildKnownCodec() *wire.Codec[Known] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Known, base wire.Baseline[Known], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -3610,7 +4068,7 @@ func buildKnownCodec() *wire.Codec[Known] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Known, base wire.Baseline[Known], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [2]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -3655,12 +4113,12 @@ func buildKnownCodec() *wire.Codec[Known] {
 
 func buildCooldownCodec() *wire.Codec[Cooldown] {
 	var zero Cooldown
-	ofField := field.New("Of", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	startField := field.New("Start", "uint32", "", wire.Everyone,
-		field.Int[foretick.Tick](wire.Precision{}))
-	lengthField := field.New("Length", "int32", "", wire.Everyone,
-		field.Int[foretick.Ticks](wire.Precision{}))
+	ofField := field2.New("Of", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	startField := field2.New("Start", "uint32", "", wire.Everyone,
+		field2.Int[foretick.Tick](wire.Precision{}))
+	lengthField := field2.New("Length", "int32", "", wire.Everyone,
+		field2.Int[foretick.Ticks](wire.Precision{}))
 	changes := func(a, b *Cooldown, to wire.Audience) (changed [3]bool) {
 		changed[0] = a.Of != b.Of
 		changed[1] = a.Start != b.Start
@@ -3704,7 +4162,7 @@ func buildCooldownCodec() *wire.Codec[Cooldown] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Cooldown, base wire.Baseline[Cooldown], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -3726,7 +4184,7 @@ func buildCooldownCodec() *wire.Codec[Cooldown] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *Cooldown, base wire.Baseline[Cooldown], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [3]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -3773,11 +4231,11 @@ func buildCooldownCodec() *wire.Codec[Cooldown] {
 
 func buildMindCodec() *wire.Codec[mind] {
 	var zero mind
-	offField := field.New("off", "bool", "", wire.Everyone,
-		field.Bool[bool]())
-	foeField := field.New("foe", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
-	steeringField := field.New("steering", "Steering", "", wire.Everyone,
+	offField := field2.New("off", "bool", "", wire.Everyone,
+		field2.Bool[bool]())
+	foeField := field2.New("foe", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	steeringField := field2.New("steering", "Steering", "", wire.Everyone,
 		movement.Steering{}.Codec())
 	changes := func(a, b *mind, to wire.Audience) (changed [3]bool) {
 		changed[0] = a.off != b.off
@@ -3824,7 +4282,7 @@ func buildMindCodec() *wire.Codec[mind] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *mind, base wire.Baseline[mind], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -3846,7 +4304,7 @@ func buildMindCodec() *wire.Codec[mind] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *mind, base wire.Baseline[mind], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [3]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -3896,18 +4354,18 @@ func buildMindCodec() *wire.Codec[mind] {
 
 func buildBackstageCodec() *wire.Codec[backstage] {
 	var zero backstage
-	gaugeWaitField := field.New("gaugeWait", "int32", "", wire.Everyone,
-		field.Int[foretick.Ticks](wire.Precision{}))
-	tricklesField := field.New("trickles", "[2]float64", "", wire.Everyone,
-		field.Array(func(a *[2]float64) []float64 { return a[:] }, field.Float[float64](wire.Precision{Blend: true})))
-	attackersField := field.New("attackers", "[]member", "", wire.Everyone,
-		field.List[[]member](4096, buildMemberCodec()))
-	healersField := field.New("healers", "[]member", "", wire.Everyone,
-		field.List[[]member](4096, buildMemberCodec()))
-	mindField := field.New("mind", "mind", "", wire.Everyone,
+	gaugeWaitField := field2.New("gaugeWait", "int32", "", wire.Everyone,
+		field2.Int[foretick.Ticks](wire.Precision{}))
+	tricklesField := field2.New("trickles", "[2]float64", "", wire.Everyone,
+		field2.Array(func(a *[2]float64) []float64 { return a[:] }, field2.Float[float64](wire.Precision{Blend: true})))
+	attackersField := field2.New("attackers", "[]member", "", wire.Everyone,
+		field2.List[[]member](4096, buildMemberCodec()))
+	healersField := field2.New("healers", "[]member", "", wire.Everyone,
+		field2.List[[]member](4096, buildMemberCodec()))
+	mindField := field2.New("mind", "mind", "", wire.Everyone,
 		buildMindCodec())
-	targetField := field.New("target", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
+	targetField := field2.New("target", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
 	changes := func(a, b *backstage, to wire.Audience) (changed [6]bool) {
 		changed[0] = a.gaugeWait != b.gaugeWait
 		changed[1] = !tricklesField.Equal(&a.trickles, &b.trickles, to)
@@ -3974,7 +4432,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *backstage, base wire.Baseline[backstage], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -4008,7 +4466,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *backstage, base wire.Baseline[backstage], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [6]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -4082,53 +4540,53 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 
 func buildStateCodec() *wire.Codec[State] {
 	var zero State
-	motionField := field.New("Motion", "State", "", wire.Everyone,
+	motionField := field2.New("Motion", "State", "", wire.Everyone,
 		movement.State{}.Codec())
-	creatureField := field.New("Creature", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	teamField := field.New("Team", "uint8", "", wire.Everyone,
-		field.Int[uint8](wire.Precision{}))
-	masterField := field.New("Master", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
-	deadField := field.New("Dead", "bool", "", wire.Everyone,
-		field.Bool[bool]())
-	inCombatField := field.New("InCombat", "bool", "", wire.Everyone,
-		field.Bool[bool]())
-	mountField := field.New("Mount", "uint16", "", wire.Everyone,
-		field.Int[content.Index](wire.Precision{}))
-	castingField := field.New("Casting", "Casting", "", wire.Everyone,
+	creatureField := field2.New("Creature", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	teamField := field2.New("Team", "uint8", "", wire.Everyone,
+		field2.Int[uint8](wire.Precision{}))
+	masterField := field2.New("Master", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	deadField := field2.New("Dead", "bool", "", wire.Everyone,
+		field2.Bool[bool]())
+	inCombatField := field2.New("InCombat", "bool", "", wire.Everyone,
+		field2.Bool[bool]())
+	mountField := field2.New("Mount", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	castingField := field2.New("Casting", "Casting", "", wire.Everyone,
 		buildCastingCodec())
-	attributesField := field.New("Attributes", "[]Attribute", "", wire.Everyone,
-		field.List[[]Attribute](4096, buildAttributeCodec()))
-	buffsField := field.New("Buffs", "[]Buff", "", wire.Everyone,
-		field.List[[]Buff](4096, buildBuffCodec()))
-	itemsField := field.New("Items", "Belongings", "", wire.Everyone,
+	attributesField := field2.New("Attributes", "[]Attribute", "", wire.Everyone,
+		field2.List[[]Attribute](4096, buildAttributeCodec()))
+	buffsField := field2.New("Buffs", "[]Buff", "", wire.Everyone,
+		field2.List[[]Buff](4096, buildBuffCodec()))
+	itemsField := field2.New("Items", "Belongings", "", wire.Everyone,
 		buildBelongingsCodec())
-	lacksField := field.New("Lacks", "uint8", "", wire.Everyone,
-		field.Int[uint8](wire.Precision{}))
-	gaugesField := field.New("Gauges", "[6]Gauge", "observers", wire.ObserversOnly,
-		field.Array(func(a *[6]Gauge) []Gauge { return a[:] }, buildGaugeCodec()))
-	resourcesField := field.New("Resources", "[6]Pool", "owner", wire.OwnerOnly,
-		field.Array(func(a *[6]Pool) []Pool { return a[:] }, buildPoolCodec()))
-	ledgerField := field.New("Ledger", "[]Entry", "owner", wire.OwnerOnly,
-		field.List[[]LedgerEntry](4096, buildEntryCodec()))
-	abilitiesField := field.New("Abilities", "[]Known", "owner", wire.OwnerOnly,
-		field.List[[]Known](4096, buildKnownCodec()))
-	cooldownsField := field.New("Cooldowns", "[]Cooldown", "owner", wire.OwnerOnly,
-		field.List[[]Cooldown](4096, buildCooldownCodec()))
-	itemCooldownsField := field.New("ItemCooldowns", "[]Cooldown", "owner", wire.OwnerOnly,
-		field.List[[]Cooldown](4096, buildCooldownCodec()))
-	combatEndsField := field.New("CombatEnds", "uint32", "owner", wire.OwnerOnly,
-		field.Int[foretick.Tick](wire.Precision{}))
-	petField := field.New("Pet", "uint64", "owner", wire.OwnerOnly,
-		field.ID[foretick.EntityID]())
-	regionField := field.New("Region", "State", "owner", wire.OwnerOnly,
+	lacksField := field2.New("Lacks", "uint8", "", wire.Everyone,
+		field2.Int[uint8](wire.Precision{}))
+	gaugesField := field2.New("Gauges", "[6]Gauge", "observers", wire.ObserversOnly,
+		field2.Array(func(a *[6]Gauge) []Gauge { return a[:] }, buildGaugeCodec()))
+	resourcesField := field2.New("Resources", "[6]Pool", "owner", wire.OwnerOnly,
+		field2.Array(func(a *[6]Pool) []Pool { return a[:] }, buildPoolCodec()))
+	ledgerField := field2.New("Ledger", "[]Entry", "owner", wire.OwnerOnly,
+		field2.List[[]LedgerEntry](4096, buildEntryCodec()))
+	abilitiesField := field2.New("Abilities", "[]Known", "owner", wire.OwnerOnly,
+		field2.List[[]Known](4096, buildKnownCodec()))
+	cooldownsField := field2.New("Cooldowns", "[]Cooldown", "owner", wire.OwnerOnly,
+		field2.List[[]Cooldown](4096, buildCooldownCodec()))
+	itemCooldownsField := field2.New("ItemCooldowns", "[]Cooldown", "owner", wire.OwnerOnly,
+		field2.List[[]Cooldown](4096, buildCooldownCodec()))
+	combatEndsField := field2.New("CombatEnds", "uint32", "owner", wire.OwnerOnly,
+		field2.Int[foretick.Tick](wire.Precision{}))
+	petField := field2.New("Pet", "uint64", "owner", wire.OwnerOnly,
+		field2.ID[foretick.EntityID]())
+	regionField := field2.New("Region", "State", "owner", wire.OwnerOnly,
 		region.State{}.Codec())
-	partyField := field.New("Party", "uint64", "server", wire.ServerOnly,
-		field.Int[uint64](wire.Precision{}))
-	guildField := field.New("Guild", "uint64", "server", wire.ServerOnly,
-		field.Int[uint64](wire.Precision{}))
-	backstageField := field.New("backstage", "backstage", "server", wire.ServerOnly,
+	partyField := field2.New("Party", "uint64", "server", wire.ServerOnly,
+		field2.Int[uint64](wire.Precision{}))
+	guildField := field2.New("Guild", "uint64", "server", wire.ServerOnly,
+		field2.Int[uint64](wire.Precision{}))
+	backstageField := field2.New("backstage", "backstage", "server", wire.ServerOnly,
 		buildBackstageCodec())
 	changes := func(a, b *State, to wire.Audience) (changed [24]bool) {
 		changed[0] = !motionField.Equal(&a.Motion, &b.Motion, to)
@@ -4316,7 +4774,7 @@ func buildStateCodec() *wire.Codec[State] {
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *State, base wire.Baseline[State], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -4428,7 +4886,7 @@ func buildStateCodec() *wire.Codec[State] {
 			}
 		},
 		Decode: func(r *wire.Reader, v *State, base wire.Baseline[State], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			var changed [24]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
@@ -4631,25 +5089,27 @@ func buildStateCodec() *wire.Codec[State] {
 
 func buildInputCodec() *wire.Codec[Input] {
 	var zero Input
-	inputField := field.New("Input", "Input", "", wire.Everyone,
+	inputField := field2.New("Input", "Input", "", wire.Everyone,
 		movement.Input{}.Codec())
-	abilityField := field.New("Ability", "uint16", "once", wire.Everyone,
-		field.Once(field.Int[content.Index](wire.Precision{})))
-	consumeField := field.New("Consume", "uint16", "once", wire.Everyone,
-		field.Once(field.Int[content.Index](wire.Precision{})))
-	heldField := field.New("Held", "bool", "", wire.Everyone,
-		field.Bool[bool]())
-	interruptField := field.New("Interrupt", "bool", "once", wire.Everyone,
-		field.Once(field.Bool[bool]()))
-	dismountField := field.New("Dismount", "bool", "once", wire.Everyone,
-		field.Once(field.Bool[bool]()))
-	targetField := field.New("Target", "uint64", "", wire.Everyone,
-		field.ID[foretick.EntityID]())
-	equipField := field.New("Equip", "uint32", "once", wire.Everyone,
-		field.Once(field.Int[uint32](wire.Precision{})))
-	unequipField := field.New("Unequip", "uint32", "once", wire.Everyone,
-		field.Once(field.Int[uint32](wire.Precision{})))
-	changes := func(a, b *Input, to wire.Audience) (changed [9]bool) {
+	abilityField := field2.New("Ability", "uint16", "once", wire.Everyone,
+		field2.Once(field2.Int[content.Index](wire.Precision{})))
+	consumeField := field2.New("Consume", "uint16", "once", wire.Everyone,
+		field2.Once(field2.Int[content.Index](wire.Precision{})))
+	heldField := field2.New("Held", "bool", "", wire.Everyone,
+		field2.Bool[bool]())
+	interruptField := field2.New("Interrupt", "bool", "once", wire.Everyone,
+		field2.Once(field2.Bool[bool]()))
+	dismountField := field2.New("Dismount", "bool", "once", wire.Everyone,
+		field2.Once(field2.Bool[bool]()))
+	targetField := field2.New("Target", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	equipField := field2.New("Equip", "uint32", "once", wire.Everyone,
+		field2.Once(field2.Int[uint32](wire.Precision{})))
+	unequipField := field2.New("Unequip", "uint32", "once", wire.Everyone,
+		field2.Once(field2.Int[uint32](wire.Precision{})))
+	pickUpField := field2.New("PickUp", "uint64", "added,once", wire.Everyone,
+		field2.Once(field2.ID[foretick.EntityID]()))
+	changes := func(a, b *Input, to wire.Audience) (changed [10]bool) {
 		changed[0] = !inputField.Equal(&a.Input, &b.Input, to)
 		changed[1] = a.Ability != b.Ability
 		changed[2] = a.Consume != b.Consume
@@ -4659,6 +5119,7 @@ func buildInputCodec() *wire.Codec[Input] {
 		changed[6] = a.Target != b.Target
 		changed[7] = a.Equip != b.Equip
 		changed[8] = a.Unequip != b.Unequip
+		changed[9] = a.PickUp != b.PickUp
 		return changed
 	}
 	return &wire.Codec[Input]{
@@ -4672,6 +5133,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			targetField.Schema,
 			equipField.Schema,
 			unequipField.Schema,
+			pickUpField.Schema,
 		}},
 		Quantize: func(v, last *Input) (err error) {
 			if last == nil {
@@ -4679,6 +5141,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			}
 			err = inputField.Round(err, &v.Input, &last.Input)
 			err = targetField.Round(err, &v.Target, &last.Target)
+			err = pickUpField.Round(err, &v.PickUp, &last.PickUp)
 			return err
 		},
 		Publish: func(dst, src, last *Input) {
@@ -4694,6 +5157,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			dst.Target = src.Target
 			dst.Equip = src.Equip
 			dst.Unequip = src.Unequip
+			dst.PickUp = src.PickUp
 		},
 		Equal: func(a, b *Input, to wire.Audience) bool {
 			return inputField.Equal(&a.Input, &b.Input, to) &&
@@ -4704,7 +5168,8 @@ func buildInputCodec() *wire.Codec[Input] {
 				a.Dismount == b.Dismount &&
 				a.Target == b.Target &&
 				a.Equip == b.Equip &&
-				a.Unequip == b.Unequip
+				a.Unequip == b.Unequip &&
+				a.PickUp == b.PickUp
 		},
 		Near: func(a, b *Input) bool {
 			return inputField.Near(&a.Input, &b.Input) &&
@@ -4715,7 +5180,8 @@ func buildInputCodec() *wire.Codec[Input] {
 				a.Dismount == b.Dismount &&
 				a.Target == b.Target &&
 				a.Equip == b.Equip &&
-				a.Unequip == b.Unequip
+				a.Unequip == b.Unequip &&
+				a.PickUp == b.PickUp
 		},
 		Diff: func(dst []wire.Difference, a, b *Input, to wire.Audience) []wire.Difference {
 			dst = inputField.Compare(dst, &a.Input, &b.Input, to)
@@ -4727,10 +5193,11 @@ func buildInputCodec() *wire.Codec[Input] {
 			dst = targetField.Compare(dst, &a.Target, &b.Target, to)
 			dst = equipField.Compare(dst, &a.Equip, &b.Equip, to)
 			dst = unequipField.Compare(dst, &a.Unequip, &b.Unequip, to)
+			dst = pickUpField.Compare(dst, &a.PickUp, &b.PickUp, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Input, base wire.Baseline[Input], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
+			last, older, d := field2.Begin(base, &zero, to)
 			changed, steady := changes(v, last, to), false
 			if d.Predicts() {
 				steady = changed == changes(last, older, to)
@@ -4746,6 +5213,7 @@ func buildInputCodec() *wire.Codec[Input] {
 				w.Bool(changed[6])
 				w.Bool(changed[7])
 				w.Bool(changed[8])
+				w.Bool(changed[9])
 			}
 			if changed[0] {
 				inputField.Write(w, &v.Input, &last.Input, &older.Input, d)
@@ -4774,10 +5242,13 @@ func buildInputCodec() *wire.Codec[Input] {
 			if changed[8] {
 				unequipField.Write(w, &v.Unequip, &last.Unequip, &older.Unequip, d)
 			}
+			if changed[9] {
+				pickUpField.Write(w, &v.PickUp, &last.PickUp, &older.PickUp, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *Input, base wire.Baseline[Input], to wire.Audience) {
-			last, older, d := field.Begin(base, &zero, to)
-			var changed [9]bool
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [10]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -4790,6 +5261,7 @@ func buildInputCodec() *wire.Codec[Input] {
 				changed[6] = r.Bool()
 				changed[7] = r.Bool()
 				changed[8] = r.Bool()
+				changed[9] = r.Bool()
 			}
 			*v = zero
 			inputField.Read(r, changed[0], &v.Input, &last.Input, &older.Input, d)
@@ -4801,6 +5273,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			targetField.Read(r, changed[6], &v.Target, &last.Target, &older.Target, d)
 			equipField.Read(r, changed[7], &v.Equip, &last.Equip, &older.Equip, d)
 			unequipField.Read(r, changed[8], &v.Unequip, &last.Unequip, &older.Unequip, d)
+			pickUpField.Read(r, changed[9], &v.PickUp, &last.PickUp, &older.PickUp, d)
 		},
 		Blend: func(dst, a, b *Input, t float64) {
 			inputField.Blend(&dst.Input, &a.Input, &b.Input, t)
@@ -4816,6 +5289,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			dst.Target = at.Target
 			dst.Equip = at.Equip
 			dst.Unequip = at.Unequip
+			dst.PickUp = at.PickUp
 		},
 		Shift: func(v, from, to *Input, k float64) {
 			inputField.Shift(&v.Input, &from.Input, &to.Input, k)
@@ -4828,6 +5302,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			set = dismountField.Strip(&v.Dismount) || set
 			set = equipField.Strip(&v.Equip) || set
 			set = unequipField.Strip(&v.Unequip) || set
+			set = pickUpField.Strip(&v.PickUp) || set
 			return set
 		},
 		Latch: func(dst, src *Input) {
@@ -4838,6 +5313,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			dismountField.Latch(&dst.Dismount, &src.Dismount)
 			equipField.Latch(&dst.Equip, &src.Equip)
 			unequipField.Latch(&dst.Unequip, &src.Unequip)
+			pickUpField.Latch(&dst.PickUp, &src.PickUp)
 		},
 		Flatten: func(dst []float64, v *Input) []float64 {
 			dst = inputField.Flatten(dst, &v.Input)
@@ -4849,6 +5325,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			dst = targetField.Flatten(dst, &v.Target)
 			dst = equipField.Flatten(dst, &v.Equip)
 			dst = unequipField.Flatten(dst, &v.Unequip)
+			dst = pickUpField.Flatten(dst, &v.PickUp)
 			return dst
 		},
 		Unflatten: func(v *Input, src []float64) (_ []float64, err error) {
@@ -4861,6 +5338,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			src, err = targetField.Take(err, &v.Target, src)
 			src, err = equipField.Take(err, &v.Equip, src)
 			src, err = unequipField.Take(err, &v.Unequip, src)
+			src, err = pickUpField.Take(err, &v.PickUp, src)
 			return src, err
 		},
 	}

@@ -88,7 +88,7 @@ func (m *importer) restoreItems(r *record) error {
 		}
 		seen[saved.id] = true
 		if template := resolve(m, &m.rules.Items, "item", saved.item); template != 0 {
-			i := Item{Place: saved.place, Item: template, Seed: saved.seed, ID: saved.id, Count: saved.count}
+			i := Item{Place: saved.place, Item: template, Seed: saved.seed, Rolls: saved.rolls, ID: saved.id, Count: saved.count}
 			if err := m.place(i, n >= len(r.inventory)); err != nil {
 				return err
 			}
@@ -117,22 +117,29 @@ func (m *importer) place(i Item, worn bool) error {
 
 func (m *importer) restoreBuffs(r *record) {
 	for _, saved := range r.buffs {
-		i := resolve(m, &m.rules.Buffs, "buff", saved.buff)
-		d := m.rules.Buffs.At(i)
-		if d == nil {
-			continue
+		if i := resolve(m, &m.rules.Buffs, "buff", saved.buff); i != 0 {
+			m.restoreBuff(i, saved)
 		}
-		b := Buff{Buff: i, Stacks: max(min(saved.stacks, uint8(d.Stacks)), 1), Ramp: max(saved.ramp, 0), Secret: d.Hidden}
-		b.Shield = min(max(saved.shield, 0), float64(d.Shield*float64(b.Stacks)))
-		if !d.Permanent {
-			b.Expires = m.after(saved.expires, d.Duration)
-		}
-		if d.Interval > 0 {
-			b.Due = m.after(saved.due, d.Interval)
-		}
-		m.store(b)
 	}
-	m.Mount = m.rules.Abilities.Find(r.mount)
+	m.restoreMount(m.rules.Abilities.Find(r.mount))
+}
+
+func (m *importer) restoreBuff(i content.Index, saved buffRecord) {
+	d := m.rules.Buffs.At(i)
+	b := Buff{Buff: i, Stacks: max(min(saved.stacks, uint8(d.Stacks)), 1), Ramp: max(saved.ramp, 0), Secret: d.Hidden}
+	b.Shield = min(max(saved.shield, 0), float64(d.Shield*float64(b.Stacks)))
+	if !d.Permanent {
+		b.Expires = m.after(saved.expires, d.Duration)
+	}
+	if d.Interval > 0 {
+		b.Due = m.after(saved.due, d.Interval)
+	}
+	m.store(b)
+}
+
+// restoreMount seats the character, if it still has the buff of the ability.
+func (m *importer) restoreMount(ability content.Index) {
+	m.Mount = ability
 	if _, riding := keyed.Get(m.Buffs, m.mountBuff()); !riding {
 		m.Mount = 0
 	}
@@ -174,7 +181,7 @@ func (m *importer) restoreAttributes(r *record) {
 		if source.Kind == attribute.Difficulty {
 			line = int(i) // as SetBonus numbers them
 		}
-		if i != 0 && lasting(source.Kind) {
+		if i != 0 && exportable(source.Kind) {
 			m.Ledger = attribute.Write(m.Ledger, source, line, i, int64(saved.amount))
 		}
 	}
@@ -200,10 +207,17 @@ func (m *importer) restorePools(r *record) {
 
 func restoreCooldowns[T any](m *importer, list []cooldownRecord, table *content.Table[T]) (waits []Cooldown) {
 	for _, saved := range list {
-		if i := table.Find(saved.of); i != 0 && saved.remaining > 0 && saved.length > 0 {
-			length := m.w.Ticks(saved.length)
-			waits = keyed.Put(waits, Cooldown{Of: i, Start: m.after(saved.remaining, saved.length).Add(-length), Length: length})
+		if i := table.Find(saved.of); i != 0 {
+			waits = m.withCooldown(waits, i, saved.remaining, saved.length)
 		}
 	}
 	return waits
+}
+
+func (m *importer) withCooldown(waits []Cooldown, of content.Index, remaining, length time.Duration) []Cooldown {
+	if remaining <= 0 || length <= 0 {
+		return waits
+	}
+	ticks := m.w.Ticks(length)
+	return keyed.Put(waits, Cooldown{Of: of, Start: m.after(remaining, length).Add(-ticks), Length: ticks})
 }

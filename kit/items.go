@@ -80,12 +80,15 @@ func (c Character) Unequip(id uint32) error {
 }
 
 // changeEquipment drops a refusal: it changes nothing, and the player's client
-// has predicted as much.
+// has predicted as much. Picking up is left to the server, since another may be first.
 func (t turn) changeEquipment() {
 	if t.in.Unequip != 0 {
 		_ = t.Unequip(t.in.Unequip)
 	}
 	if t.in.Equip != 0 {
 		_ = t.Equip(t.in.Equip)
+	}
+	if t.in.PickUp != 0 {
+		_ = t.PickUp(t.in.PickUp)
 	}
 }

@@ -32,6 +32,10 @@ type Config struct {
 	// RegionActions implement the level's custom actions, by name. They run on the
 	// server alone, once for each crossing or tick of a stay.
 	RegionActions map[string]func(c Character, r *level.Region)
+	// LootSpawned is told of new [Loot], and LootTaken of loot that a character has picked
+	// up, just before it is removed. Both run on the server.
+	LootSpawned func(w *foretick.World, loot foretick.EntityID)
+	LootTaken   func(c Character, loot foretick.EntityID)
 
 	// MaxObjects caps the ability objects of a world. The default is 4,096.
 	MaxObjects int
@@ -53,6 +57,8 @@ type Kit struct {
 	mover  *movement.Mover
 	// spawnPet makes a pet with the game's own state type.
 	spawnPet func(*foretick.World, SpawnOptions) (Character, error)
+	// spawnLoot does the same for loot, if the game has declared its kind.
+	spawnLoot func(*foretick.World, Loot) foretick.EntityID
 }
 
 // New checks a configuration, and reports every mistake in it.

@@ -8,7 +8,7 @@ import (
 )
 
 func recordFormat() stored.Format {
-	return stored.Format{Name: "an exported character", Magic: "FTCH", Version: 1}
+	return stored.Format{Name: "an exported character", Magic: "FTCH", Version: 2}
 }
 
 // record is the lasting part of a character. It names content by id, and holds
@@ -66,6 +66,7 @@ type itemRecord struct {
 	item         content.ID
 	id, seed     uint32
 	place, count uint16
+	rolls        string
 }
 
 func (r *record) code(c *stored.Coder) {
@@ -122,4 +123,7 @@ func codeItem(c *stored.Coder, i *itemRecord) {
 	stored.Int(c, &i.seed)
 	stored.Int(c, &i.place)
 	stored.Int(c, &i.count)
+	if c.Version() >= 2 {
+		stored.Text(c, &i.rolls)
+	}
 }

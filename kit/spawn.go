@@ -92,17 +92,7 @@ func (o SpawnOptions) kind() string {
 // become gives a new character all that its creature has.
 func (c Character) become(d *content.Creature) error {
 	r := c.rules
-	c.Team, c.Attributes = uint8(d.Team), r.graph.Initial()
-	c.Items.Capacity = uint16(cmp.Or(d.Capacity, content.DefaultCapacity))
-	for _, base := range d.Bases {
-		c.Attributes[r.Attributes.Index(base.Attribute)-1].Base = int32(base.Value)
-	}
-	for i, bonus := range d.Bonuses {
-		c.Ledger = attribute.Write(c.Ledger, attribute.Source{Kind: attribute.Creature}, i, r.Attributes.Index(bonus.Attribute), int64(bonus.Amount))
-	}
-	for _, name := range d.Without {
-		c.Lacks |= 1 << r.pool(name)
-	}
+	c.takeNature(d)
 	for _, name := range d.Equipment {
 		c.Items.LastID++
 		slot, _ := item.SlotOf(r.Items.Named(name))
@@ -126,6 +116,28 @@ func (c Character) become(d *content.Creature) error {
 		faults = append(faults, err)
 	}
 	return errors.Join(faults...)
+}
+
+// takeNature gives a character its creature's team, capacity, bases, bonuses and lacks.
+func (c Character) takeNature(d *content.Creature) {
+	r := c.rules
+	c.Team, c.Attributes = uint8(d.Team), r.basesOf(d)
+	c.Items.Capacity = uint16(cmp.Or(d.Capacity, content.DefaultCapacity))
+	for i, bonus := range d.Bonuses {
+		c.Ledger = attribute.Write(c.Ledger, attribute.Source{Kind: attribute.Creature}, i, r.Attributes.Index(bonus.Attribute), int64(bonus.Amount))
+	}
+	for _, name := range d.Without {
+		c.Lacks |= 1 << r.pool(name)
+	}
+}
+
+// basesOf returns a new list of a creature's attributes, not yet settled.
+func (r *rules) basesOf(d *content.Creature) []Attribute {
+	attributes := r.graph.Initial()
+	for _, base := range d.Bases {
+		attributes[r.Attributes.Index(base.Attribute)-1].Base = int32(base.Value)
+	}
+	return attributes
 }
 
 // tearDown ends what must not outlast a character.

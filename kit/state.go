@@ -101,6 +101,8 @@ type Input struct {
 	// Equip and Unequip are ids of items.
 	Equip   uint32 `foretick:"once"`
 	Unequip uint32 `foretick:"once"`
+	// PickUp is the [Loot] to take.
+	PickUp foretick.EntityID `foretick:"added,once"`
 }
 
 // StateHolder is a pointer to a [State], or to a struct that embeds one.

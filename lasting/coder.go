@@ -60,7 +60,8 @@ func (c *Coder) Finish(err error) {
 
 // SetAside leaves the entry that is being read out of its list, for a reason that may
 // pass, such as an item that today's content lacks. The entry is kept in the [Rest],
-// and read again on the next load. Outside a list the reason fails the read.
+// and read again on the next load. Outside a list the reason fails the read. A nil
+// reason does nothing.
 func (c *Coder) SetAside(reason error) {
 	if c.entries == 0 {
 		c.Fail(reason)
@@ -91,6 +92,10 @@ func (c *Coder) Field(name string) bool {
 	c.name(name)
 	return c.err == nil
 }
+
+// Carries reports whether the rest that is being written has something inside a field of
+// the struct at hand. A method that leaves out an empty list must write it if so.
+func (c *Coder) Carries(name string) bool { return c.holder != nil && c.holder.inside[name] != nil }
 
 func (c *Coder) name(name string) {
 	if slices.Contains(c.written[c.first:], name) {

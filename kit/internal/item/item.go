@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/keyed"
 	"github.com/foretick/foretick/kit/content"
 	"github.com/foretick/foretick/kit/internal/attribute"
@@ -23,21 +23,18 @@ type Item struct {
 	// Place is its place in the inventory, or the number of its slot.
 	Place uint16
 	Item  content.Index
-	// Seed fixes its rolls.
-	Seed uint32
+	// Seed fixes its rolls, but for those that Rolls keeps from earlier content.
+	Seed  uint32
+	Rolls string `foretick:"added,cap=16384"`
 	// ID names it among the character's items, wherever it is moved.
 	ID    uint32 `foretick:"owner"`
 	Count uint16 `foretick:"owner"`
+	// Unique is the id that it came with, from a store or from another holder.
+	Unique foretick.UniqueID `foretick:"added,server"`
 }
 
 // Key orders a list.
 func (i Item) Key() uint16 { return i.Place }
-
-// Roll returns the amount of one of the item's lines.
-func (i Item) Roll(d *content.Item, line int) int {
-	l, rand := d.Lines[line], dmath.NewRand(uint64(i.Seed)<<16|uint64(line))
-	return l.Min + int(rand.Uint64()%uint64(l.Max-l.Min+1))
-}
 
 // Source returns the key of the item's bonuses.
 func Source(i Item) attribute.Source { return attribute.Source{Kind: attribute.Item, ID: i.ID} }

@@ -49,6 +49,21 @@ const $aim: $Layout<{ yaw: number; pitch: number }> = {
   zero: () => ({ yaw: 0, pitch: 0 }),
 };
 
+const $bytes: $Layout<Uint8Array> = {
+  read: (c) => Uint8Array.from({ length: $next(c) }, () => $next(c)),
+  write(out, v) {
+    out.push(v.length);
+    for (const byte of v) out.push(byte);
+  },
+  zero: () => new Uint8Array(),
+};
+
+const $text: $Layout<string> = {
+  read: (c) => new TextDecoder().decode($bytes.read(c)),
+  write: (out, v) => $bytes.write(out, new TextEncoder().encode(v)),
+  zero: () => "",
+};
+
 function $array<T>(length: number, element: $Layout<T>): $Layout<T[]> {
   return {
     read: (c) => Array.from({ length }, () => element.read(c)),
@@ -223,12 +238,34 @@ export const Buff: $Layout<Buff> = {
   }),
 };
 
+export interface UniqueID {
+  high: bigint;
+  low: bigint;
+}
+
+export const UniqueID: $Layout<UniqueID> = {
+  read: (c) => ({
+    high: $bigint.read(c),
+    low: $bigint.read(c),
+  }),
+  write(out, v) {
+    $bigint.write(out, v.high);
+    $bigint.write(out, v.low);
+  },
+  zero: () => ({
+    high: $bigint.zero(),
+    low: $bigint.zero(),
+  }),
+};
+
 export interface Item {
   place: number;
   item: number;
   seed: number;
+  rolls: string;
   id: number;
   count: number;
+  unique: UniqueID;
 }
 
 export const Item: $Layout<Item> = {
@@ -236,22 +273,28 @@ export const Item: $Layout<Item> = {
     place: $number.read(c),
     item: $number.read(c),
     seed: $number.read(c),
+    rolls: $text.read(c),
     id: $number.read(c),
     count: $number.read(c),
+    unique: UniqueID.read(c),
   }),
   write(out, v) {
     $number.write(out, v.place);
     $number.write(out, v.item);
     $number.write(out, v.seed);
+    $text.write(out, v.rolls);
     $number.write(out, v.id);
     $number.write(out, v.count);
+    UniqueID.write(out, v.unique);
   },
   zero: () => ({
     place: $number.zero(),
     item: $number.zero(),
     seed: $number.zero(),
+    rolls: $text.zero(),
     id: $number.zero(),
     count: $number.zero(),
+    unique: UniqueID.zero(),
   }),
 };
 
@@ -726,6 +769,7 @@ export interface Input {
   target: number;
   equip: number;
   unequip: number;
+  pickUp: number;
 }
 
 export const Input: $Layout<Input> = {
@@ -744,6 +788,7 @@ export const Input: $Layout<Input> = {
     target: $number.read(c),
     equip: $number.read(c),
     unequip: $number.read(c),
+    pickUp: $number.read(c),
   }),
   write(out, v) {
     $number.write(out, v.forward);
@@ -760,6 +805,7 @@ export const Input: $Layout<Input> = {
     $number.write(out, v.target);
     $number.write(out, v.equip);
     $number.write(out, v.unequip);
+    $number.write(out, v.pickUp);
   },
   zero: () => ({
     forward: $number.zero(),
@@ -776,6 +822,7 @@ export const Input: $Layout<Input> = {
     target: $number.zero(),
     equip: $number.zero(),
     unequip: $number.zero(),
+    pickUp: $number.zero(),
   }),
 };
 
