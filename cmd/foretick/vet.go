@@ -11,6 +11,7 @@ import (
 type vetCommand struct {
 	Packages []string `arg:"" optional:"" default:"./..." help:"The packages, as for the go command."`
 	Fix      bool     `help:"Apply the suggested fixes, and report what remains."`
+	Trust    []string `placeholder:"PATH" help:"Do not read the packages at or under this import path, such as a physics engine."`
 }
 
 func (*vetCommand) Help() string {
@@ -26,13 +27,13 @@ To accept a line, put this at its end or alone above it:
 }
 
 func (c *vetCommand) Run() error {
-	findings, err := vet.Check(".", c.Packages...)
+	findings, err := vet.Trust(c.Trust).Check(".", c.Packages...)
 	if fixable := countFixable(findings); err == nil && c.Fix && fixable > 0 {
 		if err := vet.Fix(findings); err != nil {
 			return err
 		}
 		fmt.Println("fixed", problems(fixable))
-		findings, err = vet.Check(".", c.Packages...)
+		findings, err = vet.Trust(c.Trust).Check(".", c.Packages...)
 	}
 	for _, f := range findings {
 		f.Pos.Filename = shortPath(f.Pos.Filename)

@@ -27,7 +27,20 @@ func (f Finding) Fixable() bool { return len(f.edits) > 0 }
 // Check returns the findings in the packages that match the patterns, as the
 // go command would read them in dir. Stale generated code often does not
 // compile, so there may be findings as well as an error.
-func Check(dir string, patterns ...string) ([]Finding, error) {
+func Check(dir string, patterns ...string) ([]Finding, error) { return Trust{}.Check(dir, patterns...) }
+
+// Trust lists the import paths of dependencies that are not read. Each covers the packages
+// under it too.
+type Trust []string
+
+func (t Trust) covers(p *packages.Package) bool {
+	return slices.ContainsFunc(t, func(path string) bool {
+		return strings.HasPrefix(p.PkgPath+"/", strings.TrimSuffix(strings.TrimSuffix(path, "..."), "/")+"/")
+	})
+}
+
+// Check is [Check] with some dependencies trusted.
+func (t Trust) Check(dir string, patterns ...string) ([]Finding, error) {
 	const outline = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule
 	named, err := packages.Load(&packages.Config{Dir: dir, Mode: outline}, patterns...)
 	if err != nil {
@@ -40,7 +53,7 @@ func Check(dir string, patterns ...string) ([]Finding, error) {
 		return nil, err
 	}
 	stale, staleErr := staleFiles(named)
-	hazards, err := analyze(dir, named)
+	hazards, err := t.analyze(dir, named)
 	findings := slices.Concat(stale, hazards)
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Pos.Filename, b.Pos.Filename), cmp.Compare(a.Pos.Offset, b.Pos.Offset))
@@ -48,8 +61,8 @@ func Check(dir string, patterns ...string) ([]Finding, error) {
 	return findings, cmp.Or(err, staleErr)
 }
 
-func analyze(dir string, named []*packages.Package) ([]Finding, error) {
-	roots, err := loadSource(dir, named)
+func (t Trust) analyze(dir string, named []*packages.Package) ([]Finding, error) {
+	roots, err := t.loadSource(dir, named)
 	if err != nil {
 		return nil, err
 	}
@@ -71,11 +84,11 @@ func analyze(dir string, named []*packages.Package) ([]Finding, error) {
 
 // loadSource loads the named packages and the game code that they import.
 // Everything else comes from the compiler's cache, which is many times faster.
-func loadSource(dir string, named []*packages.Package) (roots []*packages.Package, _ error) {
+func (t Trust) loadSource(dir string, named []*packages.Package) (roots []*packages.Package, _ error) {
 	paths := map[string]bool{}
 	for _, p := range named {
-		if roleOfPackage(p) != trusted {
-			addWithGameImports(paths, p)
+		if roleOfPackage(p) != trusted && !t.covers(p) {
+			t.addWithGameImports(paths, p)
 		}
 	}
 	if len(paths) == 0 {
@@ -98,11 +111,11 @@ func loadSource(dir string, named []*packages.Package) (roots []*packages.Packag
 	return roots, nil
 }
 
-func addWithGameImports(paths map[string]bool, p *packages.Package) {
+func (t Trust) addWithGameImports(paths map[string]bool, p *packages.Package) {
 	paths[p.ID] = true
 	for _, imported := range p.Imports {
-		if !paths[imported.ID] && roleOfPackage(imported) == game {
-			addWithGameImports(paths, imported)
+		if !paths[imported.ID] && roleOfPackage(imported) == game && !t.covers(imported) {
+			t.addWithGameImports(paths, imported)
 		}
 	}
 }

@@ -83,7 +83,7 @@ func roleOf(path, module string) role {
 		return game
 	case within("collide/level/levelfile", "collide/level/internal", "kit/content/contentfile"):
 		return trusted // they read files, on the server alone, before any step
-	case within("dmath", "collide", "keyed", "kit"):
+	case within("dmath", "collide", "keyed", "kit", "physics"):
 		return foundation
 	}
 	return trusted

@@ -28,6 +28,11 @@ func step(foretick.Step) { middle.Relay() }`)
 	if len(findings) != 1 || !strings.Contains(findings[0].Message, "library.go:14, where time.Now") {
 		t.Errorf("got %v, want the clock in the library", findings)
 	}
+	for path, want := range map[string]int{"game/library": 0, "game/middle/...": 0, "game/lib": 1} {
+		if findings, err := (vet.Trust{path}).Check(dir, "./rules"); err != nil || len(findings) != want {
+			t.Errorf("trusting %s gives %v, %v", path, findings, err)
+		}
+	}
 }
 
 func TestFixLeavesNothingToFind(t *testing.T) {
