@@ -138,7 +138,7 @@ func TestTheSyncTestPasses(t *testing.T) {
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	models = models[:1] // the numbers of the models are part of the state
 	l := play(t, playground(t, bumpyFloor().space(t)), lab.Link{}, 1, 2*time.Second)
-	if got, want := l.Report().StateHash, "PIN"; got != want {
+	if got, want := l.Report().StateHash, "31f5d0ed1aeecd06"; got != want {
 		t.Errorf("the state hash is %s, want %s", got, want)
 	}
 }

@@ -217,7 +217,7 @@ func (st *stepper) sleep(g *group) {
 			continue
 		}
 		s := &st.solver.Bodies[b.slot]
-		if s.Moved.Len()+s.Turned.Len()*b.model.radius > calmSpeed*st.dt {
+		if s.Moved.Len()+float64(s.Turned.Len()*b.model.radius) > calmSpeed*st.dt {
 			b.calm = 0
 		} else if b.calm < enough {
 			b.calm++

@@ -166,7 +166,7 @@ func (st *stepper) prepare(b *body) {
 	}
 	if !b.Asleep && b.live {
 		b.motion = b.motion.Add(b.Velocity.Scale(st.dt)).ClampLen(MaxSpeed * st.dt)
-		b.margin = min(b.Spin.Len()*st.dt, 1) * m.sweep
+		b.margin = float64(min(b.Spin.Len()*st.dt, 1) * m.sweep)
 	}
 	b.bounds = b.standingBounds().Expand(contactMargin/2 + b.margin).Swept(b.motion)
 }

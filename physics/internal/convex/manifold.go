@@ -164,7 +164,7 @@ func (m *Manifold) choose(points []Point) {
 	first, most := &points[0], math.Inf(-1)
 	for i := range points {
 		p := &points[i]
-		if score := 0.9*p.OnB.Dot(u) + 0.4*p.OnB.Dot(v) - depthWorth*p.Gap; score > most {
+		if score := float64(0.9*p.OnB.Dot(u)) + float64(0.4*p.OnB.Dot(v)) - float64(depthWorth*p.Gap); score > most {
 			first, most = p, score
 		}
 	}
@@ -175,7 +175,7 @@ func (m *Manifold) choose(points []Point) {
 			p := &points[i]
 			to := p.OnB.Sub(first.OnB)
 			at := dmath.Vec2{X: to.Dot(u), Y: to.Dot(v)}
-			if s := measure(at) / (1 + depthWorth*math.Abs(p.Gap-first.Gap)); s > least {
+			if s := measure(at) / (1 + float64(depthWorth*math.Abs(p.Gap-first.Gap))); s > least {
 				m.Points[m.Count], kept, least, ok = *p, at, s, true
 			}
 		}
@@ -202,7 +202,7 @@ func (m *Manifold) choose(points []Point) {
 }
 
 // area is positive if b lies anticlockwise of a.
-func area(a, b dmath.Vec2) float64 { return a.X*b.Y - a.Y*b.X }
+func area(a, b dmath.Vec2) float64 { return float64(a.X*b.Y) - float64(a.Y*b.X) }
 
 // clip finds the points of b that lie over a face of a. Seen is b's frame within a's.
 func (c *Collider) clip(a *Placed, f *face, b *Solid, seen *Frame) {

@@ -168,12 +168,12 @@ func boxCrossing(a, b *Solid, at *Frame, least float64) (crossing, bool) {
 		v := 3 - i - u
 		for j, p := range [...]int{1, 2, 0} {
 			q := 3 - j - p
-			sq := 1 - r[i][j]*r[i][j]
+			sq := 1 - float64(r[i][j]*r[i][j])
 			if sq < parallel {
 				continue
 			}
-			reach := ha[u]*math.Abs(r[v][j]) + ha[v]*math.Abs(r[u][j]) + hb[p]*math.Abs(r[i][q]) + hb[q]*math.Abs(r[i][p])
-			gap, length := math.Abs(centre[v]*r[u][j]-centre[u]*r[v][j])-reach, math.Sqrt(sq)
+			reach := float64(ha[u]*math.Abs(r[v][j])) + float64(ha[v]*math.Abs(r[u][j])) + float64(hb[p]*math.Abs(r[i][q])) + float64(hb[q]*math.Abs(r[i][p]))
+			gap, length := math.Abs(float64(centre[v]*r[u][j])-float64(centre[u]*r[v][j]))-reach, math.Sqrt(sq)
 			if gap > least*length {
 				bestA, bestB, least = i, j, gap/length
 			}

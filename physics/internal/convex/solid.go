@@ -125,9 +125,9 @@ type Mass struct {
 func (s *Solid) Mass() Mass {
 	if s.isRound() {
 		r, h := s.radius, s.halfLength
-		ball, tube := 4*math.Pi/3*r*r*r, 2*math.Pi*r*r*h
+		ball, tube := float64(4*math.Pi/3*r*r*r), float64(2*math.Pi*r*r*h)
 		across := (ball/5 + tube/4) * r * r
-		along := tube*h*h/3 + ball*(r*r/5+h*h+0.75*r*h)
+		along := tube*h*h/3 + float64(ball*(r*r/5+float64(h*h)+float64(0.75*r*h)))
 		return Mass{Volume: ball + tube, Spread: Diagonal(vec{X: across, Y: along, Z: across})}
 	}
 	var m Mass

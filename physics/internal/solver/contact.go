@@ -32,7 +32,7 @@ type spring struct {
 
 func newSpring(h float64) spring {
 	omega := 2 * math.Pi * hertz
-	a := 2*damping + h*omega
+	a := 2*damping + float64(h*omega)
 	b := float64(h * omega * a)
 	return spring{rate: omega / a, firm: b / (1 + b), soft: 1 / (1 + b), load: h * omega * omega}
 }
@@ -78,7 +78,7 @@ func (s *Solver) AddContact(ia, ib int32, m *convex.Manifold, friction, bounce f
 		p.gap = at.Gap
 		closing := -p.speed(a, b, n)
 		if at.Gap < 0 {
-			p.impulse = p.mass * s.spring.load * max(min(-at.Gap+foresight*min(closing, maxSettle), maxPress), 0)
+			p.impulse = p.mass * s.spring.load * max(min(-at.Gap+float64(foresight*min(closing, maxSettle)), maxPress), 0)
 		}
 		c.Speed = max(c.Speed, closing)
 	}
@@ -167,13 +167,13 @@ func (s *Solver) press(c *Contact, rate, firm, soft float64) (pressed float64) {
 		speed := parting + spinB.Dot(p.armB) - spinA.Dot(p.armA)
 		var impulse float64
 		if gap > 0 {
-			impulse = -p.mass * (speed + gap*perSubstep)
+			impulse = -p.mass * (speed + float64(gap*perSubstep))
 		} else {
-			impulse = -p.mass*firm*(speed+atLeast(rate*gap, -maxPush)) - soft*p.impulse
+			impulse = float64(-p.mass*firm*(speed+atLeast(rate*gap, -maxPush))) - float64(soft*p.impulse)
 		}
 		impulse = atLeast(impulse, -p.impulse)
 		p.impulse += impulse
-		pressed, added, parting = pressed+p.impulse, added+impulse, parting+give*impulse
+		pressed, added, parting = pressed+p.impulse, added+impulse, parting+float64(give*impulse)
 		spinA, spinB = spinA.Sub(p.turnA.Scale(impulse)), spinB.Add(p.turnB.Scale(impulse))
 	}
 	a.Velocity, a.Spin = a.Velocity.Sub(giveA.Scale(added)), spinA
@@ -201,7 +201,7 @@ func (s *Solver) rub(c *Contact, pressed, rate float64) {
 	spinA, spinB := a.Spin, b.Spin
 
 	most := float64(limit * c.radius)
-	twist := -atLeast(-atLeast(t.impulse-t.mass*spinB.Sub(spinA).Dot(c.Normal), -most), -most)
+	twist := -atLeast(-atLeast(t.impulse-float64(t.mass*spinB.Sub(spinA).Dot(c.Normal)), -most), -most)
 	spinA, spinB = spinA.Sub(t.turnA.Scale(twist-t.impulse)), spinB.Add(t.turnB.Scale(twist-t.impulse))
 	t.impulse = twist
 
@@ -210,8 +210,8 @@ func (s *Solver) rub(c *Contact, pressed, rate float64) {
 		slide, rollA, rollB = slide.Add(b.Moved.Sub(a.Moved).Scale(rate)), rollA.Add(a.Turned.Scale(rate)), rollB.Add(b.Turned.Scale(rate))
 	}
 	x, y := withinCircle(
-		u.impulse-u.mass*(slide.Dot(u.direction)+rollB.Dot(u.armB)-rollA.Dot(u.armA)),
-		v.impulse-v.mass*(slide.Dot(v.direction)+rollB.Dot(v.armB)-rollA.Dot(v.armA)),
+		u.impulse-float64(u.mass*(slide.Dot(u.direction)+rollB.Dot(u.armB)-rollA.Dot(u.armA))),
+		v.impulse-float64(v.mass*(slide.Dot(v.direction)+rollB.Dot(v.armB)-rollA.Dot(v.armA))),
 		limit)
 	dx, dy := x-u.impulse, y-v.impulse
 	u.impulse, v.impulse = x, y
@@ -241,7 +241,7 @@ func (s *Solver) bounce() {
 		for range c.count { // more points take more rounds to agree
 			for j := range c.points[:c.count] {
 				if p := &c.points[j]; p.impulse > 0 && p.approach < -minBounce {
-					impulse := max(-p.mass*(p.speed(a, b, c.Normal)+c.bounce*p.approach), -added[j])
+					impulse := max(-p.mass*(p.speed(a, b, c.Normal)+float64(c.bounce*p.approach)), -added[j])
 					p.apply(a, b, c.Normal, impulse)
 					added[j] += impulse
 					c.Impulse += impulse

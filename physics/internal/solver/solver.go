@@ -53,7 +53,7 @@ type Solver struct {
 // Reset empties the solver for a tick of dt seconds.
 func (s *Solver) Reset(dt float64) {
 	s.Bodies, s.Contacts, s.Wheels, s.bouncy = s.Bodies[:0], s.Contacts[:0], s.Wheels[:0], false
-	s.substeps = int(math.Ceil(dt*substepRate - 1e-9))
+	s.substeps = int(math.Ceil(float64(dt*substepRate) - 1e-9))
 	s.h = dt / float64(s.substeps)
 	s.spring = newSpring(s.h)
 }
@@ -81,8 +81,8 @@ func (s *Solver) Solve() {
 func (s *Solver) accelerate() {
 	for i := range s.Bodies {
 		b := &s.Bodies[i]
-		b.Velocity = b.Velocity.Add(b.Acceleration.Scale(s.h)).Scale(1 / (1 + s.h*b.Drag))
-		b.Spin = b.Spin.Add(b.SpinAcceleration.Scale(s.h)).Scale(1 / (1 + s.h*b.SpinDrag))
+		b.Velocity = b.Velocity.Add(b.Acceleration.Scale(s.h)).Scale(1 / (1 + float64(s.h*b.Drag)))
+		b.Spin = b.Spin.Add(b.SpinAcceleration.Scale(s.h)).Scale(1 / (1 + float64(s.h*b.SpinDrag)))
 	}
 }
 
@@ -144,7 +144,7 @@ func (r *row) settle(a, b *Body, total float64) {
 
 // withinCircle shortens (x, y) to limit if it is longer.
 func withinCircle(x, y, limit float64) (float64, float64) {
-	if sq := x*x + y*y; sq > limit*limit {
+	if sq := float64(x*x) + float64(y*y); sq > limit*limit {
 		k := limit / math.Sqrt(sq)
 		return float64(x * k), float64(y * k)
 	}

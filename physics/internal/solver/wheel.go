@@ -34,10 +34,10 @@ func (s *Solver) suspend() {
 		w := &s.Wheels[i]
 		a, b, up := &s.Bodies[w.Ground], &s.Bodies[w.Chassis], &w.up
 		risen := b.Moved.Sub(a.Moved).Dot(up.direction) + b.Turned.Dot(up.armB) - a.Turned.Dot(up.armA)
-		resist := w.Damping + s.h*w.Stiffness
-		force := w.Stiffness*(w.Pressed-risen) - resist*up.speed(a, b, up.direction)
+		resist := w.Damping + float64(s.h*w.Stiffness)
+		force := float64(w.Stiffness*(w.Pressed-risen)) - float64(resist*up.speed(a, b, up.direction))
 		// The divisor keeps a heavy car's spring from flinging away a light body.
-		up.impulse = max(force, 0) * s.h * up.mass / (up.mass + s.h*resist)
+		up.impulse = max(force, 0) * s.h * up.mass / (up.mass + float64(s.h*resist))
 	}
 	for i := range s.Wheels {
 		w := &s.Wheels[i]
@@ -52,8 +52,8 @@ func (s *Solver) grip() {
 	for i := range s.Wheels {
 		w := &s.Wheels[i]
 		a, b, most := &s.Bodies[w.Ground], &s.Bodies[w.Chassis], float64(w.Force*s.h)
-		roll := w.forward.impulse - w.forward.mass*(w.forward.speed(a, b, w.forward.direction)-w.Speed)
-		slip := w.side.impulse - w.side.mass*w.side.speed(a, b, w.side.direction)
+		roll := w.forward.impulse - float64(w.forward.mass*(w.forward.speed(a, b, w.forward.direction)-w.Speed))
+		slip := w.side.impulse - float64(w.side.mass*w.side.speed(a, b, w.side.direction))
 		limit := float64(w.Grip * w.up.impulse)
 		roll, slip = withinCircle(dmath.Clamp(roll, -most, most), dmath.Clamp(slip, -limit, limit), limit)
 		w.forward.settle(a, b, roll)
