@@ -35,6 +35,11 @@ type Spawning struct {
 // Spawn makes an entity. A client makes it only if it would predict it, and
 // otherwise returns the id that the server will use, or zero if it cannot know.
 func Spawn[S any](w *World, s Spawning, state S) EntityID {
+	return w.SpawnWith(s, func(v Value) { *As[S](v) = state })
+}
+
+// SpawnWith is [Spawn] without the state's type. Fill must set the whole state.
+func (w *World) SpawnWith(s Spawning, fill func(state Value)) EntityID {
 	header := Header{Owner: s.Owner, Driver: s.Driver, Policy: s.Kind.Policy}
 	if s.Lifetime > 0 {
 		header.Mortal, header.Expiry = true, w.tick.Add(s.Lifetime)
@@ -66,7 +71,8 @@ func Spawn[S any](w *World, s Spawning, state S) EntityID {
 			previous.Set(e.State)
 		}
 	}
-	e.Alive, e.Mode, e.Header, *As[S](e.State) = true, Live, header, state
+	e.Alive, e.Mode, e.Header = true, Live, header
+	fill(e.State)
 	if parent != nil {
 		e.Sight = parent.Sight
 	}

@@ -1,0 +1,132 @@
+// Package local is what a world's rules and its node share. Rules leave orders in the
+// world's [State], and the node answers with a [Notice], which is a recorded input.
+//
+// Nothing else of the node reaches the rules, so a recording plays without one.
+package local
+
+import (
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine/sim"
+)
+
+//go:generate go run github.com/foretick/foretick/cmd/foretick gen
+
+// Place is a realm.Place.
+type Place struct{ Type, Key, Point string }
+
+// State is the realm's part of one world.
+type State struct {
+	// Served is set by a node, which takes the Orders after each tick.
+	Served bool
+	Orders []Order
+
+	// Here is zero outside a realm. Opened and Ended are set when those hooks have run.
+	Here          Place
+	Opened, Ended bool
+	// Wall is the time of day, for the deadlines in letters. Only a node keeps it.
+	Wall time.Time
+	// Mail lists the game's letters and topics.
+	Mail []Mail
+	// Subscribed holds the keys of topics that the world listens to.
+	Subscribed map[Subscription]bool
+
+	Characters map[foretick.PlayerID]*Character
+	// Entities are the world's own, in the order in which they were kept.
+	Entities []*Kept
+}
+
+// Of returns a world's state.
+func Of(w *foretick.World) *State { return foretick.Local[State](w) }
+
+// Order leaves an order for the node, if there is one.
+func (s *State) Order(o Order) {
+	if s.Served {
+		s.Orders = append(s.Orders, o)
+	}
+}
+
+// Mail is a sort of letter or topic.
+type Mail struct {
+	Name   string
+	Letter bool
+	// Holds reports whether a pointer is to its type.
+	Holds func(pointer any) bool
+	// Receive decodes a notice's data and calls the game. It reports whether that took it.
+	Receive func(w *foretick.World, n *Notice) (bool, error)
+}
+
+// Subscription is one key of a topic.
+type Subscription struct{ Topic, Key string }
+
+// Kept is an entity that is saved.
+type Kept struct {
+	ID foretick.EntityID
+	// Entity is given to another once the tick that removes it has ended.
+	Entity *sim.Entity
+	rest   rest
+}
+
+// Gone reports whether the entity has been removed.
+func (k *Kept) Gone() bool { return k.Entity == nil || k.Entity.ID != k.ID || !k.Entity.Alive }
+
+// Character is a player's entity that is saved.
+type Character struct {
+	Kept
+	Account, Name string
+	// Final is its data as it was removed. Entity is nil from then on.
+	Final []byte
+}
+
+// Order is something that the rules ask of the node.
+type Order struct {
+	Act     Act
+	Players []foretick.PlayerID
+	Place   Place
+	Tag     uint64
+	// Name and Key are those of a letter, topic or kind.
+	Name, Key string
+	// Texts is the address of a letter, or the accounts to find.
+	Texts []string
+	Data  []byte
+	Err   error
+}
+
+// Act says what an order or a notice is.
+type Act uint8
+
+// The acts. Most are both an order and the notice that answers it.
+const (
+	Open    Act = iota + 1 // notices of the world's place, before and after its entities
+	Restore                // a notice with one of the world's own entities
+	Opened
+	End
+	Commit
+	Travel // as a notice, the player stays
+	Post   // as a notice, a letter for a player
+	Publish
+	Find
+	Create
+	Lock  // with a Tag of one or zero
+	Stall // a notice, with a Tag of one or zero
+	Kick
+	Taken      // a letter
+	Declined   // a letter, for now
+	Unreadable // a character, or with Data one of the world's own entities
+	Warn       // Err is for the log
+)
+
+// Notice is something that the node tells the rules.
+//
+//foretick:gen
+type Notice struct {
+	Act    Act
+	Player foretick.PlayerID
+	Tag    uint64
+	// Wall is the time of day, in milliseconds since 1970.
+	Wall int64
+	Name string
+	Key  string `foretick:"cap=1024"`
+	Data []byte `foretick:"cap=1048576"`
+}
