@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine/handshake"
 	"github.com/foretick/foretick/internal/engine/link"
 	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
@@ -37,6 +38,9 @@ type Config struct {
 	// Payload tells the game what the player wants, such as a class or a character. It
 	// holds up to 256 bytes, and with the name and token up to 1,090.
 	Payload string
+	// Guest is a secret of up to 64 bytes by which a server that keeps characters knows
+	// a client that has no token. Make one up at random, and store it.
+	Guest string
 	// Timeout is how long the server may be silent. The default is 10 s.
 	Timeout time.Duration
 	// InterpolationDelay is the least by which the view trails the frames. It grows
@@ -58,6 +62,8 @@ type Config struct {
 	// Explain, if set, is told during Update why each wrong prediction was wrong.
 	// That adds about 7 bytes to each state of a predicted entity.
 	Explain func(Explanation)
+	// OnTravel tells of moves to other worlds, for a loading screen. See also [Client.Progress].
+	OnTravel func(Travel)
 	// OnAppear, OnVanish and OnOwner tell of changes in the view.
 	OnAppear, OnVanish func(e *Entity)
 	OnOwner            func(e *Entity, previous foretick.PlayerID)
@@ -69,7 +75,12 @@ type Client struct {
 	game   *sim.Definition
 	random *rand.Rand
 	now    time.Duration
-	resume protocol.ResumeKey
+
+	worldName string
+	// ahead is the connection to the world that it is travelling to, or nil.
+	ahead   *handshake.Conn
+	shelf   handshake.Shelf
+	traffic handshake.Traffic
 
 	connection
 
@@ -80,14 +91,14 @@ type Client struct {
 	receivers  []func(*sim.Message, sim.Value)
 	view       View
 
-	reader              wire.Reader
-	writer, block, held wire.Writer
-	datagram            []byte
+	reader      wire.Reader
+	block, held wire.Writer
 
 	stats Stats
 	tap   tap.Client
 	tapHandle
 	untypedAccess
+	travellerAccess
 }
 
 // tapHandle lets Foretick's test tools in, through [tap.Of].
@@ -98,14 +109,16 @@ type connection struct {
 	// dismissed means that the server has said goodbye since the last Update.
 	dismissed bool
 
-	status  Status
-	err     error
-	send    func([]byte)
-	session protocol.Session
-	link    *link.Link[receipt]
-	// heardAt and sentAt are when the last datagram came and went.
-	heardAt, sentAt time.Duration
-	answered        bool
+	status Status
+	err    error
+	conn   *handshake.Conn
+	link   *link.Link[handshake.Receipt]
+	// canTravel means that the driver follows the server to other worlds. Travel is
+	// where to, until the driver has taken it.
+	canTravel bool
+	travel    *protocol.Redirect
+	// closed means that the player has left for good.
+	closed bool
 
 	world    *sim.World // nil until the Welcome
 	rate     sim.Rate
@@ -132,6 +145,9 @@ func New(game *foretick.Game, config Config) (*Client, error) {
 	if len(config.Name) > protocol.MaxName {
 		return nil, fmt.Errorf("the name has %d bytes, and the limit is %d", len(config.Name), protocol.MaxName)
 	}
+	if len(config.Guest) > protocol.MaxGuest {
+		return nil, fmt.Errorf("the guest's secret has %d bytes, and the limit is %d", len(config.Guest), protocol.MaxGuest)
+	}
 	config.InterpolationDelay = cmp.Or(config.InterpolationDelay, 2)
 	if config.InterpolationDelay < 0 || config.InterpolationDelay > 8 {
 		return nil, fmt.Errorf("an interpolation delay of %d ticks is outside 1 to 8", config.InterpolationDelay)
@@ -144,8 +160,8 @@ func New(game *foretick.Game, config Config) (*Client, error) {
 		overrides:  map[sim.EntityID]sim.Policy{},
 		predicting: true,
 	}
-	c.resume = c.inventKey()
 	c.tapHandle = tap.NewHandle(&c.tap)
+	c.travellerAccess = handshake.Grant((*traveller)(c))
 	c.untypedAccess = untyped.Grant((*untypedClient)(c))
 	return c, c.SetToken(config.Token)
 }
@@ -166,17 +182,16 @@ func (c *Client) SetToken(token string) error {
 // player of the last one, the client gets it back. Send must copy the datagram if
 // it keeps it, and must not wait.
 func (c *Client) Connect(now time.Duration, send func(datagram []byte)) {
+	t := (*traveller)(c)
+	c.use(now, t.Greet(now, handshake.Request{Key: t.Key()}, send))
+	c.conn.KeepAlive(now, false)
+}
+
+// use makes a connection the one on which the client plays.
+func (c *Client) use(now time.Duration, conn *handshake.Conn) {
 	c.forget()
 	c.now = now
-	c.connection = connection{
-		status:  Joining,
-		send:    send,
-		session: protocol.Session(c.random.Uint32() | 1),
-		link:    link.New[receipt](c.game.Rate.Period(), protocol.MaxDownload),
-		rate:    c.game.Rate,
-		heardAt: now,
-	}
-	c.sendHello()
+	c.connection = connection{status: Joining, conn: conn, link: conn.Link, rate: c.game.Rate}
 }
 
 // Update runs the ticks that are due and calls the listeners. Once the connection
@@ -194,12 +209,12 @@ func (c *Client) Update(now time.Duration) (err error) {
 	elapsed := max(now-c.now, 0)
 	c.now += elapsed
 
-	c.readMessages()
-	if c.status == Disconnected {
-		return c.err
+	if c.world == nil {
+		c.loadAssets()
 	}
-	if c.now-c.heardAt > c.config.Timeout {
-		c.end(&Disconnect{ReasonTimeout, fmt.Sprintf("the server sent nothing for %v", c.config.Timeout)})
+	c.readMessages()
+	c.conn.CheckTimeout(c.now)
+	if c.noticeEnd() {
 		return c.err
 	}
 	c.askForSummaries()
@@ -233,16 +248,15 @@ func (c *Client) Next() time.Duration {
 
 // Close leaves the game for good.
 func (c *Client) Close() {
-	if c.status == Disconnected {
-		return
+	c.closed = c.closed || c.status != Disconnected
+	c.leave(protocol.ReasonLeft)
+}
+
+func (c *Client) leave(reason string) {
+	if c.status != Disconnected {
+		c.conn.Leave(c.now, reason, "the client was closed")
+		c.end(&Disconnect{ReasonLeft, "the client was closed"})
 	}
-	goodbye := protocol.Goodbye{Reason: protocol.ReasonLeft}
-	goodbye.Write(&c.writer)
-	for range protocol.Farewells {
-		c.transmit(c.session)
-	}
-	c.resume = c.inventKey()
-	c.end(&Disconnect{ReasonLeft, "the client was closed"})
 }
 
 // Lost tells the client that its transport has failed.
@@ -253,6 +267,14 @@ func (c *Client) Lost(cause error) {
 }
 
 func (c *Client) end(err error) { c.status, c.err = Disconnected, err }
+
+// noticeEnd reports whether the connection has ended, and if so takes its reason.
+func (c *Client) noticeEnd() bool {
+	if end := c.conn.Ended; end != nil && c.status != Disconnected {
+		c.end(&Disconnect{Reason(end.Reason), end.Message})
+	}
+	return c.status == Disconnected
+}
 
 // forget withdraws all that the last connection showed.
 func (c *Client) forget() {

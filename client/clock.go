@@ -76,7 +76,6 @@ type clock struct {
 	// the local time of arrival less the frame's time, and lateness how long a tick
 	// that is due may wait for the driver's next update.
 	up, down, lateness delays
-	sent               [256]time.Duration // by datagram
 
 	// origin is the local time at which the tick zero was due to be predicted.
 	origin time.Duration

@@ -136,9 +136,9 @@ func (c *Client) measure(frame *protocol.Frame, header link.Header, at time.Dura
 	if at-c.now < hitch || len(k.down.samples) == 0 {
 		k.down.add(at, at-k.timeOf(frame.Tick))
 	}
-	if seq := header.Ack - uint16(frame.Timing.Behind); frame.Timing.Valid && int(c.link.Next()-seq) <= len(k.sent) {
+	if seq := header.Ack - uint16(frame.Timing.Behind); frame.Timing.Valid && int(c.link.Next()-seq) <= len(c.conn.SentAt) {
 		arrived := k.timeOf(frame.Tick) - time.Duration(frame.Timing.Early)*k.period/protocol.HoldUnits
-		k.up.add(at, arrived-k.sent[uint8(seq)])
+		k.up.add(at, arrived-c.conn.SentAt[uint8(seq)])
 	}
 }
 

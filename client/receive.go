@@ -2,7 +2,6 @@ package client
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/foretick/foretick/internal/engine/link"
@@ -24,56 +23,24 @@ func (c *Client) Receive(at time.Duration, datagram []byte) {
 	if c.status == Disconnected {
 		return
 	}
-	c.stats.BytesIn += uint64(len(datagram))
-	switch err := c.receive(at, datagram); {
+	readFrame := c.readFrame
+	if c.world == nil {
+		readFrame = nil
+	}
+	switch err := c.conn.Read(at, datagram, c.inputsAcked, readFrame); {
 	case errors.Is(err, protocol.ErrNoBaseline):
 		c.stats.MissingBaselines++
 	case errors.Is(err, errBadSpawn), errors.Is(err, errStale), errors.Is(err, link.ErrDuplicate):
 	case err != nil:
 		c.stats.BadDatagrams++
 	}
-	if c.status != Disconnected && c.link.Overdue() {
-		c.acknowledge(max(at, c.now))
-	}
-}
-
-func (c *Client) receive(at time.Duration, datagram []byte) error {
-	r := &c.reader
-	switch t, err := c.session.Open(r, datagram); {
-	case err != nil:
-		return err
-	case t == protocol.TypeGoodbye:
-		var goodbye protocol.Goodbye
-		if err := goodbye.Read(r); err != nil {
-			return err
-		}
-		c.end(&Disconnect{Reason(goodbye.Reason), goodbye.Message})
-		c.dismissed = true
-		return nil
-	case t != protocol.TypeData:
-		return protocol.ErrForeign
-	}
-
-	header, err := c.link.Read(r, at, c.inputsAcked)
-	if err != nil {
-		return err
-	}
-	c.heardAt, c.answered = max(c.heardAt, at), true
-	if r.Bool() {
-		if c.world == nil {
-			return protocol.ErrForeign
-		}
-		if err := c.readFrame(r, header, at); err != nil {
-			return err
-		}
-	}
-	c.link.Accept(header.Seq)
-	return r.Err()
+	c.dismissed = c.noticeEnd()
+	c.conn.AcknowledgeIfOverdue(max(at, c.now))
 }
 
 // readMessages handles what the server has sent reliably.
 func (c *Client) readMessages() {
-	for c.status != Disconnected {
+	for c.status != Disconnected && c.world != nil {
 		message, err := c.link.NextMessage()
 		if message == nil && err == nil {
 			return
@@ -89,13 +56,7 @@ func (c *Client) readMessages() {
 }
 
 func (c *Client) handle(r *wire.Reader) error {
-	subject := protocol.Subject(r.Uint())
-	if (subject == protocol.SubjectWelcome) != (c.world == nil) {
-		return errors.New("it is out of turn")
-	}
-	switch subject {
-	case protocol.SubjectWelcome:
-		return c.readWelcome(r)
+	switch protocol.Subject(r.Uint()) {
 	case protocol.SubjectRoster:
 		for m, ok := protocol.ReadMember(r); ok; m, ok = protocol.ReadMember(r) {
 			c.world.Enrol(m)
@@ -122,34 +83,59 @@ func (c *Client) handle(r *wire.Reader) error {
 			receive(m, v)
 		}
 		return nil
+	case protocol.SubjectTravel:
+		return c.readTravel(r)
 	default:
-		return errors.New("it is of an unknown kind")
+		return errors.New("it is of an unknown kind, or out of turn")
 	}
 	return r.Err()
 }
 
-func (c *Client) readWelcome(r *wire.Reader) error {
-	var welcome protocol.Welcome
-	if err := welcome.Read(r, c.game); err != nil {
+// readLastMessages hands the listeners the game's messages that came just before the
+// server's goodbye, since Receive runs no listener.
+func (c *Client) readLastMessages() {
+	for c.dismissed && c.world != nil {
+		message, _ := c.link.NextMessage() // the connection has ended, whatever is wrong with it
+		if message == nil {
+			break
+		}
+		c.reader.Reset(message)
+		if subject := protocol.Subject(c.reader.Uint()); subject == protocol.SubjectGame || subject == protocol.SubjectTravel {
+			c.reader.Reset(message)
+			c.dismissed = c.handle(&c.reader) == nil && c.dismissed
+		}
+	}
+	c.dismissed = false
+}
+
+func (c *Client) readTravel(r *wire.Reader) error {
+	to := new(protocol.Redirect)
+	if err := to.Read(r); err != nil {
 		return err
 	}
-	if welcome.AssetHash != c.game.AssetHash {
-		game, err := c.game.WithAssets(welcome.Assets)
-		if err != nil {
-			return fmt.Errorf("its assets do not load: %w", err)
-		}
-		c.game = game
+	if c.canTravel {
+		c.travel = to
+	} else {
+		(*traveller)(c).Stay(to.World, "the client's driver cannot follow a route")
 	}
-	c.status, c.resume, c.rate, c.tick = Synchronising, welcome.Resume, welcome.Rate, welcome.Now
+	return nil
+}
+
+// loadAssets gets on with the assets, and enters the world once it has them all.
+func (c *Client) loadAssets() {
+	game := c.conn.Load(c.now)
+	if game == nil {
+		return
+	}
+	welcome := c.conn.Welcome
+	c.status, c.rate, c.tick = Synchronising, welcome.Rate, welcome.Now
 	c.frames.newest = welcome.Now
 	c.clock.period, c.clock.zero, c.clock.delay = c.rate.Period(), welcome.Now, c.config.InterpolationDelay
-	c.link.SetPeriod(c.rate.Period())
 	c.events.start(welcome.Now, c.rate)
-	c.world = sim.NewWorld(sim.Setup{Game: c.game, Rate: c.rate, Start: welcome.Start, Self: welcome.Player}, (*machine)(c))
+	c.world = sim.NewWorld(sim.Setup{Game: game, Rate: c.rate, Start: welcome.Start, Self: welcome.Player}, (*machine)(c))
 	c.world.Begin(welcome.Now, false)
 	for _, k := range c.game.Kinds {
 		c.scratch = append(c.scratch, sim.Snapshot{State: k.State.New()})
 	}
 	c.sendSubject(protocol.SubjectReady)
-	return nil
 }

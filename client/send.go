@@ -2,99 +2,37 @@ package client
 
 import (
 	"errors"
-	"time"
 
-	"github.com/foretick/foretick/internal/engine/link"
+	"github.com/foretick/foretick/internal/engine/handshake"
 	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
 )
 
-const (
-	// helloEvery is how often an unanswered Hello is repeated.
-	helloEvery = 100 * time.Millisecond
-	// streamShare is how many bytes of the reliable stream ride with the inputs.
-	// The rest follows in at most streamBurst datagrams of its own, which keeps a
-	// client within a server's usual limit on bytes.
-	streamShare = 300
-	streamBurst = 2
-)
-
-// receipt lists the newest input of each entity in one datagram.
-type receipt struct {
-	tick     sim.Tick
-	entities []sim.EntityID
-}
-
-func (c *Client) inputsAcked(r *receipt) {
-	for _, id := range r.entities {
+func (c *Client) inputsAcked(r *handshake.Receipt) {
+	for _, id := range r.Entities {
 		if e := c.find(id); e != nil {
-			e.inputAcked.raise(r.tick)
+			e.inputAcked.raise(r.Tick)
 		}
 	}
 }
 
 // sendDue sends the inputs of the ticks just run, or now and then a sign of life.
 func (c *Client) sendDue(ran int) {
-	switch silence := c.now - c.sentAt; {
+	switch {
 	case c.status == Disconnected:
-	case !c.answered:
-		if silence >= helloEvery {
-			c.sendHello()
-		}
 	case ran > 0:
 		c.sendInputs(ran)
-		c.sendStream()
-	case silence >= c.rate.Period()*3/2 || c.status != Synchronised && silence >= c.rate.Period()*3/4:
-		c.acknowledge(c.now)
-		c.sendStream()
-	}
-}
-
-func (c *Client) sendHello() {
-	hello := protocol.Hello{
-		Version: protocol.Version, Session: c.session, Schema: c.game.Hash, Assets: c.game.AssetHash,
-		Resume: c.resume, Name: c.config.Name, Token: c.config.Token, Payload: c.config.Payload,
-	}
-	hello.Write(&c.writer)
-	c.transmit(0)
-}
-
-// begin starts a datagram with up to room bytes of the reliable stream.
-func (c *Client) begin(now time.Duration, room int) *receipt {
-	protocol.Start(&c.writer, protocol.TypeData)
-	c.clock.sent[uint8(c.link.Next())] = now
-	r := c.link.Begin(&c.writer, now, room)
-	r.tick, r.entities = c.tick, r.entities[:0]
-	return r
-}
-
-func (c *Client) transmit(session protocol.Session) {
-	c.datagram = session.Seal(c.datagram[:0], &c.writer)
-	c.stats.BytesOut += uint64(len(c.datagram))
-	c.sentAt = c.now
-	c.send(c.datagram)
-}
-
-// acknowledge sends a datagram without inputs.
-func (c *Client) acknowledge(now time.Duration) { c.sendBare(now, streamShare) }
-
-func (c *Client) sendBare(now time.Duration, room int) {
-	c.begin(now, room)
-	c.writer.Bool(false)
-	c.transmit(c.session)
-}
-
-func (c *Client) sendStream() {
-	for i := 0; i < streamBurst && c.link.Backlog(c.now); i++ {
-		c.sendBare(c.now, link.MaxSegment+8)
+		c.conn.SendStream(c.now)
+	default:
+		c.conn.KeepAlive(c.now, c.status == Synchronised)
 	}
 }
 
 // sendInputs sends a block for each driven entity, in as many datagrams as needed.
 // A block is written one late, when it is known whether it ends its datagram.
 func (c *Client) sendInputs(ran int) {
-	w, held := &c.writer, &c.held
-	r, heldSlot := c.begin(c.now, streamShare), -1
+	w, held := &c.conn.Writer, &c.held
+	r, heldSlot := c.conn.Begin(c.now, handshake.StreamShare), -1
 	for _, e := range c.entities {
 		if !e.confirmed() || !c.drives(e) || e.latest().Driver != c.Player() || !c.writeBlock(e, ran) {
 			continue
@@ -102,7 +40,7 @@ func (c *Client) sendInputs(ran int) {
 		const overhead = 64
 		if w.Len()+held.Len()+c.block.Len()+2*overhead > protocol.MaxBits {
 			c.closeBlocks(heldSlot)
-			r, heldSlot = c.begin(c.now, 0), -1
+			r, heldSlot = c.conn.Begin(c.now, 0), -1
 		}
 		if heldSlot < 0 {
 			w.Bool(true)
@@ -110,19 +48,19 @@ func (c *Client) sendInputs(ran int) {
 			protocol.WriteBlock(w, heldSlot, held, false)
 		}
 		c.block, c.held, heldSlot = c.held, c.block, e.slot
-		r.entities = append(r.entities, e.ID)
+		r.Tick, r.Entities = c.tick, append(r.Entities, e.ID)
 	}
 	c.closeBlocks(heldSlot)
 }
 
 func (c *Client) closeBlocks(heldSlot int) {
 	if heldSlot < 0 {
-		c.writer.Bool(false)
+		c.conn.Writer.Bool(false)
 	} else {
-		protocol.WriteBlock(&c.writer, heldSlot, &c.held, true)
+		protocol.WriteBlock(&c.conn.Writer, heldSlot, &c.held, true)
 	}
 	c.held.Reset()
-	c.transmit(c.session)
+	c.conn.Transmit(c.now)
 }
 
 // writeBlock codes into c.block the unacknowledged inputs that could still be of

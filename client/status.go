@@ -47,6 +47,10 @@ const (
 	ReasonTimeout  Reason = protocol.ReasonTimeout  // one side fell silent
 	ReasonLeft     Reason = protocol.ReasonLeft     // the client was closed
 	ReasonLost     Reason = protocol.ReasonLost     // the transport failed
+
+	ReasonUnavailable Reason = protocol.ReasonUnavailable // the world cannot have the player at present
+	ReasonRedirected  Reason = protocol.ReasonRedirected  // the player belongs in another world, and the driver cannot follow
+	ReasonUnreachable Reason = "unreachable"              // no connection could be made
 )
 
 // Disconnect is the error that ends a connection. Its Message is for the player.
@@ -87,6 +91,11 @@ type Stats struct {
 	// DoubleTicks and Pauses count the ticks of lead gained and shed.
 	DoubleTicks, Pauses uint64
 
+	// Travels counts the moves to another world, and TravelPause is how long the last
+	// left the player without control.
+	Travels     uint64
+	TravelPause time.Duration
+
 	BytesIn, BytesOut uint64
 	// BadDatagrams were damaged, too large or of another session. MissingBaselines
 	// counts deltas that could not be decoded, and BadSpawns blocks that were skipped.
@@ -98,6 +107,7 @@ type Stats struct {
 // Stats returns the present figures.
 func (c *Client) Stats() Stats {
 	s := c.stats
+	s.BytesIn, s.BytesOut = c.traffic.In, c.traffic.Out
 	if c.link == nil {
 		return s
 	}

@@ -86,6 +86,7 @@ func sessionError(err error) error {
 func (c Config) admit(pending *session.Admission) {
 	hello := &pending.Hello
 	a := &Admission{Request: Request{Link: pending.Link, Name: hello.Name, Token: hello.Token, Payload: hello.Payload}, pending: pending}
+	a.World, a.Ticket, a.Guest = hello.World, hello.Ticket, hello.Guest
 	if c.Admission != nil {
 		c.Admission(a)
 	} else if identity, err := c.Admit(a.Request); err != nil {

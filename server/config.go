@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/replication"
 	"github.com/foretick/foretick/internal/engine/session"
 	"github.com/foretick/foretick/internal/engine/sim"
@@ -69,6 +70,10 @@ type Config struct {
 	// before it is dropped [4 MB].
 	MaxQueued int
 
+	// TravelFailed is told when a client could not follow [Server.Travel], with the
+	// client's own words for why.
+	TravelFailed func(player foretick.PlayerID, reason string)
+
 	// Entropy supplies the secret keys with which clients resume [crypto/rand].
 	Entropy io.Reader
 	// Logger gets joins, leaves and warnings [none].
@@ -81,6 +86,11 @@ type Request struct {
 	Name, Token string
 	// Payload is for the game, such as the class or character to play.
 	Payload string
+	// World is the one that the client asked for, or was sent to.
+	World string
+	// Ticket is that of a [Route], and Guest the secret of a client with no token. A
+	// request has at most one of Token, Ticket and Guest.
+	Ticket, Guest string
 }
 
 // Identity is who a client is admitted as.
@@ -124,6 +134,9 @@ func (c Config) withDefaults(game *sim.Definition) (Config, error) {
 		if a.Data == nil {
 			return c, fmt.Errorf("asset %q has no data, which a server needs: set its Data", a.Name)
 		}
+		if len(a.Data) > protocol.MaxAsset && !a.ServerOnly {
+			return c, fmt.Errorf("asset %q has %d bytes, and a client takes up to %d: split it", a.Name, len(a.Data), protocol.MaxAsset)
+		}
 	}
 	return c, sim.CheckRate(rate)
 }
@@ -142,7 +155,8 @@ func (c Config) sessions() session.Config {
 		load = func(pending *session.Load) { c.Load(&Loading{Player: pending.Player, pending: pending}) }
 	}
 	return session.Config{
-		Admit: c.admit, Load: load,
+		TravelFailed: c.TravelFailed,
+		Admit:        c.admit, Load: load,
 		MaxPlayers: c.MaxPlayers, Timeout: c.Timeout, JoinTimeout: c.JoinTimeout, Grace: c.Grace,
 		MaxMessage: c.MaxMessage, MaxQueued: c.MaxQueued, NoRewind: c.NoRewind,
 		Entropy: c.Entropy, Logger: c.Logger,

@@ -13,7 +13,7 @@ import (
 
 // Version changes whenever the layout does. Hello and Goodbye keep theirs, so that
 // peers of different versions can still refuse each other in words.
-const Version = 1
+const Version = 2
 
 const (
 	// MaxDatagram leaves a transport room for its own header under 1,200 bytes.
@@ -64,6 +64,8 @@ const (
 	TypeData Type = iota // a link header, then a frame or inputs
 	TypeHello
 	TypeGoodbye
+	TypeRedirect // answers a Hello with the way to another world
+	TypeWait     // answers a Hello that has yet to be decided
 )
 
 // Start empties w and begins a datagram.

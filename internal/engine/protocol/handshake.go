@@ -12,7 +12,8 @@ const (
 	MaxName    = 64
 	MaxToken   = 1000
 	MaxPayload = 256
-	// maxHelloText is what a datagram leaves for the name, token and payload together.
+	MaxGuest   = 64
+	// maxHelloText is what a datagram leaves for all the texts of a Hello together.
 	maxHelloText = 1090
 	maxReason    = 32
 	maxMessage   = 500
@@ -21,26 +22,18 @@ const (
 // ResumeKey lets a dropped client take its player back.
 type ResumeKey [16]byte
 
-func (k *ResumeKey) write(w *wire.Writer) {
-	for _, b := range k {
-		w.Bits(uint64(b), 8)
-	}
-}
-
-func (k *ResumeKey) read(r *wire.Reader) {
-	for i := range k {
-		k[i] = byte(r.Bits(8))
-	}
-}
-
 // Hello asks to join. The client repeats it until it is answered.
 type Hello struct {
 	Version uint16
 	Session Session
-	// Schema is the game's hash, and Assets that of the assets the client holds.
-	Schema, Assets       uint64
-	Resume               ResumeKey
-	Name, Token, Payload string
+	// Schema is the game's hash.
+	Schema        uint64
+	Resume        ResumeKey
+	Name, Payload string
+	// World is the one that the client asked for, which an entrance may not be.
+	World string
+	// A client shows one of these three. Guest is a secret that it has made up.
+	Token, Ticket, Guest string
 }
 
 // CheckPayload reports a payload that does not fit a Hello.
@@ -51,43 +44,58 @@ func CheckPayload(name, token, payload string) error {
 	return nil
 }
 
+// Check reports a world's name that does not fit beside the other texts.
+func (h *Hello) Check() error {
+	others := len(h.Name) + len(h.Payload) + len(h.Token) + len(h.Ticket) + len(h.Guest)
+	if room := min(MaxWorld, maxHelloText-others); len(h.World) > room {
+		return fmt.Errorf("the world's name has %d bytes, and beside this name, token and payload the limit is %d", len(h.World), room)
+	}
+	return nil
+}
+
 // Write makes w the whole datagram.
 func (h *Hello) Write(w *wire.Writer) {
 	Start(w, TypeHello)
 	w.Bits(uint64(h.Version), 16)
 	w.Bits(uint64(h.Session), 32)
 	w.Bits(h.Schema, 64)
-	w.Bits(h.Assets, 64)
-	h.Resume.write(w)
+	writeBytes(w, h.Resume[:])
 	w.Text(h.Name)
 	w.Text(h.Token)
 	w.Text(h.Payload)
+	w.Text(h.World)
+	w.Text(h.Ticket)
+	w.Text(h.Guest)
 }
 
 // Read stops after the session if the version is another.
 func (h *Hello) Read(r *wire.Reader) error {
 	h.Version, h.Session = uint16(r.Bits(16)), Session(r.Bits(32))
 	if h.Version == Version {
-		h.Schema, h.Assets = r.Bits(64), r.Bits(64)
-		h.Resume.read(r)
+		h.Schema = r.Bits(64)
+		readBytes(r, h.Resume[:])
 		h.Name, h.Token, h.Payload = r.Text(MaxName), r.Text(MaxToken), r.Text(MaxPayload)
+		h.World, h.Ticket, h.Guest = r.Text(MaxWorld), r.Text(MaxTicket), r.Text(MaxGuest)
 	}
 	return r.Err()
 }
 
 // The reasons for a Goodbye. Package client describes them.
 const (
-	ReasonVersion  = "version"
-	ReasonSchema   = "schema"
-	ReasonFull     = "full"
-	ReasonDenied   = "denied"
-	ReasonKicked   = "kicked"
-	ReasonReplaced = "replaced"
-	ReasonShutdown = "shutdown"
-	ReasonTimeout  = "timeout"
-	ReasonProtocol = "protocol"
-	ReasonLeft     = "left"
-	ReasonLost     = "lost" // never sent
+	ReasonVersion     = "version"
+	ReasonSchema      = "schema"
+	ReasonFull        = "full"
+	ReasonDenied      = "denied"
+	ReasonKicked      = "kicked"
+	ReasonReplaced    = "replaced"
+	ReasonShutdown    = "shutdown"
+	ReasonTimeout     = "timeout"
+	ReasonProtocol    = "protocol"
+	ReasonLeft        = "left"
+	ReasonUnavailable = "unavailable"
+	ReasonAway        = "away"       // from a page that may be reloading
+	ReasonRedirected  = "redirected" // never sent
+	ReasonLost        = "lost"       // never sent
 )
 
 // Farewells is how many times a Goodbye is sent, since nobody acknowledges it.

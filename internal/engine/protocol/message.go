@@ -10,18 +10,22 @@ type Subject uint64
 
 // The subjects.
 const (
-	SubjectEvents  Subject = iota // down: a tick, then events
-	SubjectGame                   // either way: one of the game's messages
-	SubjectRoster                 // down: members
-	SubjectBulk                   // down: a tick, and an entry too large for a datagram
-	SubjectWelcome                // down: the answer to a Hello
-	SubjectReady                  // up: the client has loaded the game
-	SubjectResync                 // up: forget the baselines
-	SubjectExplain                // up: a bit for whether trailers should hold a Summary
+	SubjectEvents       Subject = iota // down: a tick, then events
+	SubjectGame                        // either way: one of the game's messages
+	SubjectRoster                      // down: members
+	SubjectBulk                        // down: a tick, and an entry too large for a datagram
+	SubjectWelcome                     // down: the answer to a Hello
+	SubjectReady                       // up: the client has loaded the game
+	SubjectResync                      // up: forget the baselines
+	SubjectExplain                     // up: a bit for whether trailers should hold a Summary
+	SubjectFetch                       // up: a request for an asset
+	SubjectChunk                       // down: a part of one
+	SubjectProgress                    // up: the client has more of the assets than when it last said so
+	SubjectTravel                      // down: a Redirect
+	SubjectTravelFailed                // up: why the client has stayed
 )
 
-// MaxDownload is the size of the largest message that a client takes. It bounds
-// the game's assets.
+// MaxDownload is the size of the largest message that a client takes.
 const MaxDownload = 256 << 20
 
 // StartMessage empties w and begins a reliable message.
@@ -36,32 +40,31 @@ type Welcome struct {
 	Resume     ResumeKey
 	Rate       sim.Rate
 	Start, Now sim.Tick
-	// AssetHash names the server's assets. Assets is empty if the client has them.
-	AssetHash uint64
-	Assets    [][]byte
+	// Assets describes each asset that clients get, in the order of their declarations.
+	Assets []AssetInfo
 }
 
 // Write makes w the whole message.
 func (m *Welcome) Write(w *wire.Writer) {
 	StartMessage(w, SubjectWelcome)
 	w.Bits(uint64(m.Player), 32)
-	m.Resume.write(w)
+	writeBytes(w, m.Resume[:])
 	w.Bits(uint64(m.Rate), 8)
 	w.Bits(uint64(m.Start), 32)
 	w.Bits(uint64(m.Now), 32)
-	w.Bits(m.AssetHash, 64)
-	w.Uint(uint64(len(m.Assets)))
-	for _, data := range m.Assets {
-		w.Blob(data)
+	for i := range m.Assets {
+		m.Assets[i].write(w)
 	}
 }
 
-func (m *Welcome) Read(r *wire.Reader, game *sim.Definition) error {
+// Read takes the number of assets that clients get.
+func (m *Welcome) Read(r *wire.Reader, assets int) error {
 	m.Player = sim.PlayerID(r.Bits(32))
-	m.Resume.read(r)
-	m.Rate, m.Start, m.Now, m.AssetHash = sim.Rate(r.Bits(8)), sim.Tick(r.Bits(32)), sim.Tick(r.Bits(32)), r.Bits(64)
-	for range r.Count(len(game.Assets)) {
-		m.Assets = append(m.Assets, r.Blob(MaxDownload))
+	readBytes(r, m.Resume[:])
+	m.Rate, m.Start, m.Now = sim.Rate(r.Bits(8)), sim.Tick(r.Bits(32)), sim.Tick(r.Bits(32))
+	m.Assets = make([]AssetInfo, assets)
+	for i := range m.Assets {
+		m.Assets[i].read(r)
 	}
 	if m.Player == 0 {
 		r.Fail(errRange)

@@ -70,10 +70,10 @@ func (c *Conn) greet(r *wire.Reader) error {
 		return nil
 	}
 	if s := t.find(func(s *session) bool { return s.opensTo(&hello) }); s != nil {
-		c.attach(s, &hello)
+		c.attach(s)
 		return nil
 	}
-	c.session.first = firstHello{hello.Resume, hello.Token}
+	c.session.first = firstHello{hello.Resume, hello.Token, hello.Ticket}
 	if !c.inherit(&hello) {
 		c.admission = &Admission{Link: c.out, Hello: hello}
 		c.admission.init()
@@ -97,12 +97,12 @@ func (t *Table) compatible(hello *protocol.Hello) error {
 // firstHello identifies a client that has not yet been given its resume key. The client
 // makes a key up, and so can try another transport without spending its token again.
 type firstHello struct {
-	key   protocol.ResumeKey
-	token string
+	key           protocol.ResumeKey
+	token, ticket string
 }
 
 func (f firstHello) repeatedBy(hello *protocol.Hello) bool {
-	return f.token != "" && f.key != protocol.ResumeKey{} && sameKey(f.key, hello.Resume) && f.token == hello.Token
+	return f.token != "" && f.key != protocol.ResumeKey{} && sameKey(f.key, hello.Resume) && f.token == hello.Token && f.ticket == hello.Ticket
 }
 
 func sameKey(a, b protocol.ResumeKey) bool { return subtle.ConstantTimeCompare(a[:], b[:]) == 1 }
@@ -138,12 +138,15 @@ func (c *Conn) finishAdmission() {
 		return
 	}
 	c.admission = nil
-	if a.err != nil {
+	if redirect, ok := errors.AsType[*Redirect](a.err); ok {
+		c.redirect = (*protocol.Redirect)(redirect)
+		c.answerAgain()
+	} else if a.err != nil {
 		c.refuse(a.err)
 	} else if s, err := c.table.seat(c.session, a.value); err != nil {
 		c.refuse(err)
 	} else {
-		c.attach(s, &a.Hello)
+		c.attach(s)
 	}
 }
 
@@ -174,13 +177,13 @@ func (t *Table) seat(newcomer *session, who Identity) (*session, error) {
 }
 
 // attach makes this a session's connection, in place of any other.
-func (c *Conn) attach(s *session, hello *protocol.Hello) {
+func (c *Conn) attach(s *session) {
 	if s.conn != nil && s.conn != c {
 		s.conn.end(protocol.ReasonReplaced, "this player has connected from somewhere else")
 	}
 	c.session, s.conn, s.state = s, c, loading
 	c.client = replication.NewClient(c, c.table.world.Setup(), c.table.config.MaxMessage)
-	c.welcome(hello)
+	c.welcome()
 }
 
 // find returns the first session that matches and is not leaving.

@@ -34,17 +34,23 @@ type Conn struct {
 	// farewell is set while it drains.
 	farewell *farewell
 
-	opened, heard time.Duration
+	// redirect is set if the answer was to go elsewhere.
+	redirect *protocol.Redirect
+	download download
+
+	// progressed is when it opened or last got on with the assets.
+	progressed, heard time.Duration
+	// travelling means that its client has been told to travel, and has not said that it failed.
+	travelling bool
 	// ready means that the client has the assets.
 	ready, closed bool
-	// welcomeEnd is the position in the stream at which the assets end, and messagesEnd
-	// that at which the last of the game's messages does.
-	welcomeEnd, messagesEnd int
+	// messagesEnd is the position in the stream at which the last of the game's messages ends.
+	messagesEnd int
 }
 
 // Accept takes a new connection, whose client has yet to ask to join.
 func (t *Table) Accept(now time.Duration, out Link) *Conn {
-	c := &Conn{table: t, out: out, opened: now, heard: now}
+	c := &Conn{table: t, out: out, progressed: now, heard: now}
 	c.session = &session{state: admitting, conn: c}
 	t.conns = append(t.conns, c)
 	return c
@@ -86,6 +92,7 @@ func (c *Conn) receive(at time.Duration, datagram []byte) error {
 		if t == protocol.TypeHello {
 			if !admitted {
 				c.heard = max(c.heard, at)
+				c.answerAgain()
 			}
 			return err
 		}
@@ -95,12 +102,8 @@ func (c *Conn) receive(at time.Duration, datagram []byte) error {
 		return c.greet(r)
 	case t == protocol.TypeData && admitted:
 		return c.readData(r, at)
-	case t == protocol.TypeGoodbye && admitted:
-		if c.farewell == nil {
-			c.session.state = leaving
-		}
-		c.drop(protocol.ReasonLeft, "")
-		return nil
+	case t == protocol.TypeGoodbye && c.seal != 0:
+		return c.readGoodbye(r)
 	}
 	return protocol.ErrForeign
 }
@@ -130,19 +133,13 @@ func (c *Conn) serve(v authority.Visitor) {
 	case now-c.heard > t.config.Timeout:
 		t.Counts.Timeouts++
 		c.end(protocol.ReasonTimeout, fmt.Sprintf("the server heard nothing for %v", t.config.Timeout))
-	case c.session.state != playing && now-c.opened > t.config.JoinTimeout:
+	case c.session.state != playing && now-c.progressed > t.config.JoinTimeout:
 		t.Counts.Timeouts++
-		c.end(protocol.ReasonTimeout, fmt.Sprintf("joining took more than %v", t.config.JoinTimeout))
-	case c.client != nil && c.queued() > t.config.MaxQueued:
+		c.end(protocol.ReasonTimeout, fmt.Sprintf("joining was stalled for %v", t.config.JoinTimeout))
+	case c.ready && c.client.Link.Queued() > t.config.MaxQueued:
 		t.Counts.Overflows++
 		c.end(protocol.ReasonTimeout, "the connection is too slow for what the server has to send")
 	}
-}
-
-// queued returns how much reliable data waits for the client, assets aside.
-func (c *Conn) queued() int {
-	stream := c.client.Link
-	return stream.Queued() - max(c.welcomeEnd-stream.Delivered(), 0)
 }
 
 func (c *Conn) readMessages(v authority.Visitor) {
@@ -167,6 +164,12 @@ func (c *Conn) handle(message []byte, v authority.Visitor) error {
 	switch subject := protocol.Subject(r.Uint()); {
 	case subject == protocol.SubjectReady && !c.ready:
 		t.ready(s, v)
+	case subject == protocol.SubjectFetch && !c.ready:
+		return c.readFetch(r)
+	case subject == protocol.SubjectProgress && !c.ready:
+		c.progressed = t.clock.Now
+	case subject == protocol.SubjectTravelFailed && s.state == playing:
+		return c.readTravelFailed(r)
 	case subject == protocol.SubjectResync && s.state == playing:
 		c.client.ForgetBaselines()
 	case subject == protocol.SubjectExplain && s.state == playing:

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/foretick/foretick/internal/engine/assetpack"
 	"github.com/foretick/foretick/internal/engine/authority"
 	"github.com/foretick/foretick/internal/engine/interest"
 	"github.com/foretick/foretick/internal/engine/protocol"
@@ -22,7 +23,8 @@ import (
 // Config sets up a [Table]. The server's Config describes each field.
 type Config struct {
 	Admit                       func(*Admission)
-	Load                        func(*Load) // may be nil
+	Load                        func(*Load)                // may be nil
+	TravelFailed                func(sim.PlayerID, string) // may be nil
 	MaxPlayers                  int
 	Timeout, JoinTimeout, Grace time.Duration
 	MaxMessage, MaxQueued       int
@@ -62,6 +64,10 @@ type Table struct {
 	inboxes    inboxes
 	results    results
 
+	packs []*assetpack.Pack
+	// nextDownload is the place in conns of the last that had its turn at the assets.
+	nextDownload int
+
 	clients []*replication.Client
 	reader  wire.Reader
 	writer  wire.Writer
@@ -73,7 +79,7 @@ func New(config Config, world *sim.World, clock *scene.Clock, index *interest.In
 	return &Table{
 		config: config, world: world, game: world.Game(), clock: clock, interest: index,
 		byID: map[sim.PlayerID]*session{}, explainers: map[sim.PlayerID]bool{},
-		inboxes: newInboxes(world.Setup()),
+		inboxes: newInboxes(world.Setup()), packs: packAssets(world.Game()),
 	}
 }
 
@@ -114,6 +120,7 @@ func (t *Table) Visit(v authority.Visitor) error {
 		c.serve(v)
 	}
 	t.forgetClosed()
+	t.sendAssets()
 	t.serveSessions(v)
 	return nil
 }

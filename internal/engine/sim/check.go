@@ -125,46 +125,10 @@ func (d *Definition) hash() uint64 {
 	for _, m := range d.Messages {
 		fmt.Fprintf(h, "message %q %x\n", m.Name, m.Type.Schema.Hash())
 	}
-	for _, a := range d.Assets {
+	for _, a := range d.SentAssets() {
 		fmt.Fprintf(h, "asset %q\n", a.Name)
 	}
 	return h.Sum64()
-}
-
-func (d *Definition) loadAssets() error {
-	h, complete := fnv.New64a(), true
-	for _, a := range d.Assets {
-		if a.Decode == nil {
-			return fmt.Errorf("asset %q: set Decode", a.Name)
-		}
-		if a.Data == nil {
-			complete = false
-			continue
-		}
-		loaded, err := a.Decode(a.Data)
-		if err != nil {
-			return fmt.Errorf("asset %q: %w", a.Name, err)
-		}
-		a.Loaded = loaded
-		fmt.Fprintf(h, "%d:%s", len(a.Data), a.Data)
-	}
-	if complete {
-		d.AssetHash = h.Sum64() | 1
-	}
-	return nil
-}
-
-// WithAssets returns a copy of d that has loaded the data, one for each asset.
-func (d *Definition) WithAssets(data [][]byte) (*Definition, error) {
-	if len(data) != len(d.Assets) {
-		return nil, fmt.Errorf("got %d assets for a game that has %d", len(data), len(d.Assets))
-	}
-	loaded := *d
-	loaded.Assets = make([]*Asset, len(data))
-	for i, a := range d.Assets {
-		loaded.Assets[i] = &Asset{Name: a.Name, Data: append([]byte{}, data[i]...), Decode: a.Decode}
-	}
-	return &loaded, loaded.loadAssets()
 }
 
 // countVectors counts the blended vectors of a struct that observers are not

@@ -30,10 +30,9 @@ type Definition struct {
 	// Lints look for what is allowed but probably not meant.
 	Lints []func(kinds []string) (warnings []string)
 
-	// Hash covers everything on which server and client must agree, and
-	// AssetHash the assets' data. The latter is zero while any is missing.
-	Hash, AssetHash uint64
-	Warnings        []string
+	// Hash covers everything on which server and client must agree.
+	Hash     uint64
+	Warnings []string
 }
 
 // Rules wraps a Definition so that the root package can hand it out opaquely.
@@ -129,15 +128,6 @@ func (m *Message) FromClient() error {
 		return fmt.Errorf("message %q has no Receive, so only the server may send it", m.Name)
 	}
 	return nil
-}
-
-// Asset is data that the server sends to each client before it plays.
-type Asset struct {
-	Name   string
-	Data   []byte
-	Decode func([]byte) (any, error)
-	// Loaded is what Decode made of Data.
-	Loaded any
 }
 
 // EventOf finds the event whose struct is T.
