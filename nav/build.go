@@ -121,11 +121,10 @@ func (m *Mesh) rectAt(cell survey.Point, height float64) int32 {
 	found, least := int32(none), m.body.Height/2
 	tile := m.tiles[tileOf(cell)]
 	for i := tile.first; i < tile.end; i++ {
-		r := &m.rects[i]
-		if cell[0] < r.Min[0] || cell[0] > r.Max[0] || cell[1] < r.Min[1] || cell[1] > r.Max[1] {
+		if !m.outlines[i].within(cell[0], cell[1], 0) {
 			continue
 		}
-		if gap := math.Abs(r.Height(float64(cell[0]), float64(cell[1])) - height); gap < least {
+		if gap := math.Abs(m.rects[i].Height(float64(cell[0]), float64(cell[1])) - height); gap < least {
 			found, least = i, gap
 		}
 	}
@@ -133,8 +132,11 @@ func (m *Mesh) rectAt(cell survey.Point, height float64) int32 {
 }
 
 func (m *Mesh) tileAt(p dmath.Vec2) survey.Point {
-	cell := func(metres float64) int32 { return int32(dmath.Clamp(math.Round(metres/m.cell), -maxCell, maxCell)) }
-	return tileOf(survey.Point{cell(p.X), cell(p.Y)})
+	return tileOf(survey.Point{m.cellAt(p.X), m.cellAt(p.Y)})
+}
+
+func (m *Mesh) cellAt(metres float64) int32 {
+	return int32(dmath.Clamp(math.Round(metres/m.cell), -maxCell, maxCell))
 }
 
 func tileOf(cell survey.Point) survey.Point {

@@ -35,7 +35,7 @@ type gate struct {
 	changed int
 }
 
-const defaultBudget = 20_000
+const defaultBudget = 15_000
 
 // NewFinder returns a finder that is to be updated tickRate times a second.
 func NewFinder(m *Mesh, tickRate int) *Finder {

@@ -19,8 +19,10 @@ type Mesh struct {
 	gates []collide.Shape
 	cell  float64 // its width
 	rects []rect
-	tiles map[survey.Point]rectRange
-	areas []area
+	// outlines repeats each rectangle's first and last cells, side by side for a quick scan.
+	outlines []outline
+	tiles    map[survey.Point]rectRange
+	areas    []area
 }
 
 // rect is one of the mesh's polygons.
@@ -28,6 +30,13 @@ type rect struct {
 	survey.Rect
 	portals []portal
 	area    int32
+}
+
+type outline struct{ minX, minZ, maxX, maxZ int32 }
+
+// within reports whether a cell is inside, or at most some cells outside along each axis.
+func (o *outline) within(x, z, cells int32) bool {
+	return (x+cells-o.minX)|(o.maxX+cells-x)|(z+cells-o.minZ)|(o.maxZ+cells-z) >= 0
 }
 
 type rectRange struct{ first, end int32 }
@@ -61,6 +70,7 @@ func (m *Mesh) add(r survey.Rect) {
 		tile.first = int32(len(m.rects))
 	}
 	m.rects = append(m.rects, rect{Rect: r})
+	m.outlines = append(m.outlines, outline{r.Min[0], r.Min[1], r.Max[0], r.Max[1]})
 	m.tiles[tileOf(r.Min)] = rectRange{tile.first, int32(len(m.rects))}
 }
 
@@ -79,16 +89,16 @@ func (m *Mesh) nearest(p dmath.Vec3, within float64, accept func(*rect) bool) sp
 	}
 	best, reach := nowhere, dmath.Vec2{X: within, Y: within}
 	first, last := m.tileAt(survey.Flat(p).Sub(reach)), m.tileAt(survey.Flat(p).Add(reach))
-	cell := survey.Point{int32(dmath.Clamp(p.X/m.cell, -maxCell, maxCell)), int32(dmath.Clamp(p.Z/m.cell, -maxCell, maxCell))}
+	cellX, cellZ := m.cellAt(p.X), m.cellAt(p.Z)
 	cells := int32(within/m.cell) + 2
 	for z := first[1]; z <= last[1]; z++ {
 		for x := first[0]; x <= last[0]; x++ {
 			tile := m.tiles[survey.Point{x, z}]
 			for i := tile.first; i < tile.end; i++ {
-				r := &m.rects[i]
-				if max(r.Min[0]-cell[0], cell[0]-r.Max[0], r.Min[1]-cell[1], cell[1]-r.Max[1]) > cells {
+				if !m.outlines[i].within(cellX, cellZ, cells) {
 					continue
 				}
+				r := &m.rects[i]
 				at := m.clamp(r, survey.Flat(p))
 				if distance := at.Dist(p); distance <= within && accept(r) {
 					best, within, cells = spot{i, at}, distance, int32(distance/m.cell)+2
