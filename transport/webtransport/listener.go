@@ -90,6 +90,8 @@ func Listen(hub *transport.Hub, address string, config Config) (*Listener, error
 	l.web = &webtransport.Server{
 		H3:          &http3.Server{Handler: http.HandlerFunc(l.serveHTTP), MaxHeaderBytes: maxHeaderBytes},
 		CheckOrigin: func(*http.Request) bool { return true }, // serveHTTP asks the hub
+		// No stream is used, but Safari refuses a server that offers sessions and states no limits for them.
+		Config: &webtransport.Config{MaxIncomingStreams: 1, MaxIncomingUniStreams: 1, MaxIncomingData: 1 << 10},
 	}
 	limits := hub.Limits()
 	incoming, err := l.quic.Listen(

@@ -14,6 +14,9 @@ import (
 )
 
 const (
+	// packetSize is the least that QUIC allows. It crosses any IPv6 path, whose MTU may be
+	// 1,280 with 48 bytes of headers, and still holds the largest datagram.
+	packetSize     = 1200
 	maxHeaderBytes = 8 << 10
 	noError        = quic.ApplicationErrorCode(http3.ErrCodeNoError)
 )
@@ -35,6 +38,7 @@ func quicConfig(handshakeTimeout, idleTimeout time.Duration) *quic.Config {
 		InitialConnectionReceiveWindow:   connWindow,
 		MaxConnectionReceiveWindow:       connWindow,
 		DisablePathMTUDiscovery:          true,
+		InitialPacketSize:                packetSize,
 	}
 }
 
