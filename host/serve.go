@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"log/slog"
 	"math/rand/v2"
 	"path/filepath"
 	"strings"
@@ -30,19 +28,6 @@ type serveCommand struct {
 	Log        logFlags        `embed:"" group:"Logs"`
 }
 
-type logFlags struct {
-	LogLevel  slog.Level `placeholder:"info" help:"The least that is logged: debug, info, warn or error."`
-	LogFormat string     `default:"text" enum:"text,json" help:"The form of the log on standard error: text or json."`
-}
-
-func (f *logFlags) logger(out io.Writer) *slog.Logger {
-	options := &slog.HandlerOptions{Level: f.LogLevel}
-	if f.LogFormat == "json" {
-		return slog.New(slog.NewJSONHandler(out, options))
-	}
-	return slog.New(slog.NewTextHandler(out, options))
-}
-
 func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	if err := c.check(p); err != nil {
 		return err
@@ -50,6 +35,7 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	logs := newLogQueue(p.stderr)
 	defer logs.close()
 	log := c.Log.logger(logs)
+	c.Log.adoptStandardLog(p)
 
 	gate, err := newGate(&c.Admission, &c.Listen, p.app)
 	if err != nil {

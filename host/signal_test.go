@@ -1,8 +1,10 @@
 package host_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"os/exec"
 	"runtime"
@@ -25,6 +27,9 @@ const slowly = "HOST_TEST_SLOWLY"
 
 func savingApp(saves io.Writer) host.App {
 	return appOf(func(game *foretick.Game, _ host.Options) {
+		if os.Getenv("FORETICK_LOG_FORMAT") == "json" {
+			log.Print("a library speaks")
+		}
 		if os.Getenv(slowly) == "load" {
 			fmt.Fprintln(saves, "loading")
 			time.Sleep(patience)
@@ -119,6 +124,21 @@ func TestASignalEndsLoading(t *testing.T) {
 	must(t, command.Wait())
 	if strings.Contains(stdout.String(), "loaded") {
 		t.Error("it waited for the game to load")
+	}
+}
+
+func TestAJSONLogHoldsNothingElse(t *testing.T) {
+	t.Parallel()
+	command, _, stderr := program(t, "--http", "127.0.0.1:0")
+	command.Env = append(command.Env, "FORETICK_LOG_FORMAT=json")
+	must(t, command.Start())
+	stderr.await(t, `(?s)(a library speaks.*listening)`)
+	must(t, command.Process.Kill())
+	_ = command.Wait() // it reports the signal
+	for line := range strings.Lines(stderr.String()) {
+		if !json.Valid([]byte(line)) {
+			t.Errorf("the log has %q", line)
+		}
 	}
 }
 
