@@ -19,12 +19,14 @@ import (
 const (
 	firstRetry = 100 * time.Millisecond
 	lastRetry  = 500 * time.Millisecond
+	// headStart is the delay that RFC 8305 recommends between a name's addresses.
+	headStart = 250 * time.Millisecond
 )
 
 // Dial connects to a world on the server at address, "host:port", which must
 // hold the private half of server. It repeats lost packets until ctx is done,
 // or for ten seconds. A name with several addresses has each tried in turn,
-// for as long as they are reported unreachable.
+// a quarter of a second apart, and the first to answer is taken.
 func Dial(ctx context.Context, address string, server PublicKey, world string) (transport.Client, error) {
 	ctx, cancel := context.WithTimeout(ctx, pump.DialTimeout)
 	defer cancel()
@@ -44,14 +46,50 @@ func dialHost(ctx context.Context, address string, server PublicKey, world strin
 		return nil, err
 	}
 	ips, err := net.DefaultResolver.LookupHost(ctx, host)
-	for _, ip := range ips {
-		var c *client
-		c, err = dialIP(ctx, net.JoinHostPort(ip, port), server, world)
-		if _, unreachable := errors.AsType[*net.OpError](err); !unreachable {
-			return c, err
+	if err != nil {
+		return nil, err
+	}
+	for i, ip := range ips {
+		ips[i] = net.JoinHostPort(ip, port)
+	}
+	return dialAny(ctx, ips, server, world)
+}
+
+// dialAny returns the first connection that is made, or the first refusal. It starts on the
+// next address when one has failed or had its head start, and keeps trying the earlier ones.
+func dialAny(ctx context.Context, addresses []string, server PublicKey, world string) (found *client, err error) {
+	type outcome struct {
+		client *client
+		err    error
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	outcomes, decided := make(chan outcome), false
+	for running := 0; running > 0 || len(addresses) > 0; {
+		var next <-chan time.Time
+		if len(addresses) > 0 {
+			go func(address string) {
+				c, err := dialIP(ctx, address, server, world)
+				outcomes <- outcome{c, err}
+			}(addresses[0])
+			running, addresses, next = running+1, addresses[1:], time.After(headStart)
+		}
+		select {
+		case <-next:
+		case o := <-outcomes:
+			running--
+			if !decided {
+				found, err = o.client, o.err
+			} else if o.client != nil {
+				_ = o.client.Close() // it came second
+			}
+			if _, unreachable := errors.AsType[*net.OpError](o.err); !unreachable {
+				decided, addresses = true, nil
+				stop()
+			}
 		}
 	}
-	return nil, err
+	return found, err
 }
 
 func dialIP(ctx context.Context, address string, server PublicKey, world string) (*client, error) {

@@ -37,11 +37,16 @@ func (k PublicKey) String() string { return base64.RawURLEncoding.EncodeToString
 // MarshalText returns the text form.
 func (k PublicKey) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
-// UnmarshalText reads the text form.
+// UnmarshalText reads the text form, and also standard base64, in which a server's /join
+// gives its key.
 func (k *PublicKey) UnmarshalText(text []byte) error {
-	raw, err := base64.RawURLEncoding.AppendDecode(nil, text)
+	encoding := base64.RawURLEncoding
+	if len(text) == base64.StdEncoding.EncodedLen(keySize) {
+		encoding = base64.StdEncoding
+	}
+	raw, err := encoding.AppendDecode(nil, text)
 	if err != nil || len(raw) != keySize {
-		return fmt.Errorf("udp: a public key is %d bytes in URL-safe base64, not %.60q", keySize, text)
+		return fmt.Errorf("udp: a public key is %d bytes in base64, not %.60q", keySize, text)
 	}
 	*k = PublicKey(raw)
 	return nil

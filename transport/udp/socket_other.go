@@ -13,9 +13,13 @@ import (
 // therefore always be waiting.
 const gatherTime = 0
 
-// A route is only the far end of a path here: the system chooses the near one.
+// A route is the two ends of a path.
 type route struct {
 	remote netip.AddrPort
+	// near is the control message that named the local address. Every system takes the
+	// same message back with a packet, as the address to send from.
+	near     [64]byte
+	nearSize int
 }
 
 // A batch is the packets of one read or write, each with its own system call.
@@ -30,7 +34,13 @@ type socket struct {
 	conn *net.UDPConn
 }
 
-func newSocket(conn *net.UDPConn) (*socket, error) { return &socket{conn: conn}, nil }
+func newSocket(conn *net.UDPConn) (*socket, error) {
+	if local := conn.LocalAddr().(*net.UDPAddr).IP; local.IsUnspecified() {
+		// A system that refuses chooses the address itself, which is right if it has only one.
+		_ = reportLocalAddresses(conn, local.To4() == nil)
+	}
+	return &socket{conn: conn}, nil
+}
 
 func (s *socket) wait() bool { return true }
 
@@ -38,14 +48,15 @@ func (s *socket) wait() bool { return true }
 func (s *socket) read(b *batch) error {
 	b.length = 0
 	p := &b.packets[0]
-	n, from, err := s.conn.ReadFromUDPAddrPort(p.buf[:])
+	p.route = route{}
+	n, nearSize, _, from, err := s.conn.ReadMsgUDPAddrPort(p.buf[:], p.route.near[:])
 	if errors.Is(err, net.ErrClosed) {
 		return err
 	}
 	// Windows reports an oversized packet as an error with the bytes that fit.
 	if err == nil || n > 0 {
 		p.data, p.at = p.buf[:n], time.Now()
-		p.route = route{remote: netip.AddrPortFrom(from.Addr().Unmap(), from.Port())}
+		p.route.remote, p.route.nearSize = netip.AddrPortFrom(from.Addr().Unmap(), from.Port()), nearSize
 		b.length = 1
 	}
 	return nil
@@ -56,7 +67,12 @@ func (s *socket) write(b *batch, patience time.Duration) (failed int) {
 		return b.length
 	}
 	for i := range b.length {
-		if _, err := s.conn.WriteToUDPAddrPort(b.packets[i].data, b.packets[i].route.remote); err != nil {
+		p := &b.packets[i]
+		_, _, err := s.conn.WriteMsgUDPAddrPort(p.data, p.route.near[:p.route.nearSize], p.route.remote)
+		if err != nil { // the machine may have lost that address
+			_, err = s.conn.WriteToUDPAddrPort(p.data, p.route.remote)
+		}
+		if err != nil {
 			failed++
 		}
 	}
