@@ -55,7 +55,7 @@ func (c *botsCommand) Run(ctx context.Context, p *program) error {
 	if err != nil {
 		return err
 	}
-	s := &swarm{size: c.Count, dial: dial, script: script.Play, progress: p.stderr}
+	s := &swarm{size: c.Count, dial: dial, script: script.Play, progress: p.stderr, counts: counts{}}
 	if rate := cmp.Or(c.FrameRate, script.FrameRate); rate > 0 {
 		s.period = time.Second / time.Duration(rate)
 	}
@@ -64,7 +64,7 @@ func (c *botsCommand) Run(ctx context.Context, p *program) error {
 		return err
 	}
 	title := fmt.Sprintf("%s bots: script %s, over %s to %s", p.app.Name, script.Name, c.Transport, c.Server)
-	return cmp.Or(printFigures[float64](p.stdout, c.JSON, title, report, nil), s.failure())
+	return cmp.Or(printFigures(p.stdout, c.JSON, title, report, s.counts), s.failure())
 }
 
 func (c *botsCommand) check() error {

@@ -37,9 +37,15 @@ type swarm struct {
 	dialling        sync.WaitGroup
 
 	tally    swarmTally
+	counts   counts
 	lost     int
 	lastLoss error
 }
+
+// counts holds the figures of [lab.Bot.Add].
+type counts map[string]float64
+
+func (c counts) Add(name string, amount float64) { c[name] += amount }
 
 type arrival struct {
 	bot *bot
@@ -128,6 +134,7 @@ func (s *swarm) admit(ctx context.Context) error {
 		}
 		a.bot.due = time.Now()
 		if s.script != nil {
+			a.bot.Tally = s.counts
 			a.bot.play = s.script(&a.bot.Bot)
 		}
 		s.bots = append(s.bots, a.bot)
@@ -223,6 +230,9 @@ func (t *swarmTally) sample(s client.Stats) {
 
 // measure starts the figures afresh, but for disconnects, which count from the join.
 func (s *swarm) measure() {
+	for name := range s.counts {
+		s.counts[name] = 0
+	}
 	s.tally = swarmTally{since: time.Now(), disconnects: s.tally.disconnects}
 	for _, b := range s.bots {
 		b.base = b.Client.Stats()

@@ -21,6 +21,17 @@ type Bot struct {
 	Rand dmath.Rand
 	// Now is the time of the frame.
 	Now time.Duration
+	// Tally takes what the bot counts with [Bot.Add]. Whatever runs the bot sets it.
+	Tally interface {
+		Add(name string, amount float64)
+	}
+}
+
+// Add adds to one of the game's own figures, which the lab and the bots command both print.
+func (b *Bot) Add(name string, amount float64) {
+	if b.Tally != nil {
+		b.Tally.Add(name, amount)
+	}
 }
 
 // Script sets a bot up, and returns what it does before each frame once it is
@@ -82,7 +93,7 @@ func (l *Lab) Join(config PlayerConfig) (*Player, error) {
 	}
 	settings.Seed = l.random.Uint64() | 1
 	p := &Player{
-		Bot:      Bot{Index: len(l.players), Rand: dmath.NewRand(l.random.Uint64())},
+		Bot:      Bot{Index: len(l.players), Rand: dmath.NewRand(l.random.Uint64()), Tally: l},
 		lab:      l,
 		network:  dmath.NewRand(l.random.Uint64()),
 		period:   time.Second / time.Duration(rate),
