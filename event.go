@@ -54,6 +54,9 @@ func (m Message[T]) declare(d *sim.Definition) {
 
 // Send sends a message from the server to a player, or to all if that is zero.
 // A player whose connection is down misses it. On a client it does nothing.
+//
+// Text past its field's cap is cut. A message with bytes or a list past the cap is not
+// sent. The server logs either, and the same holds for [Emit].
 func Send[T any](w *World, to PlayerID, message T) { sim.Send(w.engine(), to, message) }
 
 // Result declares what comes back from a game's own I/O, such as a database's answer.

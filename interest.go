@@ -17,7 +17,8 @@ type Interest struct {
 	// Viewpoint returns the entity that a player sees from, such as the one that a
 	// spectator follows. That entity is the viewer. By default, or if the answer is
 	// zero, it is the first that the player steers. A player who has none goes on
-	// seeing from the last place, and is not ranked anew.
+	// seeing from the last place, and is not ranked anew. One who has never had one
+	// sees from any entity of its own.
 	Viewpoint func(w *World, player PlayerID) EntityID
 	// Engagement returns the radius within which a viewer can fight [40]. Whatever is
 	// inside is drawn on the view clock, so that shots at it are judged as seen.

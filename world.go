@@ -37,7 +37,9 @@ func (w *World) Ticks(d time.Duration) Ticks { return w.engine().Setup().Rate.Ti
 func (w *World) Duration(n Ticks) time.Duration { return w.engine().Setup().Rate.Duration(n) }
 
 // Elapsed returns the simulated time since the world started.
-func (w *World) Elapsed() time.Duration { return w.Duration(w.Tick().Sub(w.engine().Setup().Start)) }
+func (w *World) Elapsed() time.Duration {
+	return w.engine().Setup().Rate.LongDuration(w.engine().Age(w.Tick()))
+}
 
 // Players returns the players of this tick, by ascending id.
 func (w *World) Players() iter.Seq[Player] {

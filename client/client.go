@@ -124,6 +124,7 @@ type connection struct {
 	rate     sim.Rate
 	entities []*entity // by Entity.Index
 	slots    []slot
+	standIns standIns
 	scratch  []sim.Snapshot // by kind
 
 	frames frames

@@ -77,6 +77,7 @@ func (c *Client) readFrame(r *wire.Reader, header link.Header, at time.Duration)
 		return protocol.ErrForeign
 	}
 	c.measure(&frame, header, at)
+	c.standIns.forgetOld(c.frames.newest)
 
 	var entries protocol.Entries
 	var skipped error
@@ -173,7 +174,7 @@ func (c *Client) readSpawn(r *wire.Reader, index int, tick sim.Tick) error {
 		return errBadSpawn
 	}
 	if e == nil {
-		e = c.track(c.world.Add(spawn.Kind, spawn.ID, tick.Add(-spawn.Age)))
+		e = c.track(c.world.Add(spawn.Kind, spawn.ID, tick-sim.Tick(spawn.Age)))
 		e.drawing.trail = trail{}
 	}
 	if !same {
@@ -186,7 +187,7 @@ func (c *Client) readSpawn(r *wire.Reader, index int, tick sim.Tick) error {
 		s.changed, e.slot, e.form = tick, index, spawn.Form
 		e.drawing.trail.wanted = 0
 		if spawn.Form == wire.Owner { // as an observer, the client was not told its age
-			c.world.SetBorn(e.Entity, tick.Add(-spawn.Age))
+			c.world.SetAgeOf(e.Entity, tick, spawn.Age)
 		}
 		if e.revive(tick) {
 			e.markAbsence(tick)

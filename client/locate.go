@@ -28,13 +28,33 @@ func (c *Client) locate(e *entity, m moment, depth int) (span sim.Span, pose sim
 	return span, pose, ok
 }
 
-// locateParent returns the pose that a child is drawn relative to. That is where its parent
-// is drawn, which may be at a later time than the child. If the parent has teleported or
-// ended in between, and the child has not gone with it, it is where the parent was before.
+// locateParent returns the pose that a child is drawn relative to. If the parent itself is
+// not drawn, that is its stand-in's, or else the first pose that has come of it.
 func (c *Client) locateParent(child *entity, id sim.EntityID, m moment, depth int) (sim.Pose, bool) {
 	if depth == 1 {
 		return sim.Pose{}, false
 	}
+	if pose, ok := c.locateDrawnParent(child, id, m, depth); ok {
+		return pose, true
+	}
+	if pose, ok := c.standIns.at(id, m.view); ok {
+		return pose, true
+	}
+	parent := c.find(id)
+	if parent == nil || parent.Kind.Pose == nil {
+		return sim.Pose{}, false
+	}
+	first := parent.Observed.AtOrAfter(m.view.Tick.Add(1))
+	if first == nil || !first.Alive {
+		return sim.Pose{}, false
+	}
+	return c.poseAt(parent, first, m, depth)
+}
+
+// locateDrawnParent returns where a child's parent is drawn, which may be at a later time
+// than the child. If the parent has teleported or ended in between, and the child has not
+// gone with it, it is where the parent was before.
+func (c *Client) locateDrawnParent(child *entity, id sim.EntityID, m moment, depth int) (sim.Pose, bool) {
 	parent, at := c.find(id), c.drawnAt(child, m)
 	if parent == nil || parent.Kind.Pose == nil {
 		return sim.Pose{}, false
@@ -47,8 +67,12 @@ func (c *Client) locateParent(child *entity, id sim.EntityID, m moment, depth in
 	if ok && (span.Current().Teleports == then.Teleports || child.staysWith(id, at)) {
 		return pose, true
 	}
-	last := parent.lastBeforeJump(then)
-	return sim.InWorld(parent.Kind.Pose(last.State, sim.Time{Tick: last.Tick}), func(id sim.EntityID) (sim.Pose, bool) {
+	return c.poseAt(parent, parent.lastBeforeJump(then), m, depth)
+}
+
+// poseAt returns the pose in the world that one of a parent's states gives it.
+func (c *Client) poseAt(parent *entity, s *sim.Snapshot, m moment, depth int) (sim.Pose, bool) {
+	return sim.InWorld(parent.Kind.Pose(s.State, sim.Time{Tick: s.Tick}), func(id sim.EntityID) (sim.Pose, bool) {
 		return c.locateParent(parent, id, m, depth-1)
 	})
 }

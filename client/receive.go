@@ -134,6 +134,8 @@ func (c *Client) loadAssets() {
 	c.events.start(welcome.Now, c.rate)
 	c.world = sim.NewWorld(sim.Setup{Game: game, Rate: c.rate, Start: welcome.Start, Self: welcome.Player}, (*machine)(c))
 	c.world.Begin(welcome.Now, false)
+	c.world.SetAge(welcome.Age)
+	c.conn.ReadStandIns = c.readStandIns
 	for _, k := range c.game.Kinds {
 		c.scratch = append(c.scratch, sim.Snapshot{State: k.State.New()})
 	}

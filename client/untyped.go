@@ -1,8 +1,6 @@
 package client
 
 import (
-	"errors"
-
 	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/engine/untyped"
@@ -22,8 +20,8 @@ func (u *untypedClient) Send(m *sim.Message, v sim.Value) error {
 	if u.status < Synchronising {
 		return ErrNotJoined
 	}
-	if m.Receive == nil {
-		return errors.New("message " + m.Name + " has no Receive, so only the server may send it")
+	if err := m.FromClient(); err != nil {
+		return err
 	}
 	if err := v.Quantize(nil); err != nil {
 		return err

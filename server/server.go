@@ -51,7 +51,9 @@ type Server struct {
 	onDue    func() error
 	recorder *playback.Recorder // nil unless it is being recorded
 
-	slips, sheddingTicks uint64
+	slips, sheddingTicks, misfits uint64
+	// misfitted holds the types whose misfits have been logged.
+	misfitted map[string]bool
 	tapHandle
 }
 
@@ -84,7 +86,9 @@ func New(game *foretick.Game, config Config, now time.Duration) (*Server, error)
 // start makes s the server of a new world.
 func (s *Server) start(definition *sim.Definition, config Config, clock scene.Clock) {
 	*s = Server{config: config, rate: sim.Rate(config.TickRate), clock: clock, onDue: s.tick}
-	a := authority.New(config.world(definition))
+	setup := config.world(definition)
+	setup.Misfit, s.misfitted = s.misfit, map[string]bool{}
+	a := authority.New(setup)
 	s.authority, s.tapHandle = a, tap.NewHandle(&a.Tap)
 	s.interest = interest.New(&a.Scene, &s.clock)
 	s.sessions = session.New(config.sessions(), a.Scene.World, &s.clock, s.interest)
@@ -153,6 +157,16 @@ func (s *Server) send() {
 	}
 	s.interest.Update()
 	s.replication.Send(s.sessions.Clients())
+	s.interest.Warnings(func(player sim.PlayerID, trouble string) { s.config.Logger.Warn(trouble, "player", player) })
+}
+
+// misfit reports a value that was too large for its field.
+func (s *Server) misfit(what string, err error) {
+	s.misfits++
+	if !s.misfitted[what] {
+		s.misfitted[what] = true
+		s.config.Logger.Warn("a value does not fit its field: raise the field's cap", "in", what, "error", err)
+	}
 }
 
 // guard runs code that reaches the game's rules, and stops the world if it fails or panics.

@@ -27,6 +27,12 @@ type Stats struct {
 	BadMessages uint64
 	// Overflows counts clients dropped for letting reliable data pile up.
 	Overflows uint64
+	// Throttled counts datagrams that were not read to their end, because their client
+	// had sent far more inputs or messages than an honest one does.
+	Throttled uint64
+	// Misfits counts the values that rules put in a field too small for them. Text is
+	// cut, and any other event or message is not sent. The first of each type is logged.
+	Misfits uint64
 
 	// Inputs counts those that ran on their tick, and InputWait sums the time from
 	// their arrival until then.
@@ -59,6 +65,7 @@ func (s *Server) Stats() Stats {
 		Joins: in.Joins, Resumes: in.Resumes, Refusals: in.Refusals, Timeouts: in.Timeouts,
 		BytesIn: in.BytesIn, BytesOut: in.BytesOut,
 		BadDatagrams: in.BadDatagrams, FalseInputs: in.FalseInputs, BadMessages: in.BadMessages, Overflows: in.Overflows,
+		Throttled: in.Throttled, Misfits: s.misfits,
 		Inputs: in.Inputs, InputWait: in.InputWait, LateInputs: in.LateInputs,
 		Deferred: out.Deferred, Backoffs: out.Backoffs, Slowed: out.Slowed,
 		Shedding: s.clock.Shedding, SheddingTicks: s.sheddingTicks, SkippedFrames: out.Skipped,
@@ -77,6 +84,8 @@ type ConnStats struct {
 	LateInputs        uint64
 	// Visible counts the entities in the client's view, other than its own.
 	Visible int
+	// LeftOut counts those that it is not sent because a view holds at most 16,384.
+	LeftOut int
 	// Budget is the bytes a second that its entities may take at present.
 	Budget int
 }
@@ -94,6 +103,6 @@ func (s *Server) ConnStats(id foretick.PlayerID) (ConnStats, bool) {
 		LossUp: meter.In.Share(), CoverUp: foretick.Ticks(meter.In.Cover()),
 		LossDown: meter.Out.Share(), CoverDown: foretick.Ticks(meter.Out.Cover()),
 		BytesIn: c.BytesIn, BytesOut: c.BytesOut, LateInputs: c.LateInputs,
-		Visible: sent.Visible(), Budget: sent.Budget(),
+		Visible: sent.Visible(), LeftOut: sent.LeftOut(), Budget: sent.Budget(),
 	}, true
 }

@@ -3,18 +3,39 @@ package field
 import (
 	"bytes"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/foretick/foretick/wire"
 )
 
-// Text returns the codec of a string of at most limit bytes.
+// Text returns the codec of a string of at most limit bytes. Its Quantize cuts a longer
+// one between two characters, and reports that.
 func Text[T ~string](limit int) *wire.Codec[T] {
 	c := sequence[T](wire.KindText, limit)
 	c.Equal = equal[T]
+	check := c.Quantize
+	c.Quantize = func(v, last *T) error {
+		err := check(v, last)
+		if err == nil {
+			return nil
+		}
+		end := limit
+		for end > 0 && !utf8.RuneStart((*v)[end]) {
+			end--
+		}
+		*v = (*v)[:end]
+		return cutError{err}
+	}
 	c.Encode = func(w *wire.Writer, v *T, _ wire.Baseline[T], _ wire.Audience) { w.Text(string(*v)) }
 	c.Decode = func(r *wire.Reader, v *T, _ wire.Baseline[T], _ wire.Audience) { *v = T(r.Text(limit)) }
 	return leaf(c)
 }
+
+// cutError reports text that was past its cap. Unlike other faults it has been mended,
+// so the caller may go on.
+type cutError struct{ error }
+
+func (cutError) TextWasCut() {}
 
 // Bytes returns the codec of at most limit bytes, sent whole when they change.
 func Bytes[T ~[]byte](limit int) *wire.Codec[T] {

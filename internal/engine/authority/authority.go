@@ -122,7 +122,7 @@ func (a *Authority) Tick() error {
 func (a *Authority) prepareInput(t *scene.Track) {
 	e, now := t.Entity, a.world.Tick()
 	switch {
-	case !e.Alive || e.Born == now:
+	case !a.world.Steps(e):
 		return
 	case e.Driver == 0:
 		t.Tenure++
@@ -149,7 +149,7 @@ func (a *Authority) Save() {
 // Publish completes the scene. Events raised from now on belong to the next.
 func (a *Authority) Publish() {
 	a.Scene.Outline()
-	a.Scene.Events = a.events.take()
+	a.Scene.SetEvents(a.events.take())
 }
 
 // Conclude ends a tick whose scene has been sent.

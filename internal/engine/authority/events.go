@@ -48,7 +48,7 @@ func (a *Authority) Announce() {
 		}
 		a.events.pool.Give(event.Type, event.Value)
 	}
-	a.Scene.Events = nil
+	a.Scene.SetEvents(nil)
 }
 
 // DropEvents forgets the events that have been raised and not yet published.

@@ -41,3 +41,34 @@ func TestRowsHoldEachPointBetweenTheCornersOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestAQueryLooksAtFewPointsWhereverTheOthersAre(t *testing.T) {
+	const n, cell, reach = 5000, 10, 30
+	square := func(i int) dmath.Vec3 { return dmath.Vec3{X: float64(i % 70 * 10), Z: float64(i / 70 * 10)} }
+	stray := func(to dmath.Vec3) func(int) dmath.Vec3 {
+		return func(i int) dmath.Vec3 { return square(i).Add(to.Scale(float64(i / (n - 1)))) }
+	}
+	for name, place := range map[string]func(i int) dmath.Vec3{
+		"a town":            square,
+		"one at 1,000 km":   stray(dmath.Vec3{X: 1e6, Z: 1e6}),
+		"one at the end":    stray(dmath.Vec3{X: -1e300, Z: 1e300}),
+		"a road":            func(i int) dmath.Vec3 { return dmath.Vec3{X: float64(i)} },
+		"two towns":         func(i int) dmath.Vec3 { return square(i / 2).Add(dmath.Vec3{Z: float64(i % 2 * 1e6)}) },
+		"a row of dungeons": func(i int) dmath.Vec3 { return square(i % 50).Add(dmath.Vec3{X: float64(i / 50 * 4096)}) },
+	} {
+		var g grid.Grid
+		for i := range n {
+			g.Add(grid.Point{At: place(i), Index: i})
+		}
+		g.Build(cell)
+		looked, corner := 0, dmath.Vec3{X: reach, Z: reach}
+		for i := range n {
+			for row := range g.Rows(place(i).Sub(corner), place(i).Add(corner)) {
+				looked += len(row)
+			}
+		}
+		if looked/n > 120 {
+			t.Errorf("%s: a query looked at %d points", name, looked/n)
+		}
+	}
+}

@@ -47,6 +47,9 @@ type Config struct {
 
 // Conn is one connection to one world.
 type Conn struct {
+	// ReadStandIns takes datagrams of stand-ins, once the client plays.
+	ReadStandIns func(*wire.Reader) error
+
 	Link *link.Link[Receipt]
 	// Writer holds the datagram being made.
 	Writer wire.Writer
@@ -119,6 +122,9 @@ func (c *Conn) Read(at time.Duration, datagram []byte, acked func(*Receipt), rea
 	t, err := c.config.Hello.Session.Open(r, datagram)
 	if err != nil {
 		return err
+	}
+	if t == protocol.TypeStandIns && c.ReadStandIns != nil {
+		return c.ReadStandIns(r)
 	}
 	if t != protocol.TypeData {
 		return c.readAnswer(t, r)

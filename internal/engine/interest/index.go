@@ -7,6 +7,7 @@ package interest
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/foretick/foretick/internal/engine/grid"
 	"github.com/foretick/foretick/internal/engine/scene"
@@ -23,24 +24,47 @@ type Index struct {
 	viewers []*Viewer
 	byID    map[sim.PlayerID]*Viewer
 
+	// ended holds only the entities that ended on this tick with events.
+	living, ended places
+	// troubled means that [Index.Warnings] may have something new to tell.
+	troubled atomic.Bool
+}
+
+// places holds entities by where they can be seen from.
+type places struct {
 	// everywhere holds the entities of kinds without a range.
 	everywhere []*scene.Track
 	// grids holds the others, by kind.
 	grids []grid.Grid
 }
 
+func (p *places) reset() {
+	p.everywhere = p.everywhere[:0]
+	for i := range p.grids {
+		p.grids[i].Reset()
+	}
+}
+
+func (p *places) add(t *scene.Track) {
+	switch {
+	case t.Entity.Kind.Range == 0:
+		p.everywhere = append(p.everywhere, t)
+	case t.Placed:
+		p.grids[t.Kind].Add(grid.Point{At: t.Position, Index: int(t.Index)})
+	}
+}
+
 // New makes an index of a scene, with no viewers.
 func New(s *scene.Scene, clock *scene.Clock) *Index {
 	game := s.World.Game()
-	return &Index{
-		scene: s, clock: clock, world: s.World, game: game,
-		byID: map[sim.PlayerID]*Viewer{}, grids: make([]grid.Grid, len(game.Kinds)),
-	}
+	x := &Index{scene: s, clock: clock, world: s.World, game: game, byID: map[sim.PlayerID]*Viewer{}}
+	x.living.grids, x.ended.grids = make([]grid.Grid, len(game.Kinds)), make([]grid.Grid, len(game.Kinds))
+	return x
 }
 
 // Add returns the viewer of a player who has joined.
 func (x *Index) Add(player sim.PlayerID) *Viewer {
-	v := &Viewer{Player: player}
+	v := &Viewer{Player: player, added: x.scene.Ticks}
 	x.viewers, x.byID[player] = append(x.viewers, v), v
 	return v
 }
@@ -56,55 +80,68 @@ func (x *Index) Update() {
 	if len(x.viewers) == 0 {
 		return
 	}
-	x.everywhere = x.everywhere[:0]
-	for i := range x.grids {
-		x.grids[i].Reset()
-	}
+	x.living.reset()
+	x.ended.reset()
 	for _, v := range x.viewers {
-		v.own = v.own[:0]
+		v.own, v.ownEnded, v.driven = v.own[:0], v.ownEnded[:0], 0
 	}
 	for _, e := range x.world.Entities() {
-		if t := x.scene.Tracks[e.Index]; !t.Ended {
-			x.add(t)
-		}
+		x.add(x.scene.Tracks[e.Index])
 	}
 	for i, k := range x.game.Kinds {
-		x.grids[i].Build(k.Range / 3)
+		x.living.grids[i].Build(k.Range / 3)
+		x.ended.grids[i].Build(k.Range)
 	}
 	for _, v := range x.viewers {
 		v.viewpoint = x.viewpointOf(v)
 		if v.viewpoint != nil {
 			v.eye, v.placed = v.viewpoint.Position, true
+		} else if !v.toldBlind && x.longBlind(v) {
+			x.troubled.Store(true)
 		}
 	}
 }
 
 func (x *Index) add(t *scene.Track) {
 	switch {
-	case t.Entity.Kind.Range == 0:
-		x.everywhere = append(x.everywhere, t)
-	case t.Placed:
-		x.grids[t.Kind].Add(grid.Point{At: t.Position, Index: int(t.Index)})
+	case !t.Ended:
+		x.living.add(t)
+	case t.Eventful:
+		x.ended.add(t)
+	default:
+		return
 	}
-	if v := x.byID[t.Owner]; v != nil {
-		v.own = append(v.own, t)
+	if t.Owner != 0 {
+		x.byID[t.Owner].add(t)
 	}
 	if t.Driver != t.Owner {
-		if v := x.byID[t.Driver]; v != nil {
-			v.own = append(v.own, t)
-		}
+		x.byID[t.Driver].add(t)
 	}
 }
 
 // viewpointOf returns the entity that a player sees from, or nil.
 func (x *Index) viewpointOf(v *Viewer) *scene.Track {
+	if t := x.chosenViewpoint(v); t != nil {
+		v.chosen = true
+		return t
+	}
+	// Until the player has had such a one, anything of its own is better than nothing.
+	if at := slices.IndexFunc(v.own, func(t *scene.Track) bool { return t.Placed }); at >= 0 && !v.chosen {
+		return v.own[at]
+	}
+	return nil
+}
+
+// chosenViewpoint returns the entity that the game names, or else the first that the
+// player steers, or nil.
+func (x *Index) chosenViewpoint(v *Viewer) *scene.Track {
 	if choose := x.game.Interest.Viewpoint; choose != nil {
 		if t := x.scene.Placed(choose(x.world, v.Player)); t != nil {
 			return t
 		}
 	}
 	for _, t := range v.own {
-		if t.Placed && t.Driver == v.Player && !t.Entity.Kind.Input.Empty {
+		if t.Placed && v.steers(t) {
 			return t
 		}
 	}

@@ -56,6 +56,9 @@ func (s *Selector) pace() {
 			shed = min(shed, sim.ViewInterval)
 		}
 		wanted := max(far, shed, 1+count(seat.Outranked))
+		if s.needed.has(t.Index) { // its children are drawn relative to it
+			far, wanted = 1, 1
+		}
 		seat.set(wanted, far > 1 || wanted > sim.ViewInterval, max(ease, 0))
 		s.view.SetPace(i, seat.Pace)
 		v.slowed = v.slowed || wanted > 1

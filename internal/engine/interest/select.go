@@ -1,9 +1,10 @@
 package interest
 
 import (
+	"slices"
+
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/engine/scene"
-	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // Selector refreshes views, one at a time. Selectors of one index may work at once, on
@@ -12,9 +13,19 @@ type Selector struct {
 	*Index
 	viewer *Viewer
 	view   View
+	// makingRoom means that one of the player's own entities waits for a place.
+	makingRoom bool
 
 	// marks holds the entities that are in the view, or were until they ended on this tick.
-	marks      marks
+	// Needed holds the parents of those.
+	marks, needed marks
+	// heard holds the marked entities that have events.
+	heard []*scene.Track
+	// children holds the places of those that have a parent. See also [Selector.release].
+	children, released []int
+	standIns           []*scene.Track
+
+	events     []int32
 	newcomers  []*scene.Track
 	contenders []contender
 }
@@ -24,73 +35,101 @@ func (x *Index) NewSelector() *Selector { return &Selector{Index: x} }
 
 // Refresh brings a view in line with what its viewer may see on this tick.
 func (s *Selector) Refresh(v *Viewer, view View) {
-	s.viewer, s.view = v, view
+	s.viewer, s.view, s.makingRoom = v, view, false
 	if v.reach == nil {
 		for _, k := range s.game.Kinds {
 			v.reach = append(v.reach, reachOf(k, k.Range))
 		}
 	}
 	s.marks.next(len(s.scene.Tracks))
+	s.heard, s.children, s.released, s.standIns = s.heard[:0], s.children[:0], s.released[:0], s.standIns[:0]
 	s.retain()
 	for _, t := range v.own {
 		s.offer(t)
 	}
-	for _, t := range s.everywhere {
+	for _, t := range s.living.everywhere {
 		s.offer(t)
 	}
-	if !v.placed {
-		return
+	due := v.placed && s.offerNear()
+	s.bringParents()
+	if due {
+		s.pace()
 	}
+	if v.leftOut > 0 && !v.toldFull {
+		s.troubled.Store(true)
+	}
+}
 
+// offerNear offers what has come into range, and reports whether paces are to be reviewed.
+func (s *Selector) offerNear() (due bool) {
 	due, streaming := s.reviewDue(), s.game.Interest.Streaming != nil
 	if streaming {
 		due = s.stream(due)
 	}
 	for _, k := range s.game.Kinds {
 		if !streaming || !k.Ranked {
-			s.newcomers = s.scan(s.newcomers[:0], k)
+			s.newcomers = s.scan(s.newcomers[:0], &s.living, k.Index)
 			for _, t := range s.newcomers {
 				s.offer(t)
 			}
 		}
 	}
-	if due {
-		s.pace()
-	}
+	return due
 }
 
 // retain takes out of the view what its viewer no longer sees, and counts the rest.
 func (s *Selector) retain() {
-	v, visible, ranked := s.viewer, 0, 0
+	v := s.viewer
+	v.visible, v.ranked, v.leftOut = 0, 0, 0
 	for i := range v.seats {
 		t := v.seats[i].track
 		if t == nil {
 			continue
 		}
 		own := v.has(t)
-		hidden := !t.Ended && !own && (v.distanceSq(t) > v.reach[t.Kind].keep || !s.permits(t))
-		if !hidden {
-			s.marks.set(t.Index) // one that has just ended still has its last events heard
+		v.visible += count(!own)
+		distant := !own && v.distanceSq(t) > v.reach[t.Kind].keep
+		if t.Ended {
+			s.mark(t) // its last events are still heard
 		}
-		if hidden || t.Ended {
+		if t.Ended || distant && !t.Carries || !own && !s.permits(t) {
 			s.hide(i)
 			continue
 		}
+		s.keep(i)
+		if distant {
+			s.release(i)
+		}
 		if form := v.formOf(t); form != v.seats[i].form {
-			v.seats[i] = seat{track: t, form: form}
+			v.seats[i].form, v.seats[i].pacing = form, pacing{}
 			s.view.Reform(i, form)
 		}
-		visible += count(!own)
-		ranked += count(t.Ranked && v.budgets(t))
+		v.ranked += count(t.Ranked && v.budgets(t))
 	}
-	v.visible, v.ranked = visible, ranked
+}
+
+// mark notes that the viewer knows of an entity on this tick.
+func (s *Selector) mark(t *scene.Track) {
+	s.marks.set(t.Index)
+	if t.Eventful {
+		s.heard = append(s.heard, t)
+	}
+}
+
+// keep notes that the entity in a place is in view on this tick.
+func (s *Selector) keep(at int) {
+	t := s.viewer.seats[at].track
+	s.mark(t)
+	if t.Rides {
+		s.children = append(s.children, at)
+	}
 }
 
 // scan appends the entities of a kind that are in range and not marked.
-func (s *Selector) scan(dst []*scene.Track, k *sim.Kind) []*scene.Track {
-	eye, reach := s.viewer.eye, s.viewer.reach[k.Index]
+func (s *Selector) scan(dst []*scene.Track, among *places, kind int) []*scene.Track {
+	eye, reach := s.viewer.eye, s.viewer.reach[kind]
 	corner := dmath.Vec3{X: reach.distance, Z: reach.distance}
-	for row := range s.grids[k.Index].Rows(eye.Sub(corner), eye.Add(corner)) {
+	for row := range among.grids[kind].Rows(eye.Sub(corner), eye.Add(corner)) {
 		for i := range row {
 			// Each test alone is unpredictable, but they seldom hold together. Counting them
 			// leaves one branch, which the processor predicts.
@@ -124,21 +163,42 @@ func (s *Selector) allows(t *scene.Track) bool {
 // show puts an entity in the view, and returns its seat. It returns nil if the view is full.
 func (s *Selector) show(t *scene.Track) *seat {
 	v, form := s.viewer, s.viewer.formOf(t)
-	s.marks.set(t.Index)
-	v.visible += count(!v.has(t))
-	at, ok := s.view.Enter(t, form)
+	at, ok := 0, false
+	if !s.makingRoom || v.has(t) {
+		at, ok = s.view.Enter(t, form)
+	}
 	if !ok {
+		v.leftOut++
+		if v.has(t) {
+			s.makeRoom()
+		}
 		return nil
 	}
 	for len(v.seats) <= at {
 		v.seats = append(v.seats, seat{})
 	}
 	v.seats[at] = seat{track: t, form: form}
+	v.visible += count(!v.has(t))
+	s.keep(at)
 	return &v.seats[at]
 }
 
+// makeRoom gives up a place in a full view, so that an entity of the player's own gets
+// it on a later tick.
+func (s *Selector) makeRoom() {
+	s.makingRoom = true
+	for at, seat := range slices.Backward(s.viewer.seats) {
+		if t := seat.track; t != nil && !s.viewer.has(t) && !t.Carries {
+			s.hide(at)
+			return
+		}
+	}
+}
+
 func (s *Selector) hide(at int) {
-	s.viewer.seats[at] = seat{}
+	v := s.viewer
+	v.visible -= count(!v.has(v.seats[at].track))
+	v.seats[at] = seat{}
 	s.view.Leave(at)
 }
 
@@ -158,10 +218,4 @@ func (s *Selector) withholds(t *scene.Track) bool {
 // permits asks the game whether the player may see another's entity.
 func (s *Selector) permits(t *scene.Track) bool {
 	return s.game.CanSee == nil || s.game.CanSee(s.world, s.viewer.Player, t.Entity.ID)
-}
-
-// Witnesses reports whether the viewer last refreshed hears of an entity's events. An
-// entity that came and went within a tick is in nobody's view, so its range decides.
-func (s *Selector) Witnesses(t *scene.Track) bool {
-	return s.marks.has(t.Index) || t.Ended && (s.viewer.has(t) || s.viewer.inRange(t)) && s.allows(t)
 }

@@ -68,7 +68,7 @@ func (s *Selector) stream(due bool) bool {
 	s.newcomers = s.newcomers[:0]
 	for _, k := range s.game.Kinds {
 		if k.Ranked {
-			s.newcomers = s.scan(s.newcomers, k)
+			s.newcomers = s.scan(s.newcomers, &s.living, k.Index)
 		}
 	}
 	s.newcomers = slices.DeleteFunc(s.newcomers, func(t *scene.Track) bool { return !s.permits(t) })
@@ -129,8 +129,7 @@ func (s *Selector) place(rules *sim.Streaming) {
 		case k.at >= 0 && (k.pinned || rank < rules.Keep):
 			given = &v.seats[k.at]
 		case k.at >= 0:
-			s.hide(k.at)
-			v.visible--
+			s.release(k.at)
 		}
 		switch {
 		case given == nil:
@@ -162,7 +161,7 @@ func (s *Selector) neighbours(radius float64) int {
 		if !k.Ranked {
 			continue
 		}
-		for row := range s.grids[i].Rows(v.eye.Sub(corner), v.eye.Add(corner)) {
+		for row := range s.living.grids[i].Rows(v.eye.Sub(corner), v.eye.Add(corner)) {
 			for _, point := range row {
 				n += count(point.At.Sub(v.eye).LenSq() <= radius*radius && s.scene.Tracks[point.Index] != v.viewpoint)
 			}

@@ -24,12 +24,18 @@ type View interface {
 type Viewer struct {
 	Player sim.PlayerID
 
-	// own holds the entities that the player owns or drives.
-	own []*scene.Track
+	// added is the scene's count of ticks when the player joined.
+	added uint64
+	// own holds the entities that the player owns or drives, and ownEnded those that ended
+	// on this tick with events. Driven counts those that it steers.
+	own, ownEnded []*scene.Track
+	driven        int
 	// viewpoint is the entity that it sees from, if any, and eye where that last was, if placed.
 	viewpoint *scene.Track
 	eye       dmath.Vec3
 	placed    bool
+	// chosen means that it has had a viewpoint that it steered, or that the game named.
+	chosen bool
 
 	selection
 }
@@ -42,6 +48,10 @@ type selection struct {
 	// visible counts the entities in view that are not the player's, and ranked those
 	// that compete for its budget.
 	visible, ranked int
+	// leftOut counts those that the view had no room for.
+	leftOut int
+	// toldFull and toldBlind say which warnings have been given.
+	toldFull, toldBlind bool
 
 	// reviewed is the tick of the last review. ReviewedFrom and engagement are as of
 	// then, and slowed means that it slowed some entity.
@@ -56,6 +66,8 @@ type seat struct {
 	track *scene.Track // nil if the place is empty
 	form  wire.Audience
 	pacing
+	// released means that it stays only if one of its children is in view.
+	released bool
 }
 
 // Reset readies the viewer for a new, empty view.
@@ -69,6 +81,28 @@ func (v *Viewer) Own() []*scene.Track { return v.own }
 
 // Visible counts the entities in view, other than the player's own.
 func (v *Viewer) Visible() int { return v.visible }
+
+// LeftOut counts the entities that the player should see, and that the view has no room for.
+func (v *Viewer) LeftOut() int { return v.leftOut }
+
+// Driven counts the entities that the player sends inputs for.
+func (v *Viewer) Driven() int { return v.driven }
+
+// add notes an entity of the player's. A nil viewer ignores it.
+func (v *Viewer) add(t *scene.Track) {
+	switch {
+	case v == nil:
+	case t.Ended:
+		v.ownEnded = append(v.ownEnded, t)
+	default:
+		v.own = append(v.own, t)
+		v.driven += count(v.steers(t))
+	}
+}
+
+func (v *Viewer) steers(t *scene.Track) bool {
+	return t.Driver == v.Player && !t.Entity.Kind.Input.Empty
+}
 
 // Close reports whether an entity is within half of its range.
 func (v *Viewer) Close(t *scene.Track) bool { return v.distanceSq(t) <= v.reach[t.Kind].enter/4 }

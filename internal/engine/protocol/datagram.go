@@ -66,6 +66,7 @@ const (
 	TypeGoodbye
 	TypeRedirect // answers a Hello with the way to another world
 	TypeWait     // answers a Hello that has yet to be decided
+	TypeStandIns // see StandIn
 )
 
 // Start empties w and begins a datagram.

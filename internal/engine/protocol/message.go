@@ -40,6 +40,8 @@ type Welcome struct {
 	Resume     ResumeKey
 	Rate       sim.Rate
 	Start, Now sim.Tick
+	// Age is the number of ticks from Start to Now, which may have wrapped.
+	Age int64
 	// Assets describes each asset that clients get, in the order of their declarations.
 	Assets []AssetInfo
 }
@@ -52,6 +54,7 @@ func (m *Welcome) Write(w *wire.Writer) {
 	w.Bits(uint64(m.Rate), 8)
 	w.Bits(uint64(m.Start), 32)
 	w.Bits(uint64(m.Now), 32)
+	w.Uint(uint64(m.Age))
 	for i := range m.Assets {
 		m.Assets[i].write(w)
 	}
@@ -62,6 +65,7 @@ func (m *Welcome) Read(r *wire.Reader, assets int) error {
 	m.Player = sim.PlayerID(r.Bits(32))
 	readBytes(r, m.Resume[:])
 	m.Rate, m.Start, m.Now = sim.Rate(r.Bits(8)), sim.Tick(r.Bits(32)), sim.Tick(r.Bits(32))
+	m.Age = int64(r.Uint() % (1 << 62))
 	m.Assets = make([]AssetInfo, assets)
 	for i := range m.Assets {
 		m.Assets[i].read(r)

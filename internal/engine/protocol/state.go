@@ -13,7 +13,7 @@ type Spawn struct {
 	Form wire.Audience
 	// Age is the ticks since the entity was made. Only the owner's form has it,
 	// since it orders the simulation.
-	Age sim.Ticks
+	Age int64
 }
 
 func (s *Spawn) Write(w *wire.Writer) {
@@ -21,14 +21,14 @@ func (s *Spawn) Write(w *wire.Writer) {
 	w.Uint(uint64(s.Kind.Index))
 	w.Bool(s.Form == wire.Owner)
 	if s.Form == wire.Owner {
-		w.Uint(uint64(uint32(s.Age)))
+		w.Uint(uint64(s.Age))
 	}
 }
 
 func (s *Spawn) Read(r *wire.Reader, game *sim.Definition) {
 	*s = Spawn{ID: ReadID(r), Kind: game.Kinds[ReadUpTo(r, len(game.Kinds)-1)], Form: wire.Observers}
 	if r.Bool() {
-		s.Form, s.Age = wire.Owner, sim.Ticks(r.Uint())
+		s.Form, s.Age = wire.Owner, int64(r.Uint()%(1<<62))
 	}
 	if s.ID == 0 {
 		r.Fail(errRange)

@@ -86,3 +86,11 @@ func (c *Client) Visible() int {
 	}
 	return c.viewer.Visible()
 }
+
+// LeftOut counts the entities that the client's view has no room for.
+func (c *Client) LeftOut() int {
+	if c.viewer == nil {
+		return 0
+	}
+	return c.viewer.LeftOut()
+}

@@ -21,8 +21,8 @@ type departure struct {
 
 // drawn works out how the client drew an entity between tick t and the next.
 func (v *view) drawn(id sim.EntityID, t sim.Tick, cover int) sim.Drawn {
-	for i := range v.slots {
-		if s := &v.slots[i]; s.id == id && s.track != nil && !t.Before(s.entered) {
+	if at, ok := v.find(id); ok {
+		if s := &v.slots[at]; s.track != nil && !t.Before(s.entered) {
 			return s.around(t, cover)
 		}
 	}

@@ -22,24 +22,17 @@ func (s *Stage) encodeEvents() {
 
 // queueEvents sends a client the tick's events on what it owns or sees, and returns their size.
 func (b *builder) queueEvents(c *Client) (bits int) {
-	w, some := &b.block, false
-	for i := range b.scene.Events {
-		e := &b.scene.Events[i]
-		owned := e.On != nil && e.On.Owner == c.viewer.Player
-		if e.Type.ServerOnly || !owned && e.On != nil && (e.Type.Private || !b.selector.Witnesses(e.On)) {
-			continue
-		}
-		if !some {
-			some = true
-			protocol.StartMessage(w, protocol.SubjectEvents)
-			protocol.WriteTick(w, b.now, protocol.EventTickBits)
-		}
-		w.Bool(true)
-		w.Bool(owned)
-		w.Append(b.events.writers[i])
-	}
-	if !some {
+	heard, w := b.selector.Events(), &b.block
+	if len(heard) == 0 {
 		return 0
+	}
+	protocol.StartMessage(w, protocol.SubjectEvents)
+	protocol.WriteTick(w, b.now, protocol.EventTickBits)
+	for _, i := range heard {
+		on := b.scene.Events[i].On
+		w.Bool(true)
+		w.Bool(on != nil && on.Owner == c.viewer.Player)
+		w.Append(b.events.writers[i])
 	}
 	w.Bool(false)
 	c.unsettled = append(c.unsettled, streamMark{b.now, c.Link.Write(w.Bytes())})

@@ -63,7 +63,7 @@ func (b *builder) serve(c *Client) {
 		c.view.begin(b.now)
 		b.selector.Refresh(c.viewer, &c.view)
 		// Events cannot wait, so they come out of the budget first, but never all of it.
-		events, budget := b.queueEvents(c), b.budget(c)
+		events, budget := b.queueEvents(c)+b.sendStandIns(c), b.budget(c)
 		budget = max(budget-events, budget/4)
 		if b.skipsFrame(c) {
 			b.counts.Skipped++

@@ -94,7 +94,7 @@ func (b *builder) sleeps(s *slot) bool {
 func (b *builder) spawn(c *Client, s *slot) *wire.Writer {
 	t, block := s.track, &b.block
 	block.Reset()
-	spawn := protocol.Spawn{ID: t.Entity.ID, Kind: t.Entity.Kind, Form: s.form, Age: b.now.Sub(t.Entity.Born)}
+	spawn := protocol.Spawn{ID: t.Entity.ID, Kind: t.Entity.Kind, Form: s.form, Age: b.scene.World.AgeOf(t.Entity, b.now)}
 	spawn.Write(block)
 	b.state(block, c, s, protocol.Baselines{})
 

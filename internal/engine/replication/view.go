@@ -18,6 +18,9 @@ type view struct {
 	history sim.Ticks
 
 	slots []slot
+	// places holds the slot that each entity had last, and no slot below taken is free.
+	places map[sim.EntityID]int
+	taken  int
 	// departed lists those that left the view within the history, for rewinding.
 	departed []departure
 	// acked is the newest tick of which the client has acknowledged anything.
@@ -111,7 +114,12 @@ func (v *view) acknowledge(r *receipt) {
 
 // begin readies the view for the frame of a tick.
 func (v *view) begin(now sim.Tick) {
-	v.now = now
+	v.now, v.taken = now, 0
+	old := 0
+	for old < len(v.departed) && now.Sub(v.departed[old].left) > v.history+2 {
+		old++
+	}
+	v.departed = slices.Delete(v.departed, 0, old)
 	v.applyAcknowledgements()
 	if v.doubted {
 		v.forgetBaselines(now)
@@ -182,24 +190,40 @@ func (v *view) track(i int) *scene.Track {
 // Enter gives an entity a slot: the one that it is still leaving, or else the
 // lowest free, which keeps the slots dense.
 func (v *view) Enter(t *scene.Track, form wire.Audience) (int, bool) {
-	at, id := -1, t.Entity.ID
-	for i := len(v.slots) - 1; i >= 0; i-- {
-		if s := &v.slots[i]; s.phase == free {
-			at = i
-		} else if s.phase == leaving && s.id == id {
-			at = i
-			break
+	id := t.Entity.ID
+	at, ok := v.find(id)
+	if !ok {
+		for v.taken < len(v.slots) && v.slots[v.taken].phase != free {
+			v.taken++
 		}
-	}
-	if at < 0 {
-		at = len(v.slots)
+		at = v.taken
 		if at == protocol.MaxSlots {
 			return 0, false
 		}
-		v.slots = append(v.slots, slot{})
+		if at == len(v.slots) {
+			v.slots = append(v.slots, slot{})
+		}
+		v.bind(id, at)
 	}
 	v.spawn(at, t, form, v.now)
 	return at, true
+}
+
+// find returns the slot that an entity is in, or is still leaving.
+func (v *view) find(id sim.EntityID) (int, bool) {
+	at, ok := v.places[id]
+	return at, ok && v.slots[at].phase != free
+}
+
+// bind notes that a free slot passes to an entity.
+func (v *view) bind(id sim.EntityID, at int) {
+	if v.places == nil {
+		v.places = map[sim.EntityID]int{}
+	}
+	if former := v.slots[at].id; v.places[former] == at {
+		delete(v.places, former)
+	}
+	v.places[id] = at
 }
 
 // Reform starts sending an entity in another form.
@@ -219,11 +243,10 @@ func (v *view) Leave(at int) {
 	s, now := &v.slots[at], v.now
 	t, e := s.track, s.track.Entity
 	if !t.Ended && e.Kind.Hitboxes != nil {
-		v.departed = slices.DeleteFunc(v.departed, func(d departure) bool { return now.Sub(d.left) > v.history+2 })
 		v.departed = append(v.departed, departure{s.id, now, s.sends})
 	}
 	if s.form == wire.Observers && t.Mortal && e.Expiry == now && s.stored != 0 && !s.acked.Before(t.Reheaded) {
-		*s = slot{}
+		*s, v.taken = slot{id: s.id}, min(v.taken, at)
 		return
 	}
 	*s = slot{id: s.id, phase: leaving, since: now}

@@ -17,6 +17,8 @@ type Scene struct {
 	Tracks []*Track
 	// Events holds what the tick raised, in order.
 	Events []Event
+	// WorldEvents indexes those for clients that were raised on no entity.
+	WorldEvents []int32
 }
 
 // Event is something that the rules announced.
@@ -27,6 +29,25 @@ type Event struct {
 	// for an event of the whole world.
 	On *Track
 	ID sim.EntityID
+}
+
+// SetEvents replaces the events, and lists each that is for clients with its entity.
+func (s *Scene) SetEvents(events []Event) {
+	for _, e := range s.Events {
+		if e.On != nil {
+			e.On.Events, e.On.Eventful = e.On.Events[:0], false
+		}
+	}
+	s.Events, s.WorldEvents = events, s.WorldEvents[:0]
+	for i, e := range events {
+		switch {
+		case e.Type.ServerOnly:
+		case e.On == nil:
+			s.WorldEvents = append(s.WorldEvents, int32(i))
+		default:
+			e.On.Events, e.On.Eventful = append(e.On.Events, int32(i)), true
+		}
+	}
 }
 
 // Placed returns a living entity that has a position, or nil.

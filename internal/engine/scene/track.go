@@ -13,6 +13,12 @@ import (
 type Track struct {
 	Outline
 	Entity *sim.Entity
+	// Rotation is how it is turned in the world, if Placed.
+	Rotation dmath.Quat
+	// Parent is the entity that its pose is relative to, or nil.
+	Parent *Track
+	// Events indexes the scene's events that were raised on it.
+	Events []int32
 	// Reheaded is the last tick on which the observers' header changed.
 	Reheaded sim.Tick
 	// Tie says which ranked entity it belongs to.
@@ -46,6 +52,8 @@ type Outline struct {
 	// Ended means that it was removed on this tick.
 	Ended                             bool
 	Placed, Mortal, Ranked, Forwarded bool
+	// Rides means that it has a Parent, Carries that it is one, and Eventful that it has Events.
+	Rides, Carries, Eventful bool
 }
 
 // Fixed reports whether an entity's spawn is all that observers need to hear, as it is
@@ -91,15 +99,34 @@ func newTrack(e *sim.Entity, depth int) *Track {
 func (s *Scene) Save() {
 	w := s.World
 	for _, e := range w.Entities() {
+		t := s.Tracks[e.Index]
+		t.Parent, t.Rides, t.Carries = nil, false, false
 		if e.Alive {
-			s.Tracks[e.Index].publish(w.Save(e))
+			t.publish(w.Save(e))
 		}
 	}
 	for _, e := range w.Entities() {
-		if pose, ok := w.PoseOf(e); ok {
-			s.Tracks[e.Index].place(pose.Position, w.Tick())
+		if e.Kind.Pose != nil {
+			s.locate(s.Tracks[e.Index])
 		}
 	}
+}
+
+// locate finds an entity's pose in the world, and its parent.
+func (s *Scene) locate(t *Track) {
+	w, e := s.World, t.Entity
+	pose := e.Kind.Pose(e.State, sim.Time{Tick: w.Tick()})
+	if parent := pose.Parent; parent != 0 {
+		var ok bool
+		pose, ok = w.PoseOf(e)
+		if !ok {
+			return
+		}
+		t.Parent, t.Rides = s.Tracks[w.Lookup(parent).Index], true
+		t.Parent.Carries = true
+	}
+	t.place(pose.Position, w.Tick())
+	t.Rotation = pose.Rotation
 }
 
 // Outline brings every entity's outline up to date.
@@ -142,7 +169,17 @@ func (t *Track) publish(full *sim.Snapshot) {
 	if public.Header != last.Header {
 		t.Reheaded = now
 	}
+	keepRecent(&t.Changed, now)
+	keepRecent(&t.Abrupt, now)
+	keepRecent(&t.Reheaded, now)
 	if !sim.Same(public, last, wire.Observers) {
 		t.Changed, t.constant = now, false
+	}
+}
+
+// keepRecent moves a tick forward before it is so old that it would seem to lie ahead.
+func keepRecent(t *sim.Tick, now sim.Tick) {
+	if now.Sub(*t) > 1<<30 {
+		*t = now.Add(-1 << 29)
 	}
 }

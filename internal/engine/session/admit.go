@@ -102,7 +102,8 @@ type firstHello struct {
 }
 
 func (f firstHello) repeatedBy(hello *protocol.Hello) bool {
-	return f.token != "" && f.key != protocol.ResumeKey{} && sameKey(f.key, hello.Resume) && f.token == hello.Token && f.ticket == hello.Ticket
+	spends := f.token != "" || f.ticket != ""
+	return spends && f.key != protocol.ResumeKey{} && sameKey(f.key, hello.Resume) && f.token == hello.Token && f.ticket == hello.Ticket
 }
 
 func sameKey(a, b protocol.ResumeKey) bool { return subtle.ConstantTimeCompare(a[:], b[:]) == 1 }

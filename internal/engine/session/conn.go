@@ -38,6 +38,8 @@ type Conn struct {
 	redirect *protocol.Redirect
 	download download
 
+	inputs, messages allowance
+
 	// progressed is when it opened or last got on with the assets.
 	progressed, heard time.Duration
 	// travelling means that its client has been told to travel, and has not said that it failed.
@@ -109,6 +111,10 @@ func (c *Conn) receive(at time.Duration, datagram []byte) error {
 }
 
 func (c *Conn) readData(r *wire.Reader, at time.Duration) error {
+	if c.messages.exhausted() {
+		c.table.Counts.Throttled++ // unacknowledged, so its messages come again
+		return nil
+	}
 	seq, err := c.client.Read(r, at)
 	if err != nil {
 		return err
@@ -123,6 +129,7 @@ func (c *Conn) readData(r *wire.Reader, at time.Duration) error {
 // serve handles what the client has sent reliably, and ends the connection if it is too slow.
 func (c *Conn) serve(v authority.Visitor) {
 	if c.client != nil {
+		c.earn()
 		c.readMessages(v)
 	}
 	t, now := c.table, c.table.clock.Now
@@ -148,6 +155,7 @@ func (c *Conn) readMessages(v authority.Visitor) {
 		if message == nil && err == nil {
 			return
 		}
+		c.messages.spent++
 		if err == nil {
 			err = c.handle(message, v)
 		}

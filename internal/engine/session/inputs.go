@@ -15,6 +15,11 @@ import (
 func (c *Conn) readInputs(r *wire.Reader, at time.Duration) bool {
 	kept := true
 	for more := r.Bool(); more && r.Err() == nil; {
+		if c.inputs.exhausted() {
+			c.table.Counts.Throttled++
+			return false
+		}
+		c.inputs.spent++
 		slot, end := protocol.ReadBlock(r)
 		if !c.readBlock(r, c.client.Track(slot), at) {
 			kept = false
@@ -41,6 +46,7 @@ func (c *Conn) readBlock(r *wire.Reader, track *scene.Track, at time.Duration) b
 		t.Counts.FalseInputs += uint64(run.Count)
 		return false
 	}
+	c.inputs.spent += run.Count
 	log := t.inboxes.of(track).log
 	inputs, err := protocol.ReadInputs(r, run, log, t.inboxes.roomFor(track.Entity.Kind))
 	if err != nil {

@@ -38,7 +38,7 @@ type Counts struct {
 	Joins, Resumes, Refusals, Timeouts                uint64
 	BytesIn, BytesOut                                 uint64
 	BadDatagrams, FalseInputs, BadMessages, Overflows uint64
-	Inputs, LateInputs                                uint64
+	Throttled, Inputs, LateInputs                     uint64
 	InputWait                                         time.Duration
 }
 

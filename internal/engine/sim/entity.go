@@ -67,13 +67,14 @@ type Entity struct {
 	// Watch is set while its corrections are being explained.
 	Watch *Watch
 
+	birth     int64  // the world's age on the tick that made it
 	used      bool   // it has been in the pool
 	children  int    // how many it spawned...
 	spawnedIn uint64 // ...in this run of a tick
 }
 
-// steps reports whether the entity's controllers run on this tick.
-func (e *Entity) steps(now Tick) bool { return e.Alive && e.Mode&Live != 0 && e.Born != now }
+// Steps reports whether an entity's controllers run on this tick.
+func (w *World) Steps(e *Entity) bool { return e.Alive && e.Mode&Live != 0 && e.birth != w.age }
 
 // Load makes a snapshot the entity's present.
 func (e *Entity) Load(s *Snapshot) {

@@ -19,10 +19,10 @@ func (w *World) Gather(e *Entity) {
 // the game allows.
 func (w *World) Clean(e *Entity) {
 	w.prepare(e, "Sanitize", func() {
-		Must(e.Input.Quantize(nil))
+		Must(w.fit(e.Input, nil, "the input of kind", e.Kind.Name))
 		if e.Kind.Sanitize != nil {
 			e.Kind.Sanitize(e.Input)
-			Must(e.Input.Quantize(nil))
+			Must(w.fit(e.Input, nil, "the input of kind", e.Kind.Name))
 		}
 	})
 }
@@ -59,18 +59,18 @@ func (w *World) Extrapolate(e *Entity, age Ticks) {
 func (w *World) Simulate() {
 	for _, e := range w.order {
 		if e.Watch != nil {
-			e.Watch.begin(e, w.tick)
+			e.Watch.begin(e, w.tick, w.Steps(e))
 		}
-		if e.steps(w.tick) && e.Born.Add(1) == w.tick {
+		if w.Steps(e) && e.birth+1 == w.age {
 			w.step(e, "OnStart", e.Kind.OnStart)
 		}
-		for i := 0; i < len(e.Kind.Controllers) && e.steps(w.tick); i++ {
+		for i := 0; i < len(e.Kind.Controllers) && w.Steps(e); i++ {
 			c := &e.Kind.Controllers[i]
 			w.step(e, c.Name, c.Step)
 		}
 	}
 	for _, e := range w.order {
-		for i := 0; i < len(e.Kind.Controllers) && e.steps(w.tick); i++ {
+		for i := 0; i < len(e.Kind.Controllers) && w.Steps(e); i++ {
 			c := &e.Kind.Controllers[i]
 			w.step(e, c.Name, c.Late)
 		}
@@ -87,7 +87,7 @@ func (w *World) Simulate() {
 // Post runs the last phase of a tick.
 func (w *World) Post() {
 	for _, e := range w.order {
-		for i := 0; i < len(e.Kind.Controllers) && e.steps(w.tick); i++ {
+		for i := 0; i < len(e.Kind.Controllers) && w.Steps(e); i++ {
 			c := &e.Kind.Controllers[i]
 			w.call(e, c.Name, c.Post)
 		}
@@ -104,7 +104,7 @@ func (w *World) Save(e *Entity) *Snapshot {
 		e.Watch.check(e)
 	}
 	w.running = position{e, "state"}
-	Must(e.State.Quantize(last))
+	Must(w.fit(e.State, last, "kind", e.Kind.Name))
 	w.running = position{}
 	s := e.Simulated.Put(w.tick, e.Header, e.State)
 	s.Alive = e.Alive

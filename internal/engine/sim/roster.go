@@ -29,7 +29,9 @@ type Member struct {
 
 // Present reports whether the player was in the game on tick t.
 func (m *Member) Present(t Tick) bool {
-	return !t.Before(m.Joined) && (!m.Gone || t.Before(m.Left))
+	// A player who seems to join far in the future has been here for half the timeline.
+	yetToJoin := t.Before(m.Joined) && m.Joined.Sub(t) < 1<<16
+	return !yetToJoin && (!m.Gone || t.Before(m.Left))
 }
 
 // Roster returns the members by ascending id, those who lately left included.

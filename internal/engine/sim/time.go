@@ -115,6 +115,10 @@ func (r Rate) Ticks(d time.Duration) Ticks {
 }
 
 // Duration returns the length of n ticks.
-func (r Rate) Duration(n Ticks) time.Duration {
-	return time.Duration(n) * time.Second / time.Duration(r)
+func (r Rate) Duration(n Ticks) time.Duration { return r.LongDuration(int64(n)) }
+
+// LongDuration is Duration for any number of ticks.
+func (r Rate) LongDuration(n int64) time.Duration {
+	whole, part := time.Duration(n/int64(r)), time.Duration(n%int64(r))
+	return whole*time.Second + part*time.Second/time.Duration(r)
 }

@@ -41,15 +41,16 @@ func hidesFromOwner(s wire.Schema) bool {
 	return !s.Scope.Covers(wire.Owner) || slices.ContainsFunc(s.Fields, hidesFromOwner)
 }
 
-func (v *Watch) begin(e *Entity, now Tick) {
+func (v *Watch) begin(e *Entity, now Tick, steps bool) {
 	if e.Mode&Live == 0 {
 		return
 	}
 	last := e.Simulated.At(now.Add(-1))
-	if v.Input, v.Moved, v.Looked = 0, last == nil, v.opaque; last != nil {
+	v.Input, v.Moved, v.Looked = 0, last == nil, v.opaque
+	if last != nil {
 		v.remember(last.Header, last.State)
 	}
-	if e.steps(now) {
+	if steps {
 		v.scratch.Reset()
 		v.scratch.Bits(uint64(now), 32)
 		e.Input.Encode(&v.scratch, Baseline{}, wire.Owner)

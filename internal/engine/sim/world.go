@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -39,6 +38,8 @@ type Setup struct {
 	// History is how far back a rewind reaches, and MaxRewind the longest that
 	// may be claimed. Only the server has them.
 	History, MaxRewind Ticks
+	// Misfit, if set, is told of each value that was too large for its field.
+	Misfit func(what string, err error)
 }
 
 // World is the entities of one machine at one tick.
@@ -49,6 +50,7 @@ type World struct {
 	setup     Setup
 	machine   Machine
 	tick      Tick
+	age       int64 // the ticks from the start to tick
 	replaying bool
 
 	order   []*Entity // in the order that they run
@@ -114,7 +116,7 @@ func (w *World) Replaying() bool {
 
 // Begin starts tick t.
 func (w *World) Begin(t Tick, replaying bool) {
-	w.tick, w.replaying = t, replaying
+	w.age, w.tick, w.replaying = w.Age(t), t, replaying
 	w.run++
 	w.Settle()
 }
@@ -173,38 +175,12 @@ func (w *World) Add(k *Kind, id EntityID, born Tick) *Entity {
 		w.made++
 	}
 	e.ID, e.Born, e.Alive, e.Mode, e.Header, e.Sight = id, born, false, 0, Header{}, Present()
-	e.Watch = nil
+	e.birth, e.Watch = w.Age(born), nil
 	e.Input.Zero()
 	w.byID[id] = e
 	w.pending = append(w.pending, e)
 	w.OwnersChanged()
 	return e
-}
-
-// Settle gives the entities added since the last call their place in the order.
-func (w *World) Settle() {
-	for _, e := range w.pending {
-		at, _ := slices.BinarySearchFunc(w.order, e, runsBefore)
-		w.order = slices.Insert(w.order, at, e)
-	}
-	w.pending = w.pending[:0]
-	w.OwnersChanged()
-}
-
-// SetBorn corrects the tick that made an entity, and with it the entity's place in the order.
-func (w *World) SetBorn(e *Entity, born Tick) {
-	if e.Born != born {
-		e.Born = born
-		slices.SortFunc(w.order, runsBefore)
-	}
-}
-
-func runsBefore(a, b *Entity) int {
-	return cmp.Or(
-		cmp.Compare(b.Kind.Priority, a.Kind.Priority),
-		int(a.Born.Sub(b.Born)),
-		cmp.Compare(a.ID, b.ID),
-	)
 }
 
 // Release returns to the pool the entities for which done is true.
@@ -230,19 +206,22 @@ func Emit[T any](w *World, id EntityID, value T) {
 	if on == nil && id != 0 || event.ServerOnly && !w.IsServer() {
 		return
 	}
-	w.machine.Emit(on, event, Fill(w.events[event.Index], value))
+	if v := Fill(w.events[event.Index], value); w.sendable(v, "event", event.Name) {
+		w.machine.Emit(on, event, v)
+	}
 }
 
 // Send queues a message for a player, or for all if that is zero.
 func Send[T any](w *World, to PlayerID, value T) {
 	message, err := MessageOf[T](w.Game())
 	Must(err)
-	w.machine.Send(to, message, Fill(w.messages[message.Index], value))
+	if v := Fill(w.messages[message.Index], value); w.sendable(v, "message", message.Name) {
+		w.machine.Send(to, message, v)
+	}
 }
 
-// Fill sets v to value, quantised.
+// Fill sets v to value, and returns v.
 func Fill[T any](v Value, value T) Value {
 	*As[T](v) = value
-	Must(v.Quantize(nil))
 	return v
 }

@@ -5,6 +5,7 @@ package labtest
 import (
 	"sync"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/wire"
 	"github.com/foretick/foretick/wire/field"
 )
@@ -62,6 +63,28 @@ var sharedBagCodec struct {
 func (Bag) Codec() *wire.Codec[Bag] {
 	sharedBagCodec.once.Do(func() { sharedBagCodec.codec = buildBagCodec() })
 	return sharedBagCodec.codec
+}
+
+var sharedLineCodec struct {
+	once  sync.Once
+	codec *wire.Codec[Line]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends Line.
+func (Line) Codec() *wire.Codec[Line] {
+	sharedLineCodec.once.Do(func() { sharedLineCodec.codec = buildLineCodec() })
+	return sharedLineCodec.codec
+}
+
+var sharedPartCodec struct {
+	once  sync.Once
+	codec *wire.Codec[Part]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends Part.
+func (Part) Codec() *wire.Codec[Part] {
+	sharedPartCodec.once.Do(func() { sharedPartCodec.codec = buildPartCodec() })
+	return sharedPartCodec.codec
 }
 
 var sharedNoteCodec struct {
@@ -654,6 +677,232 @@ func buildBagCodec() *wire.Codec[Bag] {
 		},
 		Unflatten: func(v *Bag, src []float64) (_ []float64, err error) {
 			src, err = itemsField.Take(err, &v.Items, src)
+			return src, err
+		},
+	}
+}
+
+func buildLineCodec() *wire.Codec[Line] {
+	var zero Line
+	textField := field.New("Text", "string", "cap=24", wire.Everyone,
+		field.Text[string](24))
+	sealField := field.New("Seal", "[]uint8", "cap=4", wire.Everyone,
+		field.Bytes[[]byte](4))
+	changes := func(a, b *Line, to wire.Audience) (changed [2]bool) {
+		changed[0] = a.Text != b.Text
+		changed[1] = !sealField.Equal(&a.Seal, &b.Seal, to)
+		return changed
+	}
+	return &wire.Codec[Line]{
+		Schema: wire.Schema{Type: "Line", Fields: []wire.Schema{
+			textField.Schema,
+			sealField.Schema,
+		}},
+		Quantize: func(v, last *Line) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = textField.Round(err, &v.Text, &last.Text)
+			err = sealField.Round(err, &v.Seal, &last.Seal)
+			return err
+		},
+		Publish: func(dst, src, last *Line) {
+			if last == nil {
+				last = &zero
+			}
+			dst.Text = src.Text
+			sealField.Publish(&dst.Seal, &src.Seal, &last.Seal)
+		},
+		Equal: func(a, b *Line, to wire.Audience) bool {
+			return a.Text == b.Text &&
+				sealField.Equal(&a.Seal, &b.Seal, to)
+		},
+		Near: func(a, b *Line) bool {
+			return a.Text == b.Text &&
+				sealField.Near(&a.Seal, &b.Seal)
+		},
+		Diff: func(dst []wire.Difference, a, b *Line, to wire.Audience) []wire.Difference {
+			dst = textField.Compare(dst, &a.Text, &b.Text, to)
+			dst = sealField.Compare(dst, &a.Seal, &b.Seal, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Line, base wire.Baseline[Line], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+			}
+			if changed[0] {
+				textField.Write(w, &v.Text, &last.Text, &older.Text, d)
+			}
+			if changed[1] {
+				sealField.Write(w, &v.Seal, &last.Seal, &older.Seal, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Line, base wire.Baseline[Line], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [2]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+			}
+			*v = zero
+			textField.Read(r, changed[0], &v.Text, &last.Text, &older.Text, d)
+			sealField.Read(r, changed[1], &v.Seal, &last.Seal, &older.Seal, d)
+		},
+		Blend: func(dst, a, b *Line, t float64) {
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Text = at.Text
+			dst.Seal = at.Seal
+		},
+		Shift: func(v, from, to *Line, k float64) {
+		},
+		Strip: func(v *Line) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *Line) {
+		},
+		Flatten: func(dst []float64, v *Line) []float64 {
+			dst = textField.Flatten(dst, &v.Text)
+			dst = sealField.Flatten(dst, &v.Seal)
+			return dst
+		},
+		Unflatten: func(v *Line, src []float64) (_ []float64, err error) {
+			src, err = textField.Take(err, &v.Text, src)
+			src, err = sealField.Take(err, &v.Seal, src)
+			return src, err
+		},
+	}
+}
+
+func buildPartCodec() *wire.Codec[Part] {
+	var zero Part
+	positionField := field.New("Position", "Vec3", "step=0.001", wire.Everyone,
+		field.Vec3(wire.Precision{Step: 0.001, Blend: true}))
+	yawField := field.New("Yaw", "float64", "step=0.001", wire.Everyone,
+		field.Float[float64](wire.Precision{Step: 0.001, Blend: true}))
+	parentField := field.New("Parent", "uint64", "", wire.Everyone,
+		field.ID[foretick.EntityID]())
+	changes := func(a, b *Part, to wire.Audience) (changed [3]bool) {
+		changed[0] = !positionField.Equal(&a.Position, &b.Position, to)
+		changed[1] = !yawField.Equal(&a.Yaw, &b.Yaw, to)
+		changed[2] = a.Parent != b.Parent
+		return changed
+	}
+	return &wire.Codec[Part]{
+		Schema: wire.Schema{Type: "Part", Fields: []wire.Schema{
+			positionField.Schema,
+			yawField.Schema,
+			parentField.Schema,
+		}},
+		Quantize: func(v, last *Part) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = positionField.Round(err, &v.Position, &last.Position)
+			err = yawField.Round(err, &v.Yaw, &last.Yaw)
+			err = parentField.Round(err, &v.Parent, &last.Parent)
+			return err
+		},
+		Publish: func(dst, src, last *Part) {
+			if last == nil {
+				last = &zero
+			}
+			positionField.Publish(&dst.Position, &src.Position, &last.Position)
+			yawField.Publish(&dst.Yaw, &src.Yaw, &last.Yaw)
+			dst.Parent = src.Parent
+		},
+		Equal: func(a, b *Part, to wire.Audience) bool {
+			return positionField.Equal(&a.Position, &b.Position, to) &&
+				yawField.Equal(&a.Yaw, &b.Yaw, to) &&
+				a.Parent == b.Parent
+		},
+		Near: func(a, b *Part) bool {
+			return positionField.Near(&a.Position, &b.Position) &&
+				yawField.Near(&a.Yaw, &b.Yaw) &&
+				a.Parent == b.Parent
+		},
+		Diff: func(dst []wire.Difference, a, b *Part, to wire.Audience) []wire.Difference {
+			dst = positionField.Compare(dst, &a.Position, &b.Position, to)
+			dst = yawField.Compare(dst, &a.Yaw, &b.Yaw, to)
+			dst = parentField.Compare(dst, &a.Parent, &b.Parent, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Part, base wire.Baseline[Part], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+				w.Bool(changed[2])
+			}
+			if changed[0] {
+				positionField.Write(w, &v.Position, &last.Position, &older.Position, d)
+			}
+			if changed[1] {
+				yawField.Write(w, &v.Yaw, &last.Yaw, &older.Yaw, d)
+			}
+			if changed[2] {
+				parentField.Write(w, &v.Parent, &last.Parent, &older.Parent, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Part, base wire.Baseline[Part], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [3]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+				changed[2] = r.Bool()
+			}
+			*v = zero
+			positionField.Read(r, changed[0], &v.Position, &last.Position, &older.Position, d)
+			yawField.Read(r, changed[1], &v.Yaw, &last.Yaw, &older.Yaw, d)
+			parentField.Read(r, changed[2], &v.Parent, &last.Parent, &older.Parent, d)
+		},
+		Blend: func(dst, a, b *Part, t float64) {
+			positionField.Blend(&dst.Position, &a.Position, &b.Position, t)
+			yawField.Blend(&dst.Yaw, &a.Yaw, &b.Yaw, t)
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Parent = at.Parent
+		},
+		Shift: func(v, from, to *Part, k float64) {
+			positionField.Shift(&v.Position, &from.Position, &to.Position, k)
+			yawField.Shift(&v.Yaw, &from.Yaw, &to.Yaw, k)
+		},
+		Strip: func(v *Part) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *Part) {
+		},
+		Flatten: func(dst []float64, v *Part) []float64 {
+			dst = positionField.Flatten(dst, &v.Position)
+			dst = yawField.Flatten(dst, &v.Yaw)
+			dst = parentField.Flatten(dst, &v.Parent)
+			return dst
+		},
+		Unflatten: func(v *Part, src []float64) (_ []float64, err error) {
+			src, err = positionField.Take(err, &v.Position, src)
+			src, err = yawField.Take(err, &v.Yaw, src)
+			src, err = parentField.Take(err, &v.Parent, src)
 			return src, err
 		},
 	}

@@ -174,3 +174,10 @@ func Shooting(lives func(serial uint32) foretick.Ticks, refuses func(serial uint
 	ball.OnRemove = func(s foretick.Step, b *Ball) { foretick.Emit(s.World, s.Entity(), Impact{b.Serial}) }
 	return testgame.New(fire, ball, foretick.Event[Impact]{Name: "impact"})
 }
+
+// PartKind returns a kind that stands where it is put, and is seen from a distance.
+func PartKind(name string, distance float64) foretick.Kind[Part, foretick.NoInput] {
+	return foretick.Kind[Part, foretick.NoInput]{Name: name, Range: distance, Pose: func(p *Part, _ foretick.Time) foretick.Pose {
+		return foretick.Pose{Position: p.Position, Rotation: dmath.Yaw(p.Yaw), Parent: p.Parent}
+	}}
+}

@@ -2,7 +2,10 @@
 // file holds the structs that their games need beyond those of package testgame.
 package labtest
 
-import "github.com/foretick/foretick/dmath"
+import (
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/dmath"
+)
 
 //go:generate go run github.com/foretick/foretick/cmd/foretick gen
 
@@ -51,6 +54,23 @@ type Item struct {
 
 // Key orders a bag.
 func (i Item) Key() uint16 { return i.ID }
+
+// Line is a line of chat.
+//
+//foretick:gen
+type Line struct {
+	Text string `foretick:"cap=24"`
+	Seal []byte `foretick:"cap=4"`
+}
+
+// Part is an entity that may ride on another.
+//
+//foretick:gen
+type Part struct {
+	Position dmath.Vec3 `foretick:"step=0.001"`
+	Yaw      float64    `foretick:"step=0.001"`
+	Parent   foretick.EntityID
+}
 
 // Note is a reliable message.
 //
