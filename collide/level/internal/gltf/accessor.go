@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/foretick/foretick/collide/level"
@@ -68,14 +69,16 @@ func (r *reader) decode(a *accessor, width natural) ([]float64, error) {
 	if err := r.spend(a.Count * width); err != nil {
 		return nil, err
 	}
-	if a.BufferView == nil && a.Sparse != nil {
-		values := make([]float64, a.Count*width)
-		return values, r.applySparse(a, width, values)
+	var values []float64
+	var err error
+	switch {
+	case a.BufferView != nil:
+		values, err = r.read(a, width)
+	case a.Sparse == nil && slices.Contains(r.doc.ExtensionsUsed, "KHR_draco_mesh_compression"):
+		err = errors.New("it has no data, which a compression extension may be holding")
+	default: // with no buffer view it is all zeros
+		values = make([]float64, a.Count*width)
 	}
-	if a.BufferView == nil {
-		return nil, errors.New("it has no data, which a compression extension may be holding")
-	}
-	values, err := r.read(a, width)
 	if err != nil || a.Sparse == nil {
 		return values, err
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,7 @@ import (
 type document struct {
 	Asset              struct{ Version, MinVersion string }
 	ExtensionsRequired []string
+	ExtensionsUsed     []string
 
 	Scene       *natural
 	Scenes      []struct{ Nodes []natural }
@@ -33,10 +35,10 @@ type node struct {
 	Name       string
 	Children   []natural
 	Mesh, Skin *natural
-	Weights    []float64
+	Weights    numbers
 	Extras     json.RawMessage
 
-	Matrix, Translation, Rotation, Scale []float64
+	Matrix, Translation, Rotation, Scale numbers
 
 	Extensions struct {
 		Instancing struct{ Attributes map[string]natural } `json:"EXT_mesh_gpu_instancing"`
@@ -45,7 +47,7 @@ type node struct {
 
 type mesh struct {
 	Primitives []primitive
-	Weights    []float64
+	Weights    numbers
 }
 
 type primitive struct {
@@ -104,6 +106,31 @@ func (n *natural) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// numbers is a list in which null becomes NaN, to be refused by name where it is used.
+// JavaScript writes NaN as null, and the decoder would read that as 0.
+type numbers []float64
+
+func (n *numbers) UnmarshalJSON(text []byte) error {
+	var list []*float64
+	err := json.Unmarshal(text, &list)
+	if list != nil {
+		*n = slices.Repeat(numbers{math.NaN()}, len(list))
+	}
+	for i, x := range list {
+		if x != nil {
+			(*n)[i] = *x
+		}
+	}
+	return err
+}
+
+func (n numbers) check(name string) error {
+	if slices.ContainsFunc(n, math.IsNaN) {
+		return fmt.Errorf("it has null in place of a number in its %s", name)
+	}
+	return nil
+}
+
 // item returns an element of one of the document's lists.
 func item[T any](list []T, kind string, index natural) (*T, error) {
 	if index >= natural(len(list)) {
@@ -148,11 +175,11 @@ func parse(file string, text []byte) (*document, error) {
 	return doc, nil
 }
 
-// isSupported reports whether an extension is implemented or only changes how
-// the scene looks.
+// isSupported reports whether an extension is implemented or leaves the scene's
+// shape as it is.
 func isSupported(extension string) bool {
-	for _, prefix := range []string{"KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "EXT_lights_"} {
-		if strings.HasPrefix(extension, prefix) {
+	for _, prefix := range []string{"materials_", "texture_", "lights_", "techniques_", "audio", "animation_", "interactivity", "node_", "xmp"} {
+		if _, name, _ := strings.Cut(extension, "_"); strings.HasPrefix(name, prefix) { // of any vendor
 			return true
 		}
 	}

@@ -36,6 +36,8 @@ type placement struct {
 	node   natural
 	world  transform
 	marker *model.Marker // that the node is, or is inside
+	// isMarker tells the first case from the second.
+	isMarker bool
 }
 
 // Read returns the model in data. Errors and warnings call it file.
@@ -168,9 +170,9 @@ func (r *reader) place(index natural, parent placement) (placement, error) {
 	}
 	p := placement{node: index, world: parent.world.after(local), marker: parent.marker}
 	if marker := r.model.NewMarker(n.Name, r.where(index)); marker != nil {
-		marker.Parent, marker.Yaw = parent.marker, dmath.Atan2(p.world.z.X, p.world.z.Z)
+		marker.Parent, marker.Yaw = parent.marker, p.world.yaw()
 		r.readExtras(marker, n.Extras)
-		p.marker = marker
+		p.marker, p.isMarker = marker, true
 	}
 	if n.Mesh == nil {
 		return p, nil
@@ -221,8 +223,15 @@ func (r *reader) build(p placement) error {
 	if err != nil {
 		return err
 	}
-	for _, instance := range instances {
-		if err := r.add(triangles, p.world.after(instance), p.marker); err != nil {
+	for i, instance := range instances {
+		world, marker := p.world.after(instance), p.marker
+		if p.isMarker { // each instance is a marker of its own
+			if i > 0 && len(triangles) > 0 {
+				marker = r.model.CopyMarker(marker, i)
+			}
+			marker.Yaw = world.yaw()
+		}
+		if err := r.add(triangles, world, marker); err != nil {
 			return err
 		}
 	}

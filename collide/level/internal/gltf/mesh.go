@@ -1,7 +1,6 @@
 package gltf
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -45,8 +44,8 @@ func (r *reader) triangleCount(p *primitive) (natural, error) {
 		return 0, nil
 	case p.mode() > triangleFan:
 		return 0, fmt.Errorf("the mode %d is unknown", p.mode())
-	case p.Attributes.Position == nil:
-		return 0, errors.New("it has no POSITION")
+	case p.Attributes.Position == nil: // the specification says to skip it
+		return 0, nil
 	}
 	source := p.Attributes.Position
 	if p.Indices != nil {
@@ -70,6 +69,9 @@ func (r *reader) triangles(n *node) ([]triangle, error) {
 	weights := m.Weights
 	if n.Weights != nil {
 		weights = n.Weights
+	}
+	if err := weights.check("weights"); err != nil {
+		return nil, err
 	}
 	var triangles []triangle
 	for i := range m.Primitives {

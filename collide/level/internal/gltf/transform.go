@@ -3,6 +3,7 @@ package gltf
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/foretick/foretick/dmath"
 )
@@ -28,6 +29,16 @@ func (t transform) after(inner transform) transform {
 // mirrors reports whether t reverses the winding of triangles.
 func (t transform) mirrors() bool { return t.x.Cross(t.y).Dot(t.z) < 0 }
 
+// yaw returns the heading of a node, which faces its +Z. If that is its most upright axis,
+// the node comes from a scene with Z up, in which the front is -Y.
+func (t transform) yaw() float64 {
+	front, rise := t.z, t.z.Normalize().Y
+	if math.Abs(rise) > max(math.Abs(t.x.Normalize().Y), math.Abs(t.y.Normalize().Y)) {
+		front = t.y.Scale(-rise)
+	}
+	return dmath.Atan2(front.X, front.Z)
+}
+
 // local returns the transform from a node to its parent.
 func (n *node) local() (transform, error) {
 	err := errors.Join(
@@ -42,7 +53,8 @@ func (n *node) local() (transform, error) {
 	if m == nil {
 		return parts, nil
 	}
-	if m[3] != 0 || m[7] != 0 || m[11] != 0 || m[15] != 1 {
+	const rounding = 1e-6 // of a matrix that was multiplied in 32 bits
+	if max(math.Abs(m[3]), math.Abs(m[7]), math.Abs(m[11]), math.Abs(m[15]-1)) > rounding {
 		return transform{}, errors.New("its matrix is not affine; glTF lists a matrix column by column")
 	}
 	whole := transform{vector(m), vector(m[4:]), vector(m[8:]), vector(m[12:])}
@@ -55,11 +67,11 @@ func (n *node) local() (transform, error) {
 	return transform{}, errors.New("it has both a matrix and a translation, rotation or scale")
 }
 
-func checkLength(name string, values []float64, want int) error {
+func checkLength(name string, values numbers, want int) error {
 	if values != nil && len(values) != want {
 		return fmt.Errorf("its %s has %d numbers instead of %d", name, len(values), want)
 	}
-	return nil
+	return values.check(name)
 }
 
 // compose scales, then rotates, then translates. Any of the three may be nil.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/foretick/foretick/collide/level"
@@ -34,8 +35,24 @@ type Marker struct {
 }
 
 // NewMarker adds and returns a marker if the name of an object asks for one,
-// and otherwise returns nil.
+// and otherwise returns nil. Maya may have put a namespace or a path before the name.
 func (m *Model) NewMarker(object, where string) *Marker {
+	if marker := m.markerNamed(object, where); marker != nil {
+		return marker
+	}
+	return m.markerNamed(object[strings.LastIndexAny(object, ":|")+1:], where)
+}
+
+// CopyMarker adds and returns the nth copy of a marker, with no points. It is numbered as
+// Blender numbers a copy.
+func (m *Model) CopyMarker(of *Marker, n int) *Marker {
+	marker := *of
+	marker.Name, marker.Points = strings.TrimPrefix(fmt.Sprintf("%s.%03d", of.Name, n), "."), nil
+	m.Markers = append(m.Markers, &marker)
+	return &marker
+}
+
+func (m *Model) markerNamed(object, where string) *Marker {
 	const separators = "_.- "
 	for _, role := range []Role{Spawn, Platform, Region, Custom} {
 		if len(object) < len(role) || !strings.EqualFold(object[:len(role)], string(role)) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/foretick/foretick/collide/level"
 	"github.com/foretick/foretick/collide/level/internal/model"
@@ -22,6 +23,7 @@ type reader struct {
 	materials map[string]*model.Material
 	colors    map[string]level.Color
 	libraries map[string]bool // those already looked for
+	ignored   map[string]bool // the unknown keywords that have been met
 	groups    map[string]*model.Marker
 	declared  map[*model.Marker][]dmath.Vec3 // the vertices listed under each marker
 
@@ -48,6 +50,7 @@ func Read(file string, data []byte, folder *model.Folder) (*model.Model, error) 
 		materials: make(map[string]*model.Material),
 		colors:    make(map[string]level.Color),
 		libraries: make(map[string]bool),
+		ignored:   make(map[string]bool),
 		groups:    make(map[string]*model.Marker),
 		declared:  make(map[*model.Marker][]dmath.Vec3),
 	}
@@ -106,7 +109,21 @@ func (r *reader) statement(s statement) error {
 	case "surf":
 		return errors.New("free-form surfaces are not supported; export them as polygons")
 	default:
+		return r.unknown(s)
+	}
+	return nil
+}
+
+// unknown passes over another program's statement, with one warning for each keyword. It
+// refuses what may be a spoilt vertex or face, without which the mesh would be another.
+func (r *reader) unknown(s statement) error {
+	word := strings.ToLower(s.keyword[:len(s.keyword)-len(strings.TrimLeftFunc(s.keyword, unicode.IsLetter))])
+	if word == "" || word == "v" || word == "f" {
 		return fmt.Errorf("%.40q is not an OBJ statement", s.keyword)
+	}
+	if !r.ignored[s.keyword] {
+		r.ignored[s.keyword] = true
+		r.model.Warnf("%s: %.40q is not an OBJ statement, and its lines are ignored", r.where(s), s.keyword)
 	}
 	return nil
 }
