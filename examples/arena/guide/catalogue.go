@@ -6,7 +6,9 @@ package guide
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/foretick/foretick"
@@ -143,12 +145,16 @@ func describeAbility(a *content.Ability) Ability {
 	return d
 }
 
-// Bonuses takes an item's index and seed, and returns what it rolled, as text.
-func Bonuses(c *client.Client, in []float64) (string, error) {
-	if len(in) != 2 {
-		return "", fmt.Errorf("an item is 2 numbers, not %d", len(in))
+// Bonuses takes an item's index, seed and rolls, with a space between, and says what it gives.
+func Bonuses(c *client.Client, in string) (string, error) {
+	index, rest, _ := strings.Cut(in, " ")
+	seed, rolls, _ := strings.Cut(rest, " ")
+	i, indexErr := strconv.ParseUint(index, 10, 16)
+	s, seedErr := strconv.ParseUint(seed, 10, 32)
+	if err := errors.Join(indexErr, seedErr); err != nil {
+		return "", err
 	}
-	item := kit.Item{Item: content.Index(in[0]), Seed: uint32(in[1])}
+	item := kit.Item{Item: content.Index(i), Seed: uint32(s), Rolls: rolls}
 	definition := kit.ContentOf(c.World()).Items.At(item.Item)
 	if definition == nil {
 		return "", fmt.Errorf("there is no item %d", item.Item)

@@ -1,7 +1,8 @@
 import { bind, Controls } from "./controls";
-import type { ArenaClient, ArenaView, Character } from "./game";
+import type { ArenaClient, ArenaView } from "./game";
 import { type Aim, Guide } from "./guide";
 import { Hud } from "./hud/hud";
+import type { Character } from "./kit";
 import { Battle } from "./scene/battle";
 import { Boom } from "./scene/camera";
 import { Flashes } from "./scene/flashes";
@@ -33,7 +34,7 @@ export class Arena {
     const guide = new Guide(client);
     this.guide = guide;
     this.controls = new Controls(stage.canvas, guide);
-    this.terrain = new Terrain(guide, this.sparks);
+    this.terrain = new Terrain(guide.level(), this.sparks);
     this.battle = new Battle(client, guide, this.sparks, this.flashes);
     this.xray = new XRay(client, this.flashes);
     this.boom = new Boom(this.stage.camera, this.controls, guide);

@@ -1,6 +1,7 @@
 import { MathUtils } from "three";
 import type { Aim, Guide } from "./guide";
-import { type Fighter, Input } from "./rules.gen";
+import type { KitState } from "./kit";
+import { Input } from "./rules.gen";
 
 /** Binding ties a key or a mouse button to an ability, or else to a consumable. */
 export interface Binding {
@@ -28,13 +29,13 @@ const usualKeys = new Map([
 ]);
 
 /** bind gives a key to each ability that a character knows, and to each consumable. */
-export function bind(guide: Guide, self: Fighter): Binding[] {
+export function bind(guide: Guide, self: KitState, keys = usualKeys): Binding[] {
   const unbound = [
     ...self.abilities.map(({ ability }) => ({ name: guide.abilities.get(ability)?.name ?? "", ability, item: 0 })),
     ...[...guide.items].filter(([, { usable }]) => usable).map(([item, { name }]) => ({ name, ability: 0, item })),
   ];
-  const strangers = unbound.filter(({ name }) => !usualKeys.has(name));
-  return [...usualKeys, ...[6, 7, 8, 9, 0].map((digit) => ["", `Digit${digit}`] as const)].flatMap(([name, code]) => {
+  const strangers = unbound.filter(({ name }) => !keys.has(name));
+  return [...keys, ...[6, 7, 8, 9, 0].map((digit) => ["", `Digit${digit}`] as const)].flatMap(([name, code]) => {
     const action = unbound.find((candidate) => candidate.name === name) ?? strangers.shift();
     return action ? [{ ...action, code }] : [];
   });
@@ -49,8 +50,8 @@ export class Controls {
   pitch = -0.2;
   distance = 5;
   bindings: Binding[] = [];
-  /** Request is a change of equipment, which waits here for the next input. */
-  request: { equip?: number; unequip?: number } = {};
+  /** Request is something to do with an item, which waits here for the next input. */
+  request: { equip?: number; unequip?: number; pickUp?: number } = {};
 
   private readonly down = new Set<string>();
   /** Taps holds what went down since the last input, even if it is up again. */
@@ -93,7 +94,7 @@ export class Controls {
   }
 
   /** input returns this frame's input for a character. */
-  input(self: Fighter, aim: Aim): Input {
+  input(self: KitState, aim: Aim): Input {
     const axis = (plus: string, minus: string) => Number(this.isDown(plus)) - Number(this.isDown(minus));
     const [forward, right] = [axis("KeyW", "KeyS"), axis("KeyD", "KeyA")];
     // The game moves a character relative to its aim, and the player relative to the camera.
@@ -122,7 +123,7 @@ export class Controls {
   }
 
   /** use presses a binding. One that is held fires again when it is ready, unless it is a mount. */
-  private use({ code, ability, item }: Binding, self: Fighter, input: Input): void {
+  private use({ code, ability, item }: Binding, self: KitState, input: Input): void {
     if (!this.isDown(code)) return;
     const tapped = this.taps.has(code);
     const cooling = self.cooldowns.some(({ of }) => of === ability);

@@ -2,12 +2,12 @@
 
 import type { Layout } from "foretick";
 import { Vector3 } from "three";
-import type { ArenaClient } from "./game";
 import { Ability, Buff, Creature, Item, Paint, Tally } from "./guide.gen";
+import type { KitClient } from "./kit";
 
 type Cursor = Parameters<Layout<unknown>["read"]>[0];
 
-function list<T>(cursor: Cursor, layout: Layout<T>): T[] {
+export function list<T>(cursor: Cursor, layout: Layout<T>): T[] {
   return Array.from({ length: cursor.data[cursor.at++] ?? 0 }, () => layout.read(cursor));
 }
 
@@ -24,32 +24,37 @@ export interface Aim {
   target: number;
 }
 
+/** Level is how a world looks. */
+export interface Level {
+  surfaces: Paint[];
+  platforms: Paint[];
+  regions: Map<number, Paint>;
+  /** Corners holds nine numbers for each triangle. */
+  corners: Float64Array;
+}
+
 /** Guide knows the level and the content that the server sent. */
 export class Guide {
-  readonly surfaces: Paint[];
-  readonly platforms: Paint[];
-  readonly regions: Map<number, Paint>;
-  /** Corners holds nine numbers for each triangle. */
-  readonly corners: Float64Array;
   readonly abilities: Map<number, Ability>;
   readonly buffs: Map<number, Buff>;
   readonly items: Map<number, Item>;
   readonly creatures: Map<number, Creature>;
   readonly respawnSeconds: number;
 
-  constructor(private readonly client: ArenaClient) {
-    const level = { data: client.call("level", "numbers"), at: 0 };
-    this.surfaces = list(level, Paint);
-    this.platforms = list(level, Paint);
-    this.regions = table(level, Paint);
-    this.corners = level.data.subarray(level.at);
-
+  constructor(private readonly client: KitClient) {
     const content = { data: client.call("content", "numbers"), at: 0 };
     this.abilities = table(content, Ability);
     this.buffs = table(content, Buff);
     this.items = table(content, Item);
     this.creatures = table(content, Creature);
     this.respawnSeconds = content.data[content.at] ?? 0;
+  }
+
+  /** level reads that of the world which the client is in now. */
+  level(): Level {
+    const cursor = { data: this.client.call("level", "numbers"), at: 0 };
+    const [surfaces, platforms, regions] = [list(cursor, Paint), list(cursor, Paint), table(cursor, Paint)];
+    return { surfaces, platforms, regions, corners: cursor.data.subarray(cursor.at) };
   }
 
   /** clearance is how far a ball can move before it touches the level or a platform. */
@@ -67,7 +72,7 @@ export class Guide {
     return list({ data: this.client.call("numbers", "numbers", [dt]), at: 0 }, Tally);
   }
 
-  bonuses(item: { item: number; seed: number }): string {
-    return this.client.call("bonuses", "text", [item.item, item.seed]);
+  bonuses({ item, seed, rolls }: { item: number; seed: number; rolls: string }): string {
+    return this.client.call("bonuses", "text", `${item} ${seed} ${rolls}`);
   }
 }

@@ -1,8 +1,9 @@
 import type { Stats } from "foretick";
 import type { Binding, Controls } from "../controls";
-import { pool, resource, ticksBetween } from "../game";
 import type { Guide } from "../guide";
-import type { Buff, Fighter } from "../rules.gen";
+import type { KitState } from "../kit";
+import { pool, resource, ticksBetween } from "../kit";
+import type { Buff } from "../rules.gen";
 import { Troupe } from "../troupe";
 import { byId, fill, Slot } from "./dom";
 
@@ -27,7 +28,7 @@ export class Dock {
     private readonly controls: Controls,
   ) {}
 
-  update(self: Fighter, stats: Stats): void {
+  update(self: KitState, stats: Stats): void {
     for (const [name, place] of Object.entries(pool)) {
       const { current, max } = resource(self, place);
       fill(byId(name), current / Math.max(max, 1), `${Math.ceil(current)} / ${max}`);
@@ -46,7 +47,7 @@ export class Dock {
     }
   }
 
-  private showSlot(slot: Slot, { ability, item, code }: Binding, self: Fighter, stats: Stats): void {
+  private showSlot(slot: Slot, { ability, item, code }: Binding, self: KitState, stats: Stats): void {
     const wait = item
       ? self.itemCooldowns.find(({ of }) => of === item)
       : self.cooldowns.find(({ of }) => of === ability);

@@ -21,6 +21,11 @@ export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** fingerprint returns text that changes when some state does. */
+export function fingerprint(state: unknown): string {
+  return JSON.stringify(state, (_, value) => (typeof value === "bigint" ? `${value}` : value));
+}
+
 export function icon(name: string): SVGElement {
   const svg = (tag: string) => document.createElementNS("http://www.w3.org/2000/svg", tag);
   const [picture, strokes] = [svg("svg"), svg("path")];

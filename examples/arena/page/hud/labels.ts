@@ -1,7 +1,7 @@
 import { type Camera, Vector3 } from "three";
-import { type ArenaClient, type ArenaView, type Character, characters, playerName, pool, resource } from "../game";
 import type { Guide } from "../guide";
 import type { Tally } from "../guide.gen";
+import { type Character, characters, type KitClient, type KitView, playerName, pool, resource } from "../kit";
 import { title } from "../looks";
 import type { Battle } from "../scene/battle";
 import { Troupe } from "../troupe";
@@ -10,7 +10,7 @@ import { byId, fill, make, setText } from "./dom";
 const plateRange = 40;
 const mostNumbers = 40;
 
-export function nameOf(client: ArenaClient, guide: Guide, { kind, owner, state }: Character): string {
+export function nameOf(client: KitClient, guide: Guide, { kind, owner, state }: Character): string {
   const creature = guide.creatures.get(state.creature)?.name;
   if (kind === "monster") return title(creature);
   return playerName(client, owner) + (kind === "pet" ? `'s ${creature}` : "");
@@ -33,17 +33,18 @@ export class Labels {
   );
 
   constructor(
-    private readonly client: ArenaClient,
+    private readonly client: KitClient,
     private readonly guide: Guide,
     private readonly battle: Battle,
     private readonly camera: Camera,
   ) {}
 
-  update(view: ArenaView, self: number, dt: number): void {
+  update(view: KitView, self: number, dt: number): void {
+    const team = this.battle.figure(self)?.character.state.team ?? 0;
     for (const [plate, character] of this.plates.match(
       characters(view).filter(({ id, state }) => id !== self && !state.dead),
     )) {
-      this.showPlate(plate, character);
+      this.showPlate(plate, character, team);
     }
     const concernsSelf = ({ source, target }: Tally) => Number(source === self || target === self);
     const tallies = this.guide
@@ -55,12 +56,15 @@ export class Labels {
     }
   }
 
-  private showPlate(plate: HTMLElement, character: Character): void {
+  private showPlate(plate: HTMLElement, character: Character, team: number): void {
     const head = this.battle.figure(character.id)?.above(1.18);
-    if (!this.pin(plate, head && this.inSight(head) ? head : undefined)) return;
+    if (!pin(this.camera, plate, head && this.inSight(head) ? head : undefined)) return;
     const { current, max } = resource(character.state, pool.health);
     setText(plate.firstElementChild ?? plate, nameOf(this.client, this.guide, character));
-    plate.style.setProperty("--tint", character.owner === this.client.player ? "#3ccf7c" : "#e2413c");
+    plate.style.setProperty(
+      "--tint",
+      character.owner === this.client.player || (team && character.state.team === team) ? "#3ccf7c" : "#e2413c",
+    );
     fill(plate, current / Math.max(max, 1));
   }
 
@@ -73,21 +77,21 @@ export class Labels {
     label.style.opacity = `${Math.min(3 * (1 - progress), 1)}`;
     // Numbers fan out by their serials, so that a stream of them can be read.
     const flown = Math.sqrt(progress);
-    this.pin(label, start, Math.sin(2.4 * serial) * (20 + 50 * flown), -10 - 90 * flown);
+    pin(this.camera, label, start, Math.sin(2.4 * serial) * (20 + 50 * flown), -10 - 90 * flown);
   }
 
   private inSight(point: Vector3): boolean {
     const path = point.clone().sub(this.camera.position);
     return path.length() < plateRange && this.guide.clearance(this.camera.position, path, 0) > path.length() - 0.5;
   }
+}
 
-  /** pin puts a label some pixels from a point of the scene, and reports whether that is on the screen. */
-  private pin(label: HTMLElement, point: Vector3 | undefined, right = 0, down = 0): boolean {
-    const { x, y, z } = point?.clone().project(this.camera) ?? new Vector3(2, 2, 2);
-    const visible = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1;
-    label.hidden = !visible;
-    if (visible)
-      label.style.transform = `translate(${((1 + x) / 2) * innerWidth + right}px, ${((1 - y) / 2) * innerHeight + down}px)`;
-    return visible;
-  }
+/** pin puts a label some pixels from a point of the scene, and reports whether that is on the screen. */
+export function pin(camera: Camera, label: HTMLElement, point: Vector3 | undefined, right = 0, down = 0): boolean {
+  const { x, y, z } = point?.clone().project(camera) ?? new Vector3(2, 2, 2);
+  const visible = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1;
+  label.hidden = !visible;
+  if (visible)
+    label.style.transform = `translate(${((1 + x) / 2) * innerWidth + right}px, ${((1 - y) / 2) * innerHeight + down}px)`;
+  return visible;
 }

@@ -1,4 +1,5 @@
-import { type ArenaClient, type ArenaView, playerName } from "../game";
+import type { ArenaClient, ArenaView } from "../game";
+import { playerName } from "../kit";
 import { playerColour } from "../looks";
 import type { Standing } from "../rules.gen";
 import { byId, make } from "./dom";

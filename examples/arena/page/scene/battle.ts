@@ -1,7 +1,7 @@
 import type { GameEvent } from "foretick";
 import * as THREE from "three";
-import { type ArenaClient, type ArenaView, type Character, castProgress, characters } from "../game";
 import type { Aim, Guide } from "../guide";
+import { type Character, castProgress, characters, type KitClient, type KitView, missiles } from "../kit";
 import { lookOf } from "../looks";
 import type { Cast, Impact, KitObject as Missile, Shot } from "../rules.gen";
 import { Troupe } from "../troupe";
@@ -23,7 +23,7 @@ export class Battle extends THREE.Group {
     ({ figure, aura }) => [figure, aura].forEach(discard),
   );
 
-  private readonly missiles = new Troupe<ReturnType<typeof missilesOf>[number], THREE.Object3D>(({ state, pose }) => {
+  private readonly missiles = new Troupe<ReturnType<typeof missiles>[number], THREE.Object3D>(({ state, pose }) => {
     const ball = orb(this.colourOf(state), this.guide.abilities.get(state.ability)?.splash ? 1.5 : 0.8);
     ball.position.copy(pose.position);
     this.add(ball);
@@ -31,7 +31,7 @@ export class Battle extends THREE.Group {
   }, discard);
 
   constructor(
-    private readonly client: ArenaClient,
+    private readonly client: KitClient,
     private readonly guide: Guide,
     private readonly sparks: Sparks,
     private readonly flashes: Flashes,
@@ -68,6 +68,12 @@ export class Battle extends THREE.Group {
     return this.fighters.get(id)?.figure;
   }
 
+  /** forget drops all that is drawn, since another world gives the same ids to other entities. */
+  forget(): void {
+    this.fighters.match([]);
+    this.missiles.match([]);
+  }
+
   /** clearView hides the figures that the camera is inside, as it is when a wall has pushed it in. */
   clearView(camera: THREE.Vector3): void {
     for (const child of this.children) {
@@ -75,7 +81,7 @@ export class Battle extends THREE.Group {
     }
   }
 
-  update(view: ArenaView, dt: number, aim?: Aim): void {
+  update(view: KitView, dt: number, aim?: Aim): void {
     for (const [{ figure, aura }, character] of this.fighters.match(characters(view))) {
       const own = character.driver === this.client.player;
       figure.update(character, dt);
@@ -85,7 +91,7 @@ export class Battle extends THREE.Group {
         own ? aim?.point : undefined,
       );
     }
-    for (const [ball, { state, pose }] of this.missiles.match(missilesOf(view))) {
+    for (const [ball, { state, pose }] of this.missiles.match(missiles(view))) {
       const trail = {
         colour: this.colourOf(state),
         count: 1,
@@ -154,8 +160,4 @@ export class Battle extends THREE.Group {
       lift: 4,
     });
   }
-}
-
-function missilesOf(view: ArenaView) {
-  return view.all("ability object");
 }

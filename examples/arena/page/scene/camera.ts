@@ -1,7 +1,7 @@
 import { MathUtils, type PerspectiveCamera, Vector3 } from "three";
 import type { Controls } from "../controls";
-import type { Character } from "../game";
 import type { Aim, Guide } from "../guide";
+import type { Character } from "../kit";
 
 /** The camera is a ball, which is wider than its near plane, so it never sees into a wall. */
 const radius = 0.2;

@@ -1,8 +1,7 @@
 import * as THREE from "three";
-import type { Character } from "../game";
 import type { Guide } from "../guide";
+import type { Character, KitState } from "../kit";
 import { playerColour } from "../looks";
-import type { Fighter } from "../rules.gen";
 import { brute, hero, type Model, steed, wisp, wolf } from "./models";
 import { halo } from "./textures";
 
@@ -10,9 +9,15 @@ const { damp, clamp } = THREE.MathUtils;
 
 function modelOf(character: Character, creature: string, material: THREE.Material, colour: THREE.Color): Model {
   if (character.kind === "player") return hero(material, colour);
-  if (character.kind === "pet") return wolf(material, colour);
+  if (character.kind === "pet" || creature === "wolf" || creature === "rat") return wolf(material, colour);
   return creature === "wisp" ? wisp(material) : brute(material);
 }
+
+/** The creatures that are drawn smaller or larger than their models. */
+const sizes = new Map([
+  ["rat", 0.6],
+  ["warden", 1.7],
+]);
 
 /** blot is the patch of shade that grounds a figure, even with shadows off. */
 function blot(): THREE.Mesh {
@@ -48,12 +53,9 @@ export class Figure extends THREE.Group {
   ) {
     super();
     this.colour = new THREE.Color(playerColour(character.owner));
-    this.model = modelOf(
-      character,
-      guide.creatures.get(character.state.creature)?.name ?? "",
-      this.material,
-      this.colour,
-    );
+    const creature = guide.creatures.get(character.state.creature)?.name ?? "";
+    this.model = modelOf(character, creature, this.material, this.colour);
+    this.scale.setScalar(sizes.get(creature) ?? 1);
     this.lastPlace.copy(character.state.motion.position);
     this.add(this.model.body, this.blot);
   }
@@ -61,9 +63,9 @@ export class Figure extends THREE.Group {
   /** above returns the point at a share of the figure's height. */
   above(share: number): THREE.Vector3 {
     const { body, head } = this.model;
-    return new THREE.Vector3(0, body.position.y + share * (head.position.y + 0.45) * body.scale.y, 0).add(
-      this.position,
-    );
+    return new THREE.Vector3(0, body.position.y + share * (head.position.y + 0.45) * body.scale.y, 0)
+      .multiply(this.scale)
+      .add(this.position);
   }
 
   /** hand returns where spells leave from. */
@@ -101,7 +103,7 @@ export class Figure extends THREE.Group {
     this.poseLegs(this.steed ?? this.model, state, dt);
   }
 
-  private dress({ items, mount }: Fighter): void {
+  private dress({ items, mount }: KitState): void {
     const worn = items.equipment.map(({ item }) => this.guide.items.get(item)?.name);
     for (const [name, mesh] of this.model.gear) mesh.visible = worn.includes(name);
     if (mount && !this.steed) {
@@ -115,7 +117,7 @@ export class Figure extends THREE.Group {
     }
   }
 
-  private poseBody({ dead, motion }: Fighter, dt: number): void {
+  private poseBody({ dead, motion }: KitState, dt: number): void {
     const { body, head, tail, floats, legs } = this.model;
     const effort = Math.min(this.speed / 6, 1);
     const bob = floats ? 0.08 * Math.sin(2.5 * this.age) : 0.07 * effort * Math.abs(Math.cos(this.stride));
@@ -128,7 +130,7 @@ export class Figure extends THREE.Group {
     if (tail) tail.rotation.x = 0.15 + effort * (0.6 + 0.12 * Math.sin(14 * this.age));
   }
 
-  private poseArms({ casting }: Fighter, dt: number): void {
+  private poseArms({ casting }: KitState, dt: number): void {
     const [left, right] = this.model.arms;
     if (!left || !right) return;
     const swing = 0.7 * Math.min(this.speed / 4, 1) * Math.sin(this.stride);
@@ -146,7 +148,7 @@ export class Figure extends THREE.Group {
     [left.rotation.z, right.rotation.z] = [0.15, -0.15];
   }
 
-  private poseLegs({ legs }: Model, { motion }: Fighter, dt: number): void {
+  private poseLegs({ legs }: Model, { motion }: KitState, dt: number): void {
     const reach = 0.85 * Math.min(this.speed / 4, 1);
     legs.forEach((leg, i) => {
       const sign = i % 2 === 0 ? 1 : -1;

@@ -1,7 +1,7 @@
 import * as THREE from "three";
-import type { ArenaView } from "../game";
-import type { Guide } from "../guide";
+import type { Level } from "../guide";
 import { Paint } from "../guide.gen";
+import { type KitView, platforms } from "../kit";
 import { box, part } from "./shapes";
 import type { Sparks } from "./sparks";
 import type { Fog } from "./stage";
@@ -11,15 +11,17 @@ const plainColour = 0xb9b2a4;
 /** A texture repeats after this many metres. */
 const tileSize = 5;
 
-/** The surfaces that give off light and sparks, by name. */
+/** The surfaces that give off light and sparks, by the first word of their names. */
 const glowing = new Map([
   ["lava", "#ffb030"],
   ["water", "#d6fbff"],
+  ["portal", "#ffffff"],
 ]);
+const sparksOf = (name: string) => glowing.get(name.replace(/_.*/, ""));
 
 function material({ name, colour }: Paint): THREE.Material {
   const color = colour < 0 ? plainColour : colour;
-  if (glowing.has(name)) return new THREE.MeshBasicMaterial({ color, map: grain });
+  if (sparksOf(name)) return new THREE.MeshBasicMaterial({ color, map: grain });
   const map = /^(grass|ash|leaves|bark|marble|cliff|basalt)/.test(name)
     ? grain
     : /^(wall|stone|terracotta)/.test(name)
@@ -77,21 +79,21 @@ export class Terrain extends THREE.Group {
   private readonly fogs = new Map<number, Fog>();
 
   constructor(
-    guide: Guide,
+    level: Level,
     private readonly sparks: Sparks,
   ) {
     super();
-    const whole = { ...Paint.zero(), colour: -1, triangles: guide.corners.length / 9 };
+    const whole = { ...Paint.zero(), colour: -1, triangles: level.corners.length / 9 };
     let start = 0;
-    for (const paint of guide.surfaces.length > 0 ? guide.surfaces : [whole]) {
+    for (const paint of level.surfaces.length > 0 ? level.surfaces : [whole]) {
       const end = start + 9 * paint.triangles;
-      this.addSurface(paint, guide.corners.subarray(start, end));
+      this.addSurface(paint, level.corners.subarray(start, end));
       start = end;
     }
     new THREE.Box3().setFromObject(this).getCenter(this.middle);
-    this.decks = guide.platforms.map(deck);
+    this.decks = level.platforms.map(deck);
     for (const mesh of this.decks) this.add(mesh);
-    for (const [id, { colour, near, far }] of guide.regions) {
+    for (const [id, { colour, near, far }] of level.regions) {
       if (far > 0) this.fogs.set(id, { colour: new THREE.Color(colour < 0 ? plainColour : colour), near, far });
     }
   }
@@ -100,8 +102,8 @@ export class Terrain extends THREE.Group {
     return this.fogs.get(region);
   }
 
-  update(view: ArenaView, dt: number): void {
-    for (const { state, pose } of view.all("platform")) {
+  update(view: KitView, dt: number): void {
+    for (const { state, pose } of platforms(view)) {
       this.decks[state.index]?.position.copy(pose.position);
       this.decks[state.index]?.quaternion.copy(pose.rotation);
     }
@@ -121,7 +123,7 @@ export class Terrain extends THREE.Group {
   private addSurface(paint: Paint, corners: Float64Array): void {
     const mesh = surface(paint, corners);
     this.add(mesh);
-    const colour = glowing.get(paint.name);
+    const colour = sparksOf(paint.name);
     if (colour) {
       this.vents.push({ colour, sphere: new THREE.Box3().setFromObject(mesh).getBoundingSphere(new THREE.Sphere()) });
     }

@@ -1,5 +1,6 @@
 import * as THREE from "three";
-import type { ArenaClient, Character } from "../game";
+import type { ArenaClient } from "../game";
+import type { Character } from "../kit";
 import type { Verdict } from "../rules.gen";
 import { type Flashes, glow } from "./flashes";
 
