@@ -24,11 +24,12 @@ var ErrLost = errors.New("the world has lost its claim")
 type Tenure struct {
 	Run Run
 	row *row[world]
-	// Entities are the world's own as the run found them, and Fresh means that it
-	// has never committed.
+	// Entities are the world's own as the run found them.
 	Entities []realm.StoredEntity
-	Fresh    bool
 }
+
+// Fresh reports whether the world's own entities have never been committed.
+func (t *Tenure) Fresh() bool { return !t.row.meta.Saved }
 
 // Data is the world's own entities as they were last committed. See [EncodeEntities].
 func (t *Tenure) Data() []byte { return t.row.Data }
@@ -48,7 +49,6 @@ func (l *Ledger) Open(ctx context.Context, run Run, owner Life) (*Tenure, error)
 		case t.row.meta.Run != run.ID || t.row.meta.Owner != owner:
 			return nil, ErrLost
 		default:
-			t.Fresh = t.row.meta.Commit == 0
 			t.Entities, err = decodeEntities(t.row)
 			return t, err
 		}
@@ -179,6 +179,7 @@ func (l *Ledger) stageWorld(c *Commit, t *Tenure, cut Cut) {
 	next.Commit++
 	var data []byte
 	if cut.SetEntities {
+		next.Saved = true
 		next.Entities, data = len(cut.Entities), append([]byte{}, EncodeEntities(cut.Entities)...)
 	}
 	if cut.Ending != GoesOn {

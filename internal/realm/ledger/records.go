@@ -96,8 +96,10 @@ type world struct {
 	Run   ID    `json:"run,omitempty"`
 	Owner Life  `json:"owner,omitzero"`
 	// Commit numbers the last one.
-	Commit   int64 `json:"commit"`
-	Entities int   `json:"entities,omitempty"`
+	Commit int64 `json:"commit"`
+	// Saved is set once a commit has held its entities, and Entities counts them.
+	Saved    bool `json:"saved,omitempty"`
+	Entities int  `json:"entities,omitempty"`
 }
 
 // listing is a world's entry in the directory, while it runs or should. It is apart

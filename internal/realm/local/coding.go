@@ -57,3 +57,6 @@ func (k *Kept) Save(w *foretick.World, wall time.Time) ([]byte, error) {
 	defer func() { k.Entity.Alive = alive }()
 	return lasting.Encode(k.Entity.State.Pointer().(lasting.Value), k.rest, lasting.Context{World: w, Entity: k.ID, Wall: wall})
 }
+
+// CheckGenerated reports whether a value's generated code is older than its lasting tags.
+func CheckGenerated(pointer any) error { return lasting.Check(pointer) }

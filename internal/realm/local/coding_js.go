@@ -27,3 +27,6 @@ func (*Kept) Load(*foretick.World, []byte, time.Time) ([]string, error) { return
 
 // Save fails.
 func (*Kept) Save(*foretick.World, time.Time) ([]byte, error) { return nil, errPage }
+
+// CheckGenerated accepts anything.
+func CheckGenerated(any) error { return nil }
