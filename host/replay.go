@@ -8,16 +8,17 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine/sim"
-	"github.com/foretick/foretick/internal/format/record"
+	"github.com/foretick/foretick/internal/format/recording"
 	"github.com/foretick/foretick/server"
 )
 
 type replayCommand struct {
-	File   string  `arg:"" help:"What --record wrote. Give the game's own flags as they were then."`
-	Tick   *uint32 `placeholder:"N" help:"Stop after this tick, and print its entities."`
+	File   string  `arg:"" help:"What --record wrote."`
+	Tick   *uint32 `placeholder:"N" help:"Go to the end of this tick, and print its entities."`
 	Entity uint64  `placeholder:"ID" help:"Print only this entity."`
 	JSON   bool    `help:"Print one JSON object."`
 	Watch  bool    `help:"Serve the page, and play the recording there with pause, step and seek."`
@@ -29,12 +30,14 @@ type replayCommand struct {
 type replayFigures struct {
 	FirstTick foretick.Tick `json:"first_tick"`
 	LastTick  foretick.Tick `json:"last_tick"`
-	// Ticks counts those that were played and checked.
+	// Ticks counts those up to where it stopped.
 	Ticks     foretick.Ticks `json:"ticks"`
 	Seconds   float64        `json:"seconds"`
 	CutShort  bool           `json:"cut_short"`
 	StateHash string         `json:"state_hash"`
-	Entities  []shownEntity  `json:"entities,omitempty"`
+	// DiffersAt holds each tick on which the rules began to differ from the recording.
+	DiffersAt []foretick.Tick `json:"differs_at,omitempty"`
+	Entities  []shownEntity   `json:"entities,omitempty"`
 }
 
 type shownEntity struct {
@@ -66,18 +69,54 @@ func (c *replayCommand) Run(ctx context.Context, p *program) (err error) {
 			return fmt.Errorf("--tick: %s holds ticks %d to %d, not %d", c.File, playback.First(), playback.Last(), until)
 		}
 	}
+	differences := differences{to: p.stderr, changes: playback.Changes()}
+	playback.Diverged = differences.add
 	if c.Watch {
 		return c.watch(ctx, p, playback)
 	}
-	if err := advance(ctx, playback, until); err != nil {
+	if c.Tick != nil {
+		err = playback.Seek(until)
+	} else {
+		err = advance(ctx, playback, until)
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}
-	return c.print(p, playback)
+	if err := c.print(p, playback, differences.ticks); err != nil {
+		return err
+	}
+	if !playback.Exact() || c.Tick == nil && differences.first != nil {
+		return fmt.Errorf("%s: %w", c.File, cmp.Or(differences.first, server.ErrDiverged))
+	}
+	return nil
+}
+
+// differences tells the user where a playback's rules differ from its recording.
+type differences struct {
+	to      io.Writer
+	changes []string
+	first   error
+	ticks   []foretick.Tick
+}
+
+func (d *differences) add(found *server.Divergence) {
+	const shown = 5
+	if slices.Contains(d.ticks, found.Tick) {
+		return
+	}
+	if d.first == nil && len(d.changes) > 0 {
+		fmt.Fprintf(d.to, "the game has changed since it was recorded: %s\n", recording.Summary(d.changes))
+	}
+	d.first = cmp.Or[error](d.first, found)
+	d.ticks = append(d.ticks, found.Tick)
+	if len(d.ticks) <= shown {
+		fmt.Fprintf(d.to, "%v; it goes on from the next full state\n", found)
+	}
 }
 
 // openPlayback builds the game as it was built for a recording.
 func (p *program) openPlayback(file io.ReaderAt) (*server.Playback, error) {
-	_, header, err := record.Open(file)
+	header, err := recording.Open(file)
 	if err != nil {
 		return nil, err
 	}
@@ -96,26 +135,26 @@ func (p *program) openPlayback(file io.ReaderAt) (*server.Playback, error) {
 // advance plays in short steps, so that it can be interrupted.
 func advance(ctx context.Context, playback *server.Playback, until foretick.Tick) error {
 	const step = 30
-	for w := playback.Server.World(); w.Tick() != until; {
+	for now := playback.Server.World().Tick(); now != until; now = playback.Server.World().Tick() {
 		if ctx.Err() != nil {
-			return fmt.Errorf("interrupted at tick %d of %d", w.Tick(), until)
+			return fmt.Errorf("interrupted at tick %d of %d", now, until)
 		}
-		if err := playback.Advance(sim.Earlier(w.Tick().Add(step), until)); err != nil {
+		if err := playback.Advance(sim.Earlier(now.Add(step), until)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *replayCommand) print(p *program, playback *server.Playback) (err error) {
+func (c *replayCommand) print(p *program, playback *server.Playback, differsAt []foretick.Tick) (err error) {
 	w := playback.Server.World()
 	figures := replayFigures{
 		FirstTick: playback.First(), LastTick: playback.Last(), Ticks: w.Tick().Sub(playback.First()) + 1,
-		Seconds: w.Elapsed().Seconds(), CutShort: playback.CutShort(), StateHash: playback.StateHash(),
+		Seconds: w.Elapsed().Seconds(), CutShort: playback.CutShort(), StateHash: playback.StateHash(), DiffersAt: differsAt,
 	}
 	var entities []shownEntity
 	if c.Tick != nil || c.Entity != 0 {
-		if entities, err = show((*sim.World)(w), foretick.EntityID(c.Entity)); err != nil {
+		if entities, err = show(playback, foretick.EntityID(c.Entity)); err != nil {
 			return err
 		}
 	}
@@ -123,7 +162,15 @@ func (c *replayCommand) print(p *program, playback *server.Playback) (err error)
 		figures.Entities = entities
 		return printFigures[int](p.stdout, true, "", figures, nil)
 	}
-	title := fmt.Sprintf("%s replay: each tick played has the hash that was recorded", p.app.Name)
+	title := p.app.Name + " replay: each tick played has the hash that was recorded"
+	switch {
+	case !playback.Exact():
+		title = p.app.Name + " replay: this tick is what today's rules make of it, and not what was recorded"
+	case c.Tick != nil:
+		title = p.app.Name + " replay: this tick is as it was recorded"
+	case len(differsAt) > 0:
+		title = p.app.Name + " replay: the rules differ from the recording"
+	}
 	err = printFigures[int](p.stdout, false, title, figures, nil)
 	for _, e := range entities {
 		fmt.Fprintf(p.stdout, "\n%s %d, owner %d, driver %d\n  state %s\n  input %s\n", e.Kind, e.ID, e.Owner, e.Driver, e.State, e.Input)
@@ -132,21 +179,15 @@ func (c *replayCommand) print(p *program, playback *server.Playback) (err error)
 }
 
 // show describes one entity as the last tick saved it, or all for an id of zero.
-func show(w *sim.World, id foretick.EntityID) (entities []shownEntity, err error) {
-	for _, e := range w.Entities() {
-		saved := e.Simulated.At(w.Tick())
-		if saved == nil || id != 0 && id != e.ID {
-			continue
+func show(playback *server.Playback, id foretick.EntityID) (entities []shownEntity, err error) {
+	all, err := playback.Entities()
+	for _, e := range all {
+		if id == 0 || id == e.ID {
+			entities = append(entities, shownEntity(e))
 		}
-		state, _, errState := e.Kind.State.Schema.Format(saved.State.Flatten(nil))
-		input, _, errInput := e.Kind.Input.Schema.Format(e.Input.Flatten(nil))
-		if err := errors.Join(errState, errInput); err != nil {
-			return nil, err
-		}
-		entities = append(entities, shownEntity{e.ID, e.Kind.Name, saved.Owner, saved.Driver, state, input})
 	}
-	if id != 0 && len(entities) == 0 {
-		return nil, fmt.Errorf("--entity: there is no entity %d on tick %d", id, w.Tick())
+	if err == nil && id != 0 && len(entities) == 0 {
+		err = fmt.Errorf("--entity: there is no entity %d on tick %d", id, playback.Server.World().Tick())
 	}
-	return entities, nil
+	return entities, err
 }

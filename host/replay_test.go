@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,6 +58,28 @@ func TestReplayHasTheLabsHash(t *testing.T) {
 	wantFailure(t, "not a Foretick recording", "replay", writeFile(t, "notes.txt", "hello"))
 	wantFailure(t, "already exists", "lab", "--record", path)
 	wantFailure(t, "already exists", "lab", "--report", path)
+}
+
+func TestReplaySaysWhereChangedRulesDifferAndGoesOn(t *testing.T) {
+	t.Parallel()
+	path, ran := recordLab(t)
+	changed := appOf(func(*foretick.Game, host.Options) {}) // it spawns no characters
+	shown, err := run(t, changed, "replay", path, "--json")
+	var got struct {
+		Ticks     int
+		StateHash string `json:"state_hash"`
+		DiffersAt []int  `json:"differs_at"`
+	}
+	must(t, json.Unmarshal([]byte(shown), &got))
+	if err == nil || !strings.Contains(err.Error(), "at tick 1:") || !strings.Contains(err.Error(), "walker 1 is only in the recording") {
+		t.Errorf("got %v", err)
+	}
+	if got.Ticks != 360 || got.StateHash != ran["state_hash"] || !slices.Equal(got.DiffersAt, []int{1}) {
+		t.Errorf("got %+v, and the lab had %v", got, ran["state_hash"])
+	}
+	if shown, err := run(t, changed, "replay", path, "--tick", "200", "--entity", "3"); err != nil || !strings.Contains(shown, "walker 3, owner 0") {
+		t.Errorf("got %v and\n%s", err, shown)
+	}
 }
 
 func TestAKilledServerLeavesNearlyAllOfItsRecording(t *testing.T) {

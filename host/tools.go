@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/foretick/foretick/client"
-	"github.com/foretick/foretick/internal/format/record"
+	"github.com/foretick/foretick/internal/format/recording"
 	"github.com/foretick/foretick/internal/tool/report"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
@@ -33,7 +33,7 @@ func (p *program) record(path string, s *server.Server, options Options) (stop f
 	if err != nil {
 		return nil, err
 	}
-	file, err := record.Create(path)
+	file, err := recording.Create(path)
 	if err != nil {
 		return nil, fmt.Errorf("--record: %w", err)
 	}

@@ -13,8 +13,9 @@ const auditTicks = 1024
 // audit checks each state that a client decodes against what the server published,
 // and hashes the server's ticks.
 type audit struct {
-	world *sim.World
-	hash  uint64
+	world  *sim.World
+	hash   uint64
+	hasher sim.Hasher
 	// pages holds checksums of the last ticks, for states that outlive the server's
 	// own history.
 	pages   [auditTicks]page
@@ -37,7 +38,7 @@ type entry struct {
 
 func (a *audit) record() {
 	now := a.world.Tick()
-	a.hash = a.world.Hash(a.hash, &a.scratch)
+	a.hash = a.hasher.Fold(a.hash, a.world)
 	p := &a.pages[now%auditTicks]
 	p.tick, p.entries = now, p.entries[:0]
 	for _, e := range a.world.Entities() {

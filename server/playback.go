@@ -1,24 +1,39 @@
 package server
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine/playback"
-	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/internal/engine/sim"
-	"github.com/foretick/foretick/internal/format/record"
+	"github.com/foretick/foretick/internal/format/recording"
 )
 
 // firstSpectator keeps the ids of spectators clear of the recorded players'.
 const firstSpectator = 1 << 31
 
-// ErrDiverged is returned when a tick of a playback comes out otherwise than it did
-// when it was recorded.
-var ErrDiverged = playback.ErrDiverged
+// ErrDiverged is wrapped by each [Divergence].
+var ErrDiverged = errors.New("the replay differs from the recording")
+
+// Divergence is the error for a tick that comes out otherwise than it did when it was
+// recorded. The playback can go on. Up to the next full state it shows the recorded
+// states, or if the file has none runs the rules unchecked. Then it checks them again.
+type Divergence struct {
+	Tick foretick.Tick
+	// Cause says what differs. It is a [foretick.Fault] if the rules now panic.
+	Cause error
+}
+
+func (d *Divergence) Error() string {
+	return fmt.Sprintf("%v at tick %d: %v", ErrDiverged, d.Tick, d.Cause)
+}
+
+// Unwrap returns [ErrDiverged] and the cause.
+func (d *Divergence) Unwrap() []error { return []error{ErrDiverged, d.Cause} }
 
 // Playback runs a recording through a real server, and checks each tick's hash:
 //
@@ -33,11 +48,14 @@ type Playback struct {
 	Server *Server
 	// Paused keeps a driven server on its tick.
 	Paused bool
+	// Diverged, if set, is told of each divergence, which then stops nothing.
+	Diverged func(*Divergence)
 
-	game   *sim.Definition
-	config Config
-	file   *record.Reader
-	index  record.Index
+	game    *sim.Definition
+	config  Config
+	file    *recording.Reader
+	changes []string
+	doubt   doubt
 
 	// The rest is made anew by each seek.
 	reel *playback.Reel
@@ -47,32 +65,39 @@ type Playback struct {
 	held bool
 }
 
-// NewPlayback opens what [Server.Record] wrote, and stands before its first tick. It
-// refuses a game with other declarations or assets, naming what differs. The
-// settings that shape the simulation come from the recording, and not from config.
+// NewPlayback opens what [Server.Record] wrote, and stands before its first tick. The
+// assets, and the settings that shape the simulation, come from the recording.
+//
+// The game may have changed since. Kinds, fields, messages and events are matched by
+// name, and a new field starts at zero. A recording of the first release describes itself
+// less well: it is refused if one of its fields is gone or has another type or tag.
 func NewPlayback(game *foretick.Game, file io.ReaderAt, config Config) (*Playback, error) {
 	rules, err := game.Check()
 	if err != nil {
 		return nil, err
 	}
-	reader, header, err := record.Open(file)
+	reader, err := recording.Open(file)
 	if err != nil {
 		return nil, err
 	}
-	definition, err := header.Fit((*sim.Rules)(rules).Definition())
-	if err != nil {
+	definition := (*sim.Rules)(rules).Definition()
+	now := recording.Describe(definition, reader.Settings)
+	if err := reader.Prepare(now); err != nil {
 		return nil, err
 	}
-	config.TickRate, config.StartTick, config.Seed = int(header.Rate), header.Start, header.Seed
-	config.History, config.MaxRewind = header.History, header.MaxRewind
+	if definition, err = playback.WithAssets(definition, &reader.Header); err != nil {
+		return nil, err
+	}
+	config.TickRate, config.StartTick, config.Seed = int(reader.Rate), reader.Start, reader.Seed
+	config.History, config.MaxRewind = reader.History, reader.MaxRewind
 	if config, err = config.withDefaults(definition); err != nil {
 		return nil, fmt.Errorf("server settings: %w", err)
 	}
-	p := &Playback{Server: &Server{clock: scene.Clock{Due: header.Rate.Period()}}, game: inFullView(definition), config: config, file: reader}
-	if p.index, err = reader.Scan(); err != nil {
-		return nil, err
+	p := &Playback{
+		Server: &Server{clock: scene.Clock{Due: reader.Rate.Period()}},
+		game:   inFullView(definition), config: config, file: reader, changes: reader.Changes(now),
 	}
-	p.restart(p.index.Marks[0])
+	p.restart(reader.Marks[0])
 	if p.Server.err != nil {
 		return nil, p.Server.err
 	}
@@ -97,11 +122,11 @@ func inFullView(d *sim.Definition) *sim.Definition {
 func (p *Playback) First() foretick.Tick { return p.config.StartTick.Add(1) }
 
 // Last returns its last whole tick, which is before First if it has none.
-func (p *Playback) Last() foretick.Tick { return p.config.StartTick.Add(sim.Ticks(p.index.Ticks)) }
+func (p *Playback) Last() foretick.Tick { return p.config.StartTick.Add(sim.Ticks(p.file.Ticks)) }
 
 // CutShort reports whether the recording breaks off after Last, as it does when the
 // server crashed or the disk was full.
-func (p *Playback) CutShort() bool { return !p.index.Ended }
+func (p *Playback) CutShort() bool { return !p.file.Ended }
 
 // StateHash covers every tick up to the last played. A lab reports the same.
 func (p *Playback) StateHash() string {
@@ -109,97 +134,29 @@ func (p *Playback) StateHash() string {
 	return fmt.Sprintf("%016x", hash)
 }
 
-// Advance plays each tick up to a later one, at once. It returns [ErrDiverged] at
-// the first that differs, and a [foretick.Fault] if the rules panic.
-func (p *Playback) Advance(to foretick.Tick) error {
-	s := p.Server
-	if err := p.within(to, p.played()); err != nil {
-		return err
-	}
-	s.clock.Epoch++ // the spectators' clocks no longer hold
-	return p.playTo(to)
+// Changes names the kinds, controllers, fields, messages and assets that the game
+// declares otherwise than it did when it was recorded.
+func (p *Playback) Changes() []string { return slices.Clone(p.changes) }
+
+// Exact reports whether the world is as it was recorded. It is not between a
+// [Divergence] and the next full state, if the file lacks the states of those ticks.
+func (p *Playback) Exact() bool { return p.reel.Exact() }
+
+// RecordedEntity is an entity as text.
+type RecordedEntity struct {
+	ID            foretick.EntityID
+	Kind          string
+	Owner, Driver foretick.PlayerID
+	State, Input  string
 }
 
-// Seek goes to the end of any tick, by way of the nearest full state. Spectators are
-// dropped, and told that they may connect again.
-func (p *Playback) Seek(to foretick.Tick) error {
-	if err := p.within(to, p.config.StartTick); err != nil {
-		return err
+// Entities describes the world as of the last tick played. Unlike Server's world, it has
+// the kinds and fields that were recorded, even those that the game has since lost.
+func (p *Playback) Entities() ([]RecordedEntity, error) {
+	described, err := p.reel.Describe()
+	entities := make([]RecordedEntity, len(described))
+	for i, d := range described {
+		entities[i] = RecordedEntity(d)
 	}
-	after := slices.IndexFunc(p.index.Marks, func(m record.Mark) bool { return m.Ticks > int(to.Sub(p.config.StartTick)) })
-	if after < 0 {
-		after = len(p.index.Marks)
-	}
-	p.restart(p.index.Marks[after-1])
-	return p.playTo(to)
-}
-
-func (p *Playback) within(t, earliest sim.Tick) error {
-	if t.Before(earliest) || t.After(p.Last()) {
-		return fmt.Errorf("tick %d is outside %d to %d", t, earliest, p.Last())
-	}
-	return nil
-}
-
-func (p *Playback) playTo(to sim.Tick) error {
-	s := p.Server
-	for s.err == nil && p.played().Before(to) {
-		s.guard(s.tick)
-	}
-	if s.err != nil && p.jumped {
-		// A full state lacks what a game keeps in Local values, so only a run from
-		// the start is sure to be faithful.
-		p.index.Marks = p.index.Marks[:1]
-		return p.Seek(to)
-	}
-	return s.err
-}
-
-// restart replaces the world with the one at a mark. The Server stays the same
-// value, on the same schedule, for the sake of its driver.
-func (p *Playback) restart(at record.Mark) {
-	s, lastPlayer := p.Server, sim.PlayerID(firstSpectator)
-	if s.sessions != nil {
-		s.sessions.EndAll(protocol.ReasonTimeout, "the recording has moved to another tick")
-		lastPlayer = s.sessions.LastPlayer
-	}
-	s.start(p.game, p.config, scene.Clock{Now: s.clock.Now, Due: s.clock.Due})
-	s.onDue, s.sessions.LastPlayer = p.due, lastPlayer
-	p.reel, p.jumped, p.held = playback.Play(s.authority, p.file), at.Ticks > 0, false
-	if s.err == nil {
-		s.guard(func() error { return p.reel.MoveTo(at) })
-	}
-}
-
-// played returns the last tick that was played.
-func (p *Playback) played() sim.Tick {
-	tick, _ := p.reel.Position()
-	return tick
-}
-
-// due is what a driven server does when a tick is due.
-func (p *Playback) due() error {
-	if p.Paused || p.played() == p.Last() {
-		return p.hold()
-	}
-	if p.held {
-		p.held = false
-		p.Server.clock.Epoch++
-	}
-	return p.playTo(p.played().Add(1))
-}
-
-// hold sends the same tick again, for spectators to stay connected and to join.
-func (p *Playback) hold() error {
-	s := p.Server
-	p.held = true
-	if err := p.reel.Hold(); err != nil {
-		return err
-	}
-	for _, c := range s.sessions.Clients() {
-		c.ForgetBaselines()
-	}
-	s.send()
-	s.authority.Announce()
-	return nil
+	return entities, err
 }

@@ -53,3 +53,11 @@ func (a *Authority) Announce() {
 
 // DropEvents forgets the events that have been raised and not yet published.
 func (a *Authority) DropEvents() { a.events.take() }
+
+// Raised returns the events that have been raised and not yet published.
+func (a *Authority) Raised() []scene.Event { return a.events.raised }
+
+// Raise adds an event on an entity, or on the world if that is nil, as a rule would.
+func (a *Authority) Raise(on *sim.Entity, event *sim.Event, v sim.Value) {
+	(*machine)(a).Emit(on, event, v)
+}

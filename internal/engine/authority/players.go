@@ -6,7 +6,7 @@ import "github.com/foretick/foretick/internal/engine/sim"
 func (a *Authority) Join(p sim.Player) {
 	m := sim.Member{Player: p, Joined: a.world.Tick()}
 	m.Data = "" // only the Join hook gets it
-	a.enrol(m)
+	a.Enrol(m)
 	a.callWith("Game.Join", a.game.Join, p)
 }
 
@@ -24,10 +24,11 @@ func (a *Authority) Leave(id sim.PlayerID) {
 	a.callWith("Game.Leave", a.game.Leave, m.Player)
 	a.world.Disown(id)
 	m.Gone, m.Left = true, a.world.Tick()
-	a.enrol(m)
+	a.Enrol(m)
 }
 
-func (a *Authority) enrol(m sim.Member) {
+// Enrol adds or replaces an entry of the roster, and tells the clients.
+func (a *Authority) Enrol(m sim.Member) {
 	a.world.Enrol(m)
 	a.Clients.Enrolled(m)
 }

@@ -2,3 +2,5 @@
 // [authority.Source]: a [Recorder] wraps the live one and writes down what it supplies,
 // and a [Reel] supplies the same from the file.
 package playback
+
+//go:generate go run github.com/foretick/foretick/cmd/foretick gen

@@ -4,26 +4,22 @@ import (
 	"io"
 	"log/slog"
 	"sync"
-	"time"
 
 	"github.com/foretick/foretick/internal/engine/authority"
 	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/internal/engine/sim"
-	"github.com/foretick/foretick/internal/format/record"
+	"github.com/foretick/foretick/internal/format/recording"
 	"github.com/foretick/foretick/wire"
 )
 
-// keyframeEvery bounds how much a seek has to play.
-const keyframeEvery = 10 * time.Second
-
 // Recorder passes on what a live source supplies, and writes it down.
 type Recorder struct {
-	live   authority.Source
-	scene  *scene.Scene
-	world  *sim.World
-	logger *slog.Logger
+	live      authority.Source
+	authority *authority.Authority
+	world     *sim.World
+	logger    *slog.Logger
 	// out is nil once the recording has stopped.
-	out io.Writer
+	out *recording.Writer
 
 	// saved is the last tick that was saved. Hash and lastID are as it left them.
 	saved  sim.Tick
@@ -32,38 +28,45 @@ type Recorder struct {
 
 	// tick is being filled in while open.
 	open      bool
-	tick      record.Tick
+	tick      recording.Tick
 	visits    visitLog
 	sightings sync.Mutex // rewound queries may run in parallel
-	coder     record.InputCoder
 
-	inputs, writer wire.Writer
-	chunks         []byte
+	hasher  sim.Hasher
+	outcome recording.Outcome
+	// numbers holds the tick's flattened values.
+	numbers []float64
 }
 
 // Record writes the start of a recording, and makes a recorder the source of a world
-// that has yet to run a tick. It adds the game's facts and assets to the header.
-func Record(a *authority.Authority, out io.Writer, header record.Header, logger *slog.Logger) (*Recorder, error) {
+// that has yet to run a tick.
+func Record(a *authority.Authority, out io.Writer, settings recording.Settings, logger *slog.Logger) (*Recorder, error) {
 	world := a.Scene.World
-	header.Facts = record.FactsOf(world.Game())
-	for _, asset := range world.Game().Assets {
-		header.Assets = append(header.Assets, asset.Data)
-	}
-	var w wire.Writer
-	header.Write(&w)
-	if _, err := out.Write(record.AppendChunk(record.AppendStart(nil), record.TypeHeader, w.Bytes())); err != nil {
+	writer, err := recording.NewWriter(out, recording.Describe(world.Game(), settings))
+	if err != nil {
 		return nil, err
 	}
-	r := &Recorder{live: a.Source, scene: &a.Scene, world: world, logger: logger, out: out, saved: world.Tick()}
+	r := &Recorder{live: a.Source, authority: a, world: world, logger: logger, out: writer, saved: world.Tick()}
 	a.Source = r
 	return r, nil
+}
+
+// flatten returns a value as numbers, which are good until the next tick.
+func (r *Recorder) flatten(v sim.Value) []float64 {
+	start := len(r.numbers)
+	r.numbers = v.Flatten(r.numbers)
+	return r.numbers[start:]
+}
+
+func identityOf(e *sim.Entity) recording.Identity {
+	return recording.Identity{ID: e.ID, Kind: int32(e.Kind.Index), Born: e.Born}
 }
 
 // Open notes how the world has been changed since the last tick.
 func (r *Recorder) Open() error {
 	if r.out != nil {
 		r.tick.Reset()
-		r.inputs.Reset()
+		r.numbers = r.numbers[:0]
 		r.open, r.tick.Before = true, r.edits()
 	}
 	return r.live.Open()
@@ -71,7 +74,7 @@ func (r *Recorder) Open() error {
 
 // edits compares the world with its last snapshots, which finds the effects of any
 // call that changed it.
-func (r *Recorder) edits() (edits record.Edits) {
+func (r *Recorder) edits() (edits recording.Edits) {
 	w := r.world
 	if w.LastID() != r.lastID {
 		edits.LastID = w.LastID()
@@ -82,7 +85,8 @@ func (r *Recorder) edits() (edits record.Edits) {
 			case !e.Alive && last != nil:
 				edits.Removed = append(edits.Removed, e.ID)
 			case e.Alive && (last == nil || e.Header != last.Header || !e.State.Equal(last.State, wire.Server)):
-				edits.Changed = append(edits.Changed, record.Edit{Identity: record.IdentityOf(e), Header: e.Header, State: e.State.Flatten(nil)})
+				now := recording.Entity{Identity: identityOf(e), Header: e.Header, State: r.flatten(e.State)}
+				edits.Changed = append(edits.Changed, recording.Edit{Entity: now, Sight: e.Sight})
 			}
 		}
 	}
@@ -105,23 +109,23 @@ func (r *Recorder) Visit(v authority.Visitor) error {
 // visitLog adds each visit to a tick before it passes it on.
 type visitLog struct {
 	next authority.Visitor
-	tick *record.Tick
+	tick *recording.Tick
 }
 
-func (l *visitLog) add(v record.Visit) { l.tick.Visits = append(l.tick.Visits, v) }
+func (l *visitLog) add(v recording.Visit) { l.tick.Visits = append(l.tick.Visits, v) }
 
 func (l *visitLog) Join(p sim.Player) {
-	l.add(record.Visit{Act: record.Joined, Player: p})
+	l.add(recording.Visit{Act: recording.Joined, Player: p})
 	l.next.Join(p)
 }
 
 func (l *visitLog) Deliver(from sim.PlayerID, m *sim.Message, v sim.Value) {
-	l.add(record.Visit{Act: record.Sent, Player: sim.Player{ID: from}, Message: m, Value: v})
+	l.add(recording.Visit{Act: recording.Sent, Player: sim.Player{ID: from}, Message: m.Index, Value: v.Flatten(nil)})
 	l.next.Deliver(from, m, v)
 }
 
 func (l *visitLog) Leave(id sim.PlayerID) {
-	l.add(record.Visit{Act: record.Left, Player: sim.Player{ID: id}})
+	l.add(recording.Visit{Act: recording.Left, Player: sim.Player{ID: id}})
 	l.next.Leave(id)
 }
 
@@ -129,7 +133,8 @@ func (l *visitLog) Leave(id sim.PlayerID) {
 func (r *Recorder) Input(t *scene.Track) {
 	r.live.Input(t)
 	if r.out != nil {
-		r.coder.Write(&r.inputs, t.Entity)
+		e := t.Entity
+		r.tick.Inputs = append(r.tick.Inputs, recording.Input{Entity: e.ID, Kind: e.Kind.Index, Sight: e.Sight, Value: r.flatten(e.Input)})
 	}
 }
 
@@ -139,7 +144,7 @@ func (r *Recorder) Drawn(player sim.PlayerID, entity sim.EntityID, t sim.Tick) s
 	if r.out != nil && drawn != (sim.Drawn{}) {
 		r.sightings.Lock()
 		defer r.sightings.Unlock()
-		r.tick.Note(record.Sighting{Player: player, Entity: entity, Tick: t}, drawn)
+		r.tick.Note(recording.Sighting{Player: player, Entity: entity, Tick: t}, drawn)
 	}
 	return drawn
 }
@@ -149,41 +154,42 @@ func (r *Recorder) Saved() error {
 	if r.out == nil {
 		return r.live.Saved()
 	}
-	r.saved, r.hash, r.lastID = r.world.Tick(), r.world.Hash(r.hash, &r.writer), r.world.LastID()
-	r.tick.Hash = uint32(r.hash)
-	r.addTick()
-	if r.scene.Ticks%uint64(r.world.Setup().Rate.Ticks(keyframeEvery)) == 0 {
-		r.writer.Reset()
-		r.keyframe().Write(&r.writer)
-		r.chunks = record.AppendChunk(r.chunks, record.TypeKeyframe, r.writer.Bytes())
-		r.coder.Reset()
+	r.saved, r.hash, r.lastID = r.world.Tick(), r.hasher.Fold(r.hash, r.world), r.world.LastID()
+	r.open, r.tick.Hash, r.tick.Lifetimes = false, r.hash, r.world.LifetimeHash()
+	r.out.Tick(&r.tick, r.gatherOutcome())
+	if r.out.KeyframeDue() {
+		r.out.Keyframe(r.keyframe())
 	}
 	r.flush()
 	return r.live.Saved()
 }
 
-func (r *Recorder) addTick() {
-	r.open, r.tick.Inputs = false, r.inputs.Bytes()
-	r.writer.Reset()
-	r.tick.Write(&r.writer)
-	r.chunks = record.AppendChunk(r.chunks, record.TypeTick, r.writer.Bytes())
+func (r *Recorder) gatherOutcome() *recording.Outcome {
+	o := &r.outcome
+	o.Entities, o.Events = o.Entities[:0], o.Events[:0]
+	for _, e := range r.world.Entities() {
+		if e.Alive {
+			s := e.Simulated.At(r.saved)
+			o.Entities = append(o.Entities, recording.Entity{Identity: identityOf(e), Header: s.Header, State: r.flatten(s.State)})
+		}
+	}
+	for _, e := range r.authority.Raised() {
+		if !e.Type.Private && !e.Type.ServerOnly {
+			o.Events = append(o.Events, recording.Event{Type: e.Type.Index, On: e.ID, Value: r.flatten(e.Value)})
+		}
+	}
+	return o
 }
 
-func (r *Recorder) keyframe() *record.Keyframe {
+func (r *Recorder) keyframe() *recording.Keyframe {
 	w := r.world
-	k := &record.Keyframe{Hash: r.hash, LastID: r.lastID, Roster: w.Roster()}
+	k := &recording.Keyframe{Hash: r.hash, LastID: r.lastID, Roster: w.Roster()}
 	for _, e := range w.Entities() {
-		if !e.Alive {
-			continue
+		if e.Alive {
+			var saved sim.Snapshot
+			w.SaveOutside(e, &saved)
+			k.Lives = append(k.Lives, recording.Life{Identity: identityOf(e), Sight: e.Sight, Outside: saved.Outside})
 		}
-		life := record.Life{Identity: record.IdentityOf(e)}
-		w.SaveOutside(e, e.Simulated.At(r.saved))
-		for age := w.Setup().History + 2; age >= 0; age-- {
-			if s := e.Simulated.At(r.saved.Add(-age)); s != nil {
-				life.Past = append(life.Past, *s)
-			}
-		}
-		k.Lives = append(k.Lives, life)
 	}
 	return k
 }
@@ -196,17 +202,15 @@ func (r *Recorder) Close() {
 	}
 	if r.open {
 		r.tick.Faulted = true
-		r.addTick()
+		r.out.Tick(&r.tick, nil)
 	}
-	r.chunks = record.AppendChunk(r.chunks, record.TypeEnd, nil)
+	r.out.End()
 	r.flush()
 	r.out = nil
 }
 
 func (r *Recorder) flush() {
-	_, err := r.out.Write(r.chunks)
-	r.chunks = r.chunks[:0]
-	if err != nil {
+	if err := r.out.Flush(); err != nil {
 		r.logger.Error("the recording has stopped, and the server carries on without it", "tick", r.world.Tick(), "error", err)
 		r.out = nil
 	}

@@ -1,64 +1,161 @@
 package playback
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/foretick/foretick/internal/engine/authority"
 	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/internal/engine/sim"
-	"github.com/foretick/foretick/internal/format/record"
-	"github.com/foretick/foretick/wire"
+	"github.com/foretick/foretick/internal/format/recording"
 )
 
-// ErrDiverged is returned when a tick comes out otherwise than it did when it was recorded.
-var ErrDiverged = errors.New("the replay differs from the recording")
+// mode is how a reel makes its ticks.
+//
+//	checking ── a tick differs, and the file has its states ──> showing
+//	checking ── a tick differs, and the file has not ─────────> guessing
+//	checking, guessing ── the rules panic, with no states ────> frozen
+//	showing ── a keyframe ──> checking
+//	showing ── the states end before the file does ──> guessing
+//
+// Guessing and frozen end only when the world is replaced with that of a keyframe.
+type mode uint8
 
-// Reel supplies a world's ticks from a recording, and checks each one's hash.
+const (
+	checking mode = iota // it runs the rules, and their results are the recorded ones
+	showing              // it loads the recorded states and events
+	guessing             // it runs the rules unchecked
+	frozen               // it keeps the states that it has
+)
+
+// Reel supplies a world's ticks from a recording, and checks each one's hashes.
 type Reel struct {
 	authority *authority.Authority
 	world     *sim.World
-	file      *record.Reader
+	file      *recording.Reader
+	*binding
 	// spectators is served on each tick, and changes nothing.
 	spectators authority.Source
 
-	// saved is the last tick that was saved. Hash and lastID are as it left them.
-	saved  sim.Tick
+	// played counts the ticks up to the last that was saved. Hash and lastID are as
+	// it left them.
+	played int
 	hash   uint64
 	lastID sim.EntityID
+	hasher sim.Hasher
 
-	tick    record.Tick
-	coder   record.InputCoder
-	inputs  wire.Reader
-	scratch wire.Writer
+	mode mode
+	// ran means that the rules made the present tick.
+	ran  bool
+	tick *recording.Tick
+	// lacking means that the present tick has no input for an entity that needs one.
+	lacking bool
 }
 
 // Play makes a reel the source of a world that has yet to run a tick. The players of the
 // source that it had become spectators. [Reel.MoveTo] must follow.
-func Play(a *authority.Authority, file *record.Reader) *Reel {
-	p := &Reel{authority: a, world: a.Scene.World, file: file, spectators: a.Source, saved: a.Scene.World.Tick()}
-	a.Source = p
+func Play(a *authority.Authority, file *recording.Reader) *Reel {
+	w := a.Scene.World
+	p := &Reel{authority: a, world: w, file: file, binding: bind(w.Game(), &file.Header), spectators: a.Source, ran: true}
+	p.hasher.Recorded, a.Source = p.recordedState, p
 	return p
 }
 
-// Position returns the last tick that was played, and the hash of all up to it.
-func (p *Reel) Position() (sim.Tick, uint64) { return p.saved, p.hash }
+// Position counts the ticks that have been played, and returns the hash of them all.
+func (p *Reel) Position() (ticks int, hash uint64) { return p.played, p.hash }
 
-// MoveTo brings the new world to a mark.
-func (p *Reel) MoveTo(at record.Mark) error {
-	p.file.MoveTo(at.Offset)
-	if at.Ticks == 0 {
-		return nil
+// Exact reports whether the world is as it was recorded.
+func (p *Reel) Exact() bool { return p.mode == checking || p.mode == showing }
+
+// saved returns the last tick that was saved.
+func (p *Reel) saved() sim.Tick { return p.file.Start.Add(sim.Ticks(p.played)) }
+
+// Tick plays the next tick, up to the point at which its scene can be sent. It returns a
+// divergence for a tick on which the rules begin to differ from the recording. Unless
+// there is an error, [Reel.Conclude] must follow.
+func (p *Reel) Tick() (d *Divergence, err error) {
+	if p.tick, err = p.file.Next(); err != nil {
+		return nil, fmt.Errorf("tick %d: %w", p.saved().Add(1), err)
 	}
-	return p.loadKeyframe(at)
+	if p.mode == showing && p.played == p.file.Outcomes {
+		p.mode = guessing
+	}
+	if p.ran = p.mode == checking || p.mode == guessing; p.ran {
+		d, err = p.run()
+	} else {
+		err = p.spectators.Visit(nobody{})
+	}
+	if err == nil && !p.ran {
+		err = p.show()
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.played, p.lastID = p.played+1, p.world.LastID()
+	if p.mode != checking {
+		p.hash = p.tick.Hash
+	}
+	return d, nil
 }
 
-// Open reads the next tick, and makes the changes that came before it.
-func (p *Reel) Open() error {
-	if err := p.read(); err != nil {
-		return fmt.Errorf("tick %d: %w", p.saved.Add(1), err)
+// errDiffers stops a tick before it is published.
+var errDiffers = errors.New("the tick differs")
+
+// run has the rules make the tick. If they fail to, it decides what takes their place.
+func (p *Reel) run() (*Divergence, error) {
+	fault, err := p.try()
+	if fault == nil && !errors.Is(err, errDiffers) {
+		return nil, err
 	}
+	outcome, err := p.file.Outcome(p.played + 1)
+	if err != nil {
+		return nil, err
+	}
+	var d *Divergence
+	if p.mode == checking {
+		d = p.divergence(fault, outcome)
+	}
+	switch {
+	case outcome != nil:
+		p.mode, p.ran = showing, false
+	case fault != nil:
+		p.mode, p.ran = frozen, false
+	default:
+		p.mode = guessing
+		p.authority.Publish()
+	}
+	return d, nil
+}
+
+// try lets a panic pass only if the server met one on this tick too.
+func (p *Reel) try() (fault *sim.Fault, err error) {
+	if !p.tick.Faulted {
+		defer func() {
+			if recovered := recover(); recovered != nil {
+				fault = p.world.Fault(recovered)
+			}
+		}()
+	}
+	return nil, p.authority.Tick()
+}
+
+// Conclude ends a tick whose scene has been sent.
+func (p *Reel) Conclude() error {
+	if p.ran {
+		p.authority.Conclude()
+		return nil
+	}
+	p.world.Release(func(e *sim.Entity) bool { return !e.Alive })
+	p.authority.Announce()
+	if mark := p.file.MarkAt(p.played); p.mode == showing && mark.Ticks == p.played {
+		return p.resume(mark)
+	}
+	return nil
+}
+
+// Open makes the changes that came before the tick.
+func (p *Reel) Open() error {
+	p.lacking = false
 	return p.apply(&p.tick.Before)
 }
 
@@ -68,13 +165,19 @@ func (p *Reel) Visit(v authority.Visitor) error {
 		return err
 	}
 	for _, visit := range p.tick.Visits {
-		switch {
-		case visit.Act == record.Joined:
+		switch visit.Act {
+		case recording.Joined:
 			v.Join(visit.Player)
-		case visit.Act == record.Left:
+		case recording.Left:
 			v.Leave(visit.Player.ID)
-		case visit.Message.Receive != nil:
-			v.Deliver(visit.Player.ID, visit.Message, visit.Value)
+		case recording.Sent:
+			if m := p.messages[visit.Message]; m != nil && m.now.Receive != nil {
+				value := m.now.Type.New()
+				if err := m.receive(value, visit.Value); err != nil {
+					return fmt.Errorf("tick %d: message %q cannot be restored: %w", p.world.Tick(), m.now.Name, err)
+				}
+				v.Deliver(visit.Player.ID, m.now, value)
+			}
 		}
 	}
 	return p.apply(&p.tick.After)
@@ -88,21 +191,35 @@ func (nobody) Deliver(sim.PlayerID, *sim.Message, sim.Value) {}
 func (nobody) Leave(sim.PlayerID)                            {}
 
 // Input sets the input that an entity ran with.
-func (p *Reel) Input(t *scene.Track) { p.coder.Read(&p.inputs, t.Entity) }
+func (p *Reel) Input(t *scene.Track) {
+	e := t.Entity
+	if k := p.recordedKinds[e.Kind.Index]; k != nil {
+		if in, ok := p.file.Input(e.ID, k.index); ok && k.input.receive(e.Input, in.Value) == nil {
+			e.Sight = in.Sight
+			return
+		}
+	}
+	e.Input.Zero()
+	p.lacking = true
+}
 
 // Drawn gives the answer that was recorded.
 func (p *Reel) Drawn(player sim.PlayerID, entity sim.EntityID, t sim.Tick) sim.Drawn {
-	return p.tick.Drawn[record.Sighting{Player: player, Entity: entity, Tick: t}]
+	return p.tick.Drawn[recording.Sighting{Player: player, Entity: entity, Tick: t}]
 }
 
-// Saved returns [ErrDiverged] if the tick differs from the one recorded.
+// Saved stops a tick that differs from the one recorded.
 func (p *Reel) Saved() error {
-	p.saved, p.hash, p.lastID = p.world.Tick(), p.world.Hash(p.hash, &p.scratch), p.world.LastID()
-	switch {
-	case p.tick.Faulted:
-		return fmt.Errorf("%w at tick %d: the rules failed there when it was recorded, and now do not", ErrDiverged, p.saved)
-	case p.inputs.Err() != nil || uint32(p.hash) != p.tick.Hash:
-		return fmt.Errorf("%w at tick %d: the rules have been changed, or are not deterministic", ErrDiverged, p.saved)
+	if p.mode != checking {
+		return nil
+	}
+	p.hash = p.hasher.Fold(p.hash, p.world)
+	same := p.hash == p.tick.Hash && p.world.LifetimeHash() == p.tick.Lifetimes
+	if p.file.Version == 1 {
+		same = uint32(p.hash) == uint32(p.tick.Hash)
+	}
+	if !same || p.lacking || p.tick.Faulted {
+		return errDiffers
 	}
 	return nil
 }
@@ -114,110 +231,10 @@ func (p *Reel) Hold() error {
 	}
 	// Frames describe the saved tick, so what hooks have done since is put aside.
 	// The next tick's edits bring it back.
-	if err := p.apply(&record.Edits{}); err != nil {
+	if err := p.apply(&recording.Edits{}); err != nil {
 		return err
 	}
-	p.world.Release(func(e *sim.Entity) bool { return e.Simulated.At(p.saved) == nil })
+	p.world.Release(func(e *sim.Entity) bool { return e.Simulated.At(p.saved()) == nil })
 	p.authority.Publish()
-	return nil
-}
-
-// read takes the next tick from the file.
-func (p *Reel) read() error {
-	t, payload, err := p.file.Next()
-	if t == record.TypeKeyframe {
-		p.coder.Reset()
-		_, payload, err = p.file.Next()
-	}
-	if err != nil {
-		return err
-	}
-	p.inputs.Reset(payload)
-	if err := p.tick.Read(&p.inputs, p.world.Game()); err != nil {
-		return fmt.Errorf("the recording is damaged: %w", err)
-	}
-	p.inputs.Reset(p.tick.Inputs)
-	return nil
-}
-
-// apply makes the world its last snapshots plus some edits, whatever hooks have done.
-func (p *Reel) apply(edits *record.Edits) error {
-	w := p.world
-	for _, entities := range [...][]*sim.Entity{w.Entities(), w.Pending()} {
-		for _, e := range entities {
-			if last := e.Simulated.At(p.saved); last == nil {
-				e.Alive = false
-			} else if !e.Alive || e.Header != last.Header || !e.State.Equal(last.State, wire.Server) {
-				e.Load(last)
-			}
-		}
-	}
-	for _, id := range edits.Removed {
-		if e := w.Lookup(id); e != nil {
-			e.Alive = false
-		}
-	}
-	for i := range edits.Changed {
-		edit := &edits.Changed[i]
-		e := p.place(edit.Identity)
-		e.Alive, e.Header = true, edit.Header
-		if _, err := e.State.Unflatten(edit.State); err != nil {
-			return fmt.Errorf("after tick %d, %s %d was given a state that cannot be restored: %w", p.saved, e.Kind.Name, e.ID, err)
-		}
-	}
-	w.SetLastID(cmp.Or(edits.LastID, p.lastID))
-	return nil
-}
-
-// place returns an entity, which it makes if need be.
-func (p *Reel) place(who record.Identity) *sim.Entity {
-	w := p.world
-	e := w.Lookup(who.ID)
-	if e != nil && (e.Kind != who.Kind || e.Born != who.Born) {
-		w.Release(func(other *sim.Entity) bool { return other == e })
-		e = nil
-	}
-	if e == nil {
-		e = w.Add(who.Kind, who.ID, who.Born)
-		e.State.Zero()
-		p.authority.Adopt(e)
-	}
-	e.Sight = who.Sight
-	return e
-}
-
-// loadKeyframe has the server save each tick of the past in turn, which rebuilds
-// all that it derives from them.
-func (p *Reel) loadKeyframe(at record.Mark) error {
-	a, w := p.authority, p.world
-	_, payload, err := p.file.Next()
-	if err != nil {
-		return err
-	}
-	var k record.Keyframe
-	p.inputs.Reset(payload)
-	if err := k.Read(&p.inputs, p.world.Game()); err != nil {
-		return err
-	}
-	p.saved, p.hash, p.lastID = p.saved.Add(sim.Ticks(at.Ticks)), k.Hash, k.LastID
-	a.DropEvents() // those of the Start hook
-	w.Release(func(*sim.Entity) bool { return true })
-	w.SetLastID(k.LastID)
-	for age := int(w.Setup().History) + 2; age >= 0; age-- {
-		for _, life := range k.Lives {
-			if age < len(life.Past) {
-				p.place(life.Identity).Load(&life.Past[len(life.Past)-1-age])
-			}
-		}
-		w.Begin(p.saved.Add(sim.Ticks(-age)), false)
-		a.Scene.Ticks = uint64(at.Ticks - age)
-		a.Save()
-	}
-	for _, m := range k.Roster {
-		w.Enrol(m)
-	}
-	for _, life := range k.Lives {
-		w.RestoreOutside(w.Lookup(life.ID), &life.Past[len(life.Past)-1])
-	}
 	return nil
 }

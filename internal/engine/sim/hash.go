@@ -24,6 +24,3 @@ func hashBytes[T string | []byte](data T) uint64 {
 	}
 	return sum
 }
-
-// Hash is [Hasher.Fold] with the world's own Hasher.
-func (w *World) Hash(before uint64, _ *wire.Writer) uint64 { return Local[Hasher](w).Fold(before, w) }

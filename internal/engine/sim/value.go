@@ -3,7 +3,6 @@ package sim
 import (
 	"reflect"
 
-	"github.com/foretick/foretick/internal/format/flat"
 	"github.com/foretick/foretick/wire"
 )
 
@@ -46,9 +45,6 @@ type Type struct {
 	Check func() error
 	// Many makes n zero values that lie side by side in memory.
 	Many func(n int) []Value
-	// Recorded and ReadRecorded are set in a playback, for the fields that its file has.
-	Recorded     *flat.Shape
-	ReadRecorded func(r *wire.Reader, v Value, base Baseline)
 
 	sample any // a nil *T
 }

@@ -2,7 +2,7 @@ package packgame
 
 import (
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/internal/format/record/sample"
+	"github.com/foretick/foretick/internal/test/scouts"
 	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/keyed"
 	"github.com/foretick/foretick/lab"
@@ -28,7 +28,7 @@ func New(middle Controller, driven bool) *foretick.Game {
 	}}
 	return &foretick.Game{
 		Name:     "packs",
-		Declares: []foretick.Declaration{kind, foretick.Kind[Drifter, foretick.NoInput]{Name: "crumb"}, foretick.Event[sample.Looked]{Name: "looked"}},
+		Declares: []foretick.Declaration{kind, foretick.Kind[Drifter, foretick.NoInput]{Name: "crumb"}, foretick.Event[scouts.Looked]{Name: "looked"}},
 		Join: func(w *foretick.World, p foretick.Player) {
 			foretick.Spawn(w, Pack{Items: []Item{{ID: 1}, {ID: 2}}}, foretick.SpawnOptions{Owner: p.ID, ServerDriven: !driven})
 		},
@@ -72,7 +72,7 @@ func Busy() *foretick.Game {
 				}
 			}
 			foretick.Spawn(s.World, Drifter{X: s.Rand().Float64()}, foretick.SpawnOptions{Owner: s.Owner(), Lifetime: 15})
-			foretick.Emit(s.World, s.Entity(), sample.Looked{})
+			foretick.Emit(s.World, s.Entity(), scouts.Looked{})
 			if s.IsServer() {
 				*foretick.Local[int](s.World)++
 				p.Score = uint32(*foretick.Local[int](s.World))

@@ -1,4 +1,4 @@
-package sample_test
+package playback_test
 
 import (
 	"bytes"
@@ -8,7 +8,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/internal/format/record/sample"
+	"github.com/foretick/foretick/internal/test/scouts"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
 	"github.com/foretick/foretick/wire"
@@ -21,10 +21,10 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func newGame() *foretick.Game { return sample.New([]byte("brisk"), sample.ScoutKind()) }
+func newGame() *foretick.Game { return scouts.New([]byte("brisk"), scouts.ScoutKind()) }
 
 func explore(b *lab.Bot) func() {
-	var in sample.Input
+	var in scouts.Input
 	return func() {
 		if b.Rand.IntN(30) == 0 {
 			in.X, in.Z = wire.NewAxis(b.Rand.Range(-1, 1)), wire.NewAxis(b.Rand.Range(-1, 1))
@@ -32,7 +32,7 @@ func explore(b *lab.Bot) func() {
 		in.Look = b.Rand.IntN(15) == 0
 		err := client.SetInput(b.Client, in)
 		if b.Rand.IntN(200) == 0 {
-			err = client.Send(b.Client, sample.Warp{X: b.Rand.Range(-10, 10)})
+			err = client.Send(b.Client, scouts.Warp{X: b.Rand.Range(-10, 10)})
 		}
 		if err != nil {
 			panic(err)
@@ -61,8 +61,8 @@ func recordSession(t testing.TB, game *foretick.Game, seconds int) session {
 
 	w, hashes := l.Server.World(), map[foretick.Tick]string{}
 	l.OnTick(func() { hashes[w.Tick()] = l.Report().StateHash })
-	must(t, server.On(l.Server, func(e server.Event[sample.Looked]) {
-		if me, ok := foretick.Get[*sample.Scout](w, e.Entity); ok {
+	must(t, server.On(l.Server, func(e server.Event[scouts.Looked]) {
+		if me, ok := foretick.Get[*scouts.Scout](w, e.Entity); ok {
 			me.Position.Z += 0.0104 // off the field's grid
 		}
 	}))
@@ -76,11 +76,23 @@ func recordSession(t testing.TB, game *foretick.Game, seconds int) session {
 			l.Server.Kick(2, "enough")
 		}
 		w.Remove(visitor)
-		visitor = foretick.Spawn(w, sample.Scout{Position: dmath.Vec3{Z: 1.0 / 3}}, foretick.SpawnOptions{})
+		visitor = foretick.Spawn(w, scouts.Scout{Position: dmath.Vec3{Z: 1.0 / 3}}, foretick.SpawnOptions{})
 		must(t, l.Run(time.Second))
 	}
 	must(t, l.Server.Close(""))
 	return session{file.Bytes(), hashes}
+}
+
+// recordIdle records a world that has no players.
+func recordIdle(t testing.TB, game *foretick.Game, length time.Duration) []byte {
+	t.Helper()
+	l, err := lab.New(game, lab.Config{})
+	must(t, err)
+	var file bytes.Buffer
+	must(t, l.Server.Record(&file, ""))
+	must(t, l.Run(length))
+	must(t, l.Server.Close(""))
+	return file.Bytes()
 }
 
 func open(t testing.TB, game *foretick.Game, file []byte) *server.Playback {

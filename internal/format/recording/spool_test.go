@@ -1,4 +1,4 @@
-package record_test
+package recording_test
 
 import (
 	"errors"
@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/foretick/foretick/internal/format/record"
+	"github.com/foretick/foretick/internal/format/recording"
 )
 
 func TestCreateLeavesAnExistingFileAlone(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "game.rec")
-	spool, err := record.Create(path)
+	spool, err := recording.Create(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -21,7 +21,7 @@ func TestCreateLeavesAnExistingFileAlone(t *testing.T) {
 	if err := errors.Join(err, spool.Close()); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := record.Create(path); err == nil || !strings.Contains(err.Error(), "already exists") {
+	if _, err := recording.Create(path); err == nil || !strings.Contains(err.Error(), "already exists") {
 		t.Errorf("creating it again: %v", err)
 	}
 	if kept, err := os.ReadFile(path); string(kept) != "first" {
@@ -31,7 +31,7 @@ func TestCreateLeavesAnExistingFileAlone(t *testing.T) {
 
 func TestSpoolHandsOnWithoutBeingClosed(t *testing.T) {
 	disk, out := io.Pipe()
-	spool := record.NewSpool(out)
+	spool := recording.NewSpool(out)
 	_, errWrite := io.WriteString(spool, "tick")
 	got := make([]byte, 4)
 	_, errRead := io.ReadFull(disk, got)
@@ -42,12 +42,12 @@ func TestSpoolHandsOnWithoutBeingClosed(t *testing.T) {
 
 func TestSpoolGivesUpOnAStuckDisk(t *testing.T) {
 	disk, out := io.Pipe()
-	spool := record.NewSpool(out)
+	spool := recording.NewSpool(out)
 	var err error
 	for block, i := make([]byte, 33<<20), 0; err == nil && i < 6; i++ {
 		_, err = spool.Write(block)
 	}
-	if !errors.Is(err, record.ErrBacklog) {
+	if !errors.Is(err, recording.ErrBacklog) {
 		t.Errorf("writing: %v", err)
 	}
 	full := errors.New("full")

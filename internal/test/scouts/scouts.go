@@ -1,6 +1,6 @@
-// Package sample is the game of the recordings in testdata. It is frozen: any
-// change to its rules would make them useless as a test of compatibility.
-package sample
+// Package scouts is the game of the recordings that package playback keeps. It is frozen:
+// any change to its rules would make them useless as a test of compatibility.
+package scouts
 
 import (
 	"github.com/foretick/foretick"

@@ -1,0 +1,217 @@
+package recording
+
+import (
+	"slices"
+
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/format/flat"
+)
+
+// outcomeCoder writes or reads the outcomes of the ticks between two keyframes. The
+// first is whole. Each of the rest is the rows that have gone, the entities that are
+// new, each row's change, and the events.
+type outcomeCoder struct {
+	*coders
+	rows []*row
+	byID map[sim.EntityID]*row
+	// spare holds the rows of entities that have gone, for their memory.
+	spare []*row
+}
+
+// row is an entity as the last ticks left it.
+type row struct {
+	Entity
+	// older is its state a tick earlier, and header its flattened header.
+	older, header, scratch []float64
+	// next is what a writer has been given for the present tick.
+	next *Entity
+}
+
+// What has changed in a row.
+const (
+	headerChanged = 1 << iota
+	stateChanged
+)
+
+func newOutcomeCoder(c *coders) *outcomeCoder {
+	return &outcomeCoder{coders: c, byID: map[sim.EntityID]*row{}}
+}
+
+// reset makes the next outcome whole.
+func (c *outcomeCoder) reset() {
+	c.spare, c.rows = append(c.spare, c.rows...), c.rows[:0]
+	clear(c.byID)
+}
+
+func (c *outcomeCoder) add(who Identity) *row {
+	r, zero := new(row), c.states[who.Kind].Zero
+	if n := len(c.spare); n > 0 {
+		r, c.spare = c.spare[n-1], c.spare[:n-1]
+	}
+	r.Entity = Entity{Identity: who, State: append(r.State[:0], zero...)}
+	r.older, r.header = append(r.older[:0], zero...), r.header[:0]
+	c.rows, c.byID[who.ID] = append(c.rows, r), r
+	return r
+}
+
+// removeUnless keeps the rows for which a test holds.
+func (c *outcomeCoder) removeUnless(stays func(*row) bool) {
+	c.rows = slices.DeleteFunc(c.rows, func(r *row) bool {
+		if stays(r) {
+			return false
+		}
+		delete(c.byID, r.ID)
+		c.spare = append(c.spare, r)
+		return true
+	})
+}
+
+// advance makes the row's scratch its state. One that is new has not moved yet.
+func (r *row) advance(isNew bool) {
+	r.State, r.older, r.scratch = r.scratch, r.State, r.older
+	if isNew {
+		r.older = append(r.older[:0], r.State...)
+	}
+}
+
+func (c *outcomeCoder) write(to flat.Sink, o *Outcome) {
+	for _, r := range c.rows {
+		r.next = nil
+	}
+	staying := 0
+	for i := range o.Entities {
+		if r := c.byID[o.Entities[i].ID]; r != nil && r.Identity == o.Entities[i].Identity {
+			r.next = &o.Entities[i]
+			staying++
+		}
+	}
+	to.Uint(countColumn, uint64(len(c.rows)-staying))
+	for i, r := range c.rows {
+		if r.next == nil {
+			to.Uint(countColumn, uint64(i))
+		}
+	}
+	c.removeUnless(func(r *row) bool { return r.next != nil })
+	to.Uint(countColumn, uint64(len(o.Entities)-staying))
+	for i := range o.Entities {
+		if e := &o.Entities[i]; c.byID[e.ID] == nil {
+			c.identity.write(to, &e.Identity, nil)
+			c.add(e.Identity).next = e
+		}
+	}
+	for i, r := range c.rows {
+		c.writeRow(to, r, i >= staying)
+	}
+	to.Uint(countColumn, uint64(len(o.Events)))
+	for _, e := range o.Events {
+		to.Uint(countColumn, uint64(e.Type))
+		to.Uint(idColumn, uint64(e.On))
+		writeWhole(to, c.events[e.Type], e.Value)
+	}
+}
+
+func (c *outcomeCoder) writeRow(to flat.Sink, r *row, isNew bool) {
+	var changes uint64
+	if r.next.Header != r.Header {
+		changes |= headerChanged
+	}
+	if !flat.Equal(r.next.State, r.State) {
+		changes |= stateChanged
+	}
+	to.Uint(changedColumn, changes)
+	if changes&headerChanged != 0 {
+		c.header.write(to, &r.next.Header, &r.header)
+	}
+	if changes&stateChanged != 0 {
+		c.states[r.Kind].Write(to, r.next.State, r.State, r.older)
+	}
+	r.Header, r.scratch = r.next.Header, append(r.scratch[:0], r.next.State...)
+	r.advance(isNew)
+}
+
+// read fills in an outcome, which is good until the next call.
+func (c *outcomeCoder) read(from flat.Source, o *Outcome) {
+	readEach(from, countColumn, func() {
+		if at := readIndex(from, countColumn, len(c.rows)); from.Err() == nil {
+			delete(c.byID, c.rows[at].ID)
+		}
+	})
+	c.removeUnless(func(r *row) bool { return c.byID[r.ID] != nil })
+	staying := len(c.rows)
+	readEach(from, countColumn, func() {
+		if who := c.readIdentity(from); c.byID[who.ID] != nil {
+			from.Fail(errRange)
+		} else if from.Err() == nil {
+			c.add(who)
+		}
+	})
+	o.Entities, o.Events = o.Entities[:0], o.Events[:0]
+	for i, r := range c.rows {
+		c.readRow(from, r, i >= staying)
+		o.Entities = append(o.Entities, r.Entity)
+	}
+	readEach(from, countColumn, func() {
+		e := Event{Type: readIndex(from, countColumn, len(c.events)), On: sim.EntityID(from.Uint(idColumn))}
+		if from.Err() == nil {
+			e.Value = readWhole(from, c.events[e.Type])
+			o.Events = append(o.Events, e)
+		}
+	})
+}
+
+func (c *outcomeCoder) readRow(from flat.Source, r *row, isNew bool) {
+	changes := from.Uint(changedColumn)
+	if changes&headerChanged != 0 {
+		r.Header = c.readHeader(from, &r.header)
+	}
+	if changes&stateChanged != 0 {
+		r.scratch = c.states[r.Kind].Read(from, r.scratch[:0], r.State, r.older)
+	} else {
+		r.scratch = append(r.scratch[:0], r.State...)
+	}
+	r.advance(isNew)
+}
+
+// writeKeyframe follows the outcome of the keyframe's tick, which has its states.
+func (c *coders) writeKeyframe(to flat.Sink, k *Keyframe) {
+	to.Bits(bytesColumn, k.Hash, 64)
+	to.Uint(idColumn, uint64(k.LastID))
+	to.Uint(countColumn, uint64(len(k.Roster)))
+	for i := range k.Roster {
+		c.member.write(to, &k.Roster[i], nil)
+	}
+	to.Uint(countColumn, uint64(len(k.Lives)))
+	for i := range k.Lives {
+		life := &k.Lives[i]
+		to.Uint(idColumn, uint64(life.ID))
+		c.sight.write(to, &life.Sight, nil)
+		to.Uint(countColumn, uint64(len(life.Outside)))
+		for _, saved := range life.Outside {
+			to.Uint(countColumn, uint64(len(saved)))
+			for _, b := range saved {
+				to.Bits(bytesColumn, uint64(b), 8)
+			}
+		}
+	}
+}
+
+// readKeyframe is given the last ticks of each entity.
+func (c *coders) readKeyframe(from flat.Source, pasts map[sim.EntityID][]Entity) *Keyframe {
+	k := &Keyframe{Hash: from.Bits(bytesColumn, 64), LastID: sim.EntityID(from.Uint(idColumn))}
+	readEach(from, countColumn, func() { k.Roster = append(k.Roster, c.member.read(from, nil)) })
+	readEach(from, countColumn, func() {
+		life := Life{Past: pasts[sim.EntityID(from.Uint(idColumn))], Sight: c.sight.read(from, nil)}
+		readEach(from, countColumn, func() {
+			var saved []byte
+			readEach(from, countColumn, func() { saved = append(saved, byte(from.Bits(bytesColumn, 8))) })
+			life.Outside = append(life.Outside, saved)
+		})
+		if len(life.Past) == 0 {
+			from.Fail(errRange)
+			return
+		}
+		life.Identity = life.Past[0].Identity
+		k.Lives = append(k.Lives, life)
+	})
+	return k
+}
