@@ -18,6 +18,25 @@ type commands struct {
 	Vet     vetCommand     `cmd:"" help:"Find code that makes a step differ between machines or runs."`
 	Release releaseCommand `cmd:"" help:"Build a game's archives for Linux, Windows and macOS."`
 	Token   tokenCommand   `cmd:"" help:"Mint join tokens, and make their keys."`
+
+	ShowHelp    helpCommand    `cmd:"" name:"help" help:"Explain a command."`
+	ShowVersion versionCommand `cmd:"" name:"version" help:"Print the version."`
+}
+
+type helpCommand struct {
+	Command []string `arg:"" optional:""`
+}
+
+func (c *helpCommand) Run(ctx *kong.Context) error {
+	_, err := ctx.Kong.Parse(append(c.Command, "--help"))
+	return err
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Run(ctx *kong.Context) error {
+	_, err := ctx.Kong.Parse([]string{"--version"})
+	return err
 }
 
 func main() {

@@ -14,23 +14,28 @@ import (
 type tokenCommand struct {
 	Mint   mintCommand   `cmd:"" default:"withargs" help:"Print a token that lets one player join one server once."`
 	Keygen keygenCommand `cmd:"" help:"Write a new Ed25519 key pair."`
+	Serve  loginCommand  `cmd:"" help:"Give join tokens over HTTP, for the ID tokens of an OpenID Connect provider."`
+}
+
+type mintingFlags struct {
+	Key    string `xor:"key" placeholder:"FILE" help:"Ed25519 private key in PEM form. Give this or --secret."`
+	Secret string `xor:"key" placeholder:"FILE" help:"Shared secret of at least 32 bytes, for HS256."`
+	Server string `required:"" placeholder:"NAME" help:"Name of the server to join."`
 }
 
 type mintCommand struct {
-	Key      string        `xor:"key" placeholder:"FILE" help:"Ed25519 private key in PEM form. Give this or --secret."`
-	Secret   string        `xor:"key" placeholder:"FILE" help:"Shared secret of at least 32 bytes, for HS256."`
-	Server   string        `required:"" placeholder:"NAME" help:"Name of the server to join."`
+	Minting  mintingFlags  `embed:""`
 	Player   string        `required:"" placeholder:"ACCOUNT" help:"The player's account."`
 	Name     string        `help:"The name that other players see."`
 	Lifetime time.Duration `default:"1m" help:"How long the token is valid. By default a server allows five minutes."`
 }
 
 func (c *mintCommand) Run(ctx *kong.Context) error {
-	key, err := c.loadKey()
+	key, err := c.Minting.loadKey()
 	if err != nil {
 		return err
 	}
-	grant := token.Grant{Player: token.Identity{Account: c.Player, Name: c.Name}, Server: c.Server, Lifetime: c.Lifetime}
+	grant := token.Grant{Player: token.Identity{Account: c.Player, Name: c.Name}, Server: c.Minting.Server, Lifetime: c.Lifetime}
 	text, err := token.Mint(key, grant, time.Now())
 	if err != nil {
 		return err
@@ -39,7 +44,7 @@ func (c *mintCommand) Run(ctx *kong.Context) error {
 	return err
 }
 
-func (c *mintCommand) loadKey() (token.Key, error) {
+func (c *mintingFlags) loadKey() (token.Key, error) {
 	switch {
 	case c.Secret != "":
 		return token.LoadSecret(c.Secret)
