@@ -6,8 +6,17 @@ import (
 	"github.com/foretick/foretick/internal/engine/sim"
 )
 
-// Hit is something that a query touched: the Entity, which is zero for scenery,
-// the index of its Hitbox, the Distance, and the Point and Normal of the contact.
+// Hit is something that a query touched.
+//
+//	type Hit struct {
+//		// Entity is zero for scenery.
+//		Entity EntityID
+//		// Hitbox indexes the shapes that the entity's kind gave.
+//		Hitbox int
+//		// Distance is measured along a ray or sweep, or from an overlap's centre.
+//		Distance      float64
+//		Point, Normal dmath.Vec3
+//	}
 type Hit = sim.Hit
 
 // Query narrows what a ray, sweep or overlap finds.

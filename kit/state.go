@@ -3,12 +3,6 @@ package kit
 import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/kit/content"
-	"github.com/foretick/foretick/kit/internal/ability"
-	"github.com/foretick/foretick/kit/internal/attribute"
-	"github.com/foretick/foretick/kit/internal/buff"
-	"github.com/foretick/foretick/kit/internal/cooldown"
-	"github.com/foretick/foretick/kit/internal/item"
-	"github.com/foretick/foretick/kit/internal/resource"
 	"github.com/foretick/foretick/kit/movement"
 	"github.com/foretick/foretick/kit/region"
 )
@@ -112,52 +106,3 @@ type StateHolder interface{ KitState() *State }
 func (s *State) KitState() *State { return s }
 
 func (in *Input) kitInput() *Input { return in }
-
-// Attribute is the index of an Attribute with its final Value and, for the owner,
-// its Base.
-type Attribute = attribute.Attribute
-
-// LedgerEntry is one bonus: its Source, its Line within that source, the index of
-// its Attribute, and its Amount.
-type LedgerEntry = attribute.Entry
-
-// Source is what gives a bonus: its Kind, and an ID within that kind.
-type Source = attribute.Source
-
-// SourceKind says what the ID of a [Source] is.
-type SourceKind = attribute.Kind
-
-// The kinds of source.
-const (
-	FromItem     = attribute.Item       // the item's ID
-	FromBuff     = attribute.Buff       // the buff's index
-	FromRegion   = attribute.Region     // one for each region
-	FromGame     = attribute.Difficulty // the key given to [Character.SetBonus]
-	FromCreature = attribute.Creature   // the bonuses in a creature's definition
-)
-
-// Pool is a resource as its owner knows it: the Current value, the Max, and the
-// tick on which regeneration is Due. Health, mana and stamina come first, and
-// then the game's own by ascending index.
-type Pool = resource.Pool
-
-// Gauge is a resource as others see it: Current and Max, in whole units.
-type Gauge = resource.Gauge
-
-// Buff is the index of a Buff with its Stacks and the tick on which one Expires.
-// The owner also knows its Shield, Ramp and Caster, and when its pulse is Due.
-type Buff = buff.Buff
-
-// Cooldown is the index that it is Of, with its Start and Length.
-type Cooldown = cooldown.Cooldown
-
-// Belongings holds the Equipment, by the number of its slot, and for the owner the
-// Inventory, by place, and its Capacity.
-type Belongings = item.Belongings
-
-// Item is the index of an Item with its Place and Seed and, for the owner, its ID
-// and Count. Its method Roll(*content.Item, line int) gives the amount of a line.
-type Item = item.Item
-
-// Known is the index of an Ability with those of its Modules.
-type Known = ability.Known
