@@ -3,12 +3,12 @@ package host
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,7 +23,7 @@ import (
 const readerEvery = 20
 
 type botsCommand struct {
-	Server    string        `default:"http://127.0.0.1:8080" help:"The URL that the server printed."`
+	Server    string        `default:"http://127.0.0.1:8080" help:"The URL that the server printed, or those of several nodes of a realm, with commas between."`
 	World     string        `placeholder:"NAME" help:"The world to join. The default is the server's first."`
 	Count     int           `default:"8" help:"How many bots play."`
 	Seconds   float64       `default:"10" help:"How long to measure, after the warm-up. With 0 they play until interrupted."`
@@ -94,6 +94,7 @@ func (c *botsCommand) dialer(p *program, script Script) (func(context.Context, i
 	if err != nil {
 		return nil, err
 	}
+	servers := strings.Split(c.Server, ",")
 	network := native.Config{World: c.World, Transports: []native.Transport{c.transport()}}
 	if network.TLS, err = trust(c.CA); err != nil {
 		return nil, fmt.Errorf("--ca: %w", err)
@@ -110,6 +111,7 @@ func (c *botsCommand) dialer(p *program, script Script) (func(context.Context, i
 	return func(ctx context.Context, index int) (_ *bot, err error) {
 		config := shared
 		config.Name, config.Skim = botName(index), c.Skim && index%readerEvery != 0
+		config.Guest = botAccount(index)
 		if config.Token, err = tokenFor(index); err != nil {
 			return nil, err
 		}
@@ -120,10 +122,15 @@ func (c *botsCommand) dialer(p *program, script Script) (func(context.Context, i
 		}
 		network, link := network, c.Link.link(index)
 		network.Conditions = native.Conditions{RTT: link.RTT, Jitter: link.Jitter, Loss: link.Loss}
-		b.conn, err = native.Dial(ctx, c.Server, b.Client, network)
+		first := index % len(servers)
+		network.Entrances = slices.Concat(servers[first+1:], servers[:first])
+		b.conn, err = native.Dial(ctx, servers[first], b.Client, network)
 		return b, err
 	}, nil
 }
+
+// botAccount is the same on each run, so that a realm gives a bot its character back.
+func botAccount(index int) string { return fmt.Sprint("bot-", index+1) }
 
 func botName(index int) string { return fmt.Sprint("Bot ", index+1) }
 
@@ -147,7 +154,7 @@ func (c *botsCommand) tokens() (func(index int) (string, error), error) {
 	}
 	key, err := loadTokenKey(c.TokenKey, c.TokenSecret)
 	return func(index int) (string, error) {
-		player := token.Identity{Account: "bot-" + rand.Text(), Name: botName(index)}
+		player := token.Identity{Account: botAccount(index), Name: botName(index)}
 		return token.Mint(key, token.Grant{Player: player, Server: c.ServerName}, time.Now())
 	}, err
 }

@@ -29,11 +29,12 @@ type listenFlags struct {
 	WTPublic  string `name:"wt-public" placeholder:"ADDR" help:"The WebTransport address that clients are told to use."`
 	Admin     string `placeholder:"ADDR" help:"Serve metrics and profiles here. Without it they are served only if the HTTP address is loopback."`
 
-	TLSCert string         `and:"tls" placeholder:"FILE" help:"Certificate chain for HTTPS and WebTransport, reloaded when it changes."`
-	TLSKey  string         `and:"tls" placeholder:"FILE" help:"The certificate's key."`
-	Origins []string       `placeholder:"URL" help:"Other sites whose pages may connect, such as https://example.com."`
-	Proxies []netip.Prefix `placeholder:"CIDR" help:"Reverse proxies, besides loopback, whose X-Forwarded-For is believed."`
-	NoPage  bool           `help:"Do not build or serve the browser client."`
+	TLSCert   string         `and:"tls" placeholder:"FILE" help:"Certificate chain for HTTPS and WebTransport, reloaded when it changes."`
+	TLSKey    string         `and:"tls" placeholder:"FILE" help:"The certificate's key."`
+	Origins   []string       `placeholder:"URL" help:"Other sites whose pages may connect, such as https://example.com."`
+	Proxies   []netip.Prefix `placeholder:"CIDR" help:"Reverse proxies, besides loopback, whose X-Forwarded-For is believed."`
+	AssetsURL string         `placeholder:"URL" help:"A CDN in front of this server, from which clients fetch the game's assets."`
+	NoPage    bool           `help:"Do not build or serve the browser client."`
 }
 
 // front holds a process's sockets, which all its worlds share.
@@ -55,7 +56,7 @@ type front struct {
 // listen opens every socket, or none.
 func listen(flags *listenFlags, limits transport.Limits, log *slog.Logger) (*front, error) {
 	f := &front{flags: flags, log: log}
-	err := cmp.Or(checkPublic("--udp-public", flags.UDPPublic), checkPublic("--wt-public", flags.WTPublic), f.loadCertificate())
+	err := cmp.Or(checkPublic("--udp-public", flags.UDPPublic), checkPublic("--wt-public", flags.WTPublic), checkAssetsURL(flags.AssetsURL), f.loadCertificate())
 	if err == nil {
 		err = f.open(limits)
 	}

@@ -15,7 +15,7 @@ type limitFlags struct {
 	Grace      time.Duration `placeholder:"30s" help:"How long a dropped player waits for its client. A negative time is none."`
 	Timeout    time.Duration `placeholder:"10s" help:"How long a client may be silent."`
 
-	JoinTimeout time.Duration `placeholder:"5m" help:"How long a client may take to download the game's assets."`
+	JoinTimeout time.Duration `placeholder:"5m" help:"How long a joining client may make no progress with the game's assets."`
 	MaxMessage  int           `placeholder:"65536" help:"Bytes in one message from a client."`
 	MaxQueued   int           `placeholder:"4194304" help:"Bytes of reliable data that may wait for one client."`
 

@@ -10,6 +10,7 @@ import (
 	"net/http/pprof"
 	"net/netip"
 	"strconv"
+	"strings"
 
 	"github.com/foretick/foretick/host/internal/join"
 )
@@ -18,6 +19,7 @@ import (
 // server starts to stop.
 func (s *site) route(ctx context.Context) {
 	s.routes.HandleFunc("GET /join", s.serveJoin)
+	s.routes.HandleFunc("GET "+assetsPath+"{hash}", serveAsset)
 	s.routes.HandleFunc("GET /ws/", s.serveWebSocket)
 	s.routeHealth(ctx, s.routes)
 
@@ -118,7 +120,7 @@ func (s *site) find(name string) *world {
 func (s *site) offer(w *world, r *http.Request) (join.Offer, error) {
 	f := s.front
 	offer := join.Offer{Version: join.Version, Game: w.game, World: w.name, Guests: s.invites(s.asker(r)), WebSocket: "/ws/" + w.name}
-	offer.Playback = s.playback
+	offer.Playback, offer.Assets = s.playback, strings.TrimSuffix(f.flags.AssetsURL, "/")+assetsPath
 	if f.udp != nil {
 		key := f.udp.PublicKey()
 		offer.UDP = &join.UDP{Address: cmp.Or(f.flags.UDPPublic, reachable(f.udp.Addr(), hostOf(r))), Key: key[:]}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -61,6 +62,7 @@ type bot struct {
 	due   time.Time
 
 	joined, resuming, gone bool
+	travels                uint64
 	base                   client.Stats // at the start of the measurement
 }
 
@@ -149,6 +151,7 @@ func (s *swarm) frame(b *bot, now time.Time) error {
 			b.joined = true
 			s.joined++
 		}
+		s.tally.noteTravel(b)
 		if b.play != nil {
 			b.play()
 		}
@@ -211,6 +214,10 @@ type botsReport struct {
 	UpBytesPerClientSecond   float64 `json:"up_bytes_per_client_s"`
 	MeanVisible              float64 `json:"mean_visible"`
 	RoundTripMillis          float64 `json:"round_trip_ms"`
+	// The rest are left out unless a bot has travelled.
+	Travels           int     `json:"travels,omitempty"`
+	TravelPauseMedian float64 `json:"travel_pause_ms_p50,omitempty"`
+	TravelPause99     float64 `json:"travel_pause_ms_p99,omitempty"`
 }
 
 // swarmTally holds the counts of a measurement.
@@ -220,6 +227,16 @@ type swarmTally struct {
 
 	frames, visible int
 	roundTrip       time.Duration
+	// pauses holds the milliseconds without control of each travel.
+	pauses []float64
+}
+
+// noteTravel counts a travel that a bot has just finished.
+func (t *swarmTally) noteTravel(b *bot) {
+	if s := b.Client.Stats(); s.Travels > b.travels {
+		b.travels = s.Travels
+		t.pauses = append(t.pauses, 1000*s.TravelPause.Seconds())
+	}
 }
 
 func (t *swarmTally) sample(s client.Stats) {
@@ -245,6 +262,11 @@ func (s *swarm) report() botsReport {
 	frames := float64(max(t.frames, 1))
 	r.MeanVisible, r.RoundTripMillis = float64(t.visible)/frames, 1000*t.roundTrip.Seconds()/frames
 	clientSeconds := float64(s.size) * max(r.Seconds, beat.Seconds())
+	r.Travels = len(t.pauses)
+	if r.Travels > 0 {
+		slices.Sort(t.pauses)
+		r.TravelPauseMedian, r.TravelPause99 = t.pauses[r.Travels/2], t.pauses[r.Travels*99/100]
+	}
 	for _, b := range s.bots {
 		stats := b.Client.Stats()
 		r.ClientTicks += stats.Ticks - b.base.Ticks

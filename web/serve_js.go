@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strings"
 	"syscall/js"
 	"time"
 	"unsafe"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/bridge"
+	"github.com/foretick/foretick/internal/engine/journey"
 )
 
 // serve is the Go end of src/wasm.ts.
@@ -44,10 +46,18 @@ type method func(args []js.Value) error
 func (s *shared) methods(b *bridge.Bridge) map[string]method {
 	return map[string]method{
 		"reserve": func(a []js.Value) error { return s.reserve(a[0].Int()) },
-		"start":   func(a []js.Value) error { return s.replyNumbers(b.Start(a[0].String())) },
-		"connect": func(a []js.Value) error { return b.Connect(millis(a[0]), a[1].String(), s.send) },
-		"update":  func(a []js.Value) error { return s.replyNumbers(b.Update(millis(a[0]), a[1].Bool()), nil) },
-		"send":    func(a []js.Value) error { return b.Send(a[0].Int(), s.numbers()) },
+		"start":   func(a []js.Value) error { return s.replyNumbers(b.Start(a[0].String(), a[1].String(), a[2].String())) },
+		"join": sure(func(a []js.Value) {
+			b.Join(journey.Config{
+				Entrances: strings.Fields(a[0].String()), World: a[1].String(), Transports: strings.Fields(a[2].String()),
+				FallbackAfter: millis(a[3]), Grace: millis(a[4]), Persist: true,
+			}, s.bytes(), s.send)
+		}),
+		"opened":   func(a []js.Value) error { return b.Opened(a[0].Int(), a[1].String(), a[2].Bool()) },
+		"fetched":  func(a []js.Value) error { return b.Fetched(a[0].Int(), s.bytes()) },
+		"bookmark": func([]js.Value) error { return s.reply(b.Journey().Bookmark(), nil) },
+		"update":   func(a []js.Value) error { return s.replyNumbers(b.Update(millis(a[0]), a[1].Bool()), nil) },
+		"send":     func(a []js.Value) error { return b.Send(a[0].Int(), s.numbers()) },
 		"call": func(a []js.Value) error {
 			return s.reply(b.Call(a[0].String(), bridge.Form(a[1].String()), bridge.Form(a[2].String()), s.bytes()))
 		},
@@ -55,10 +65,12 @@ func (s *shared) methods(b *bridge.Bridge) map[string]method {
 		"setPolicy": func(a []js.Value) error {
 			return b.Client().SetPolicy(entityID(a[0]), foretick.Policy(a[1].Int()))
 		},
-		"receive":       sure(func(a []js.Value) { b.Client().Receive(millis(a[0]), s.bytes()) }),
-		"lost":          sure(func(a []js.Value) { b.Lost(a[0].String()) }),
-		"close":         sure(func([]js.Value) { b.Client().Close() }),
-		"rest":          sure(func([]js.Value) { b.Rest() }),
+		"receive":       sure(func(a []js.Value) { b.Receive(a[0].Int(), millis(a[1]), s.bytes()) }),
+		"failed":        sure(func(a []js.Value) { b.Failed(a[0].Int(), journey.Failure(a[1].Int()), a[2].String()) }),
+		"fetchEnded":    sure(func(a []js.Value) { b.FetchEnded(a[0].Int()) }),
+		"suspend":       sure(func([]js.Value) { b.Journey().Suspend() }),
+		"close":         sure(func([]js.Value) { b.Journey().Close() }),
+		"setHidden":     sure(func(a []js.Value) { b.SetHidden(a[0].Bool()) }),
 		"collect":       sure(func([]js.Value) { runtime.GC() }),
 		"setPredicting": sure(func(a []js.Value) { b.Client().SetPredicting(a[0].Bool()) }),
 		"setExplaining": sure(func(a []js.Value) { b.SetExplaining(a[0].Bool()) }),
@@ -110,7 +122,9 @@ func (s *shared) replyNumbers(result []float64, err error) error {
 	return s.reply(bridge.Bytes(result), err)
 }
 
-func (s *shared) send(datagram []byte) { s.page.Call("send", address(datagram), len(datagram)) }
+func (s *shared) send(line int, datagram []byte) {
+	s.page.Call("send", line, address(datagram), len(datagram))
+}
 
 // address is good while its owner keeps data, since Go never moves the heap.
 func address(data []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(data))) }

@@ -1,7 +1,6 @@
 package native
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -15,99 +14,77 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/host/internal/join"
+	"github.com/foretick/foretick/internal/engine/journey"
 	"github.com/foretick/foretick/transport"
 	"github.com/foretick/foretick/transport/udp"
 	"github.com/foretick/foretick/transport/websocket"
 	"github.com/foretick/foretick/transport/webtransport"
 )
 
-const (
-	// fallbackAfter is how long a transport is tried when another is left.
-	fallbackAfter = 3 * time.Second
-	offerTimeout  = 10 * time.Second
-	maxOffer      = 16 << 10
-)
+const maxOffer = 16 << 10
 
 var errNotOffered = errors.New("the server does not offer it")
 
-// dialer opens sockets to one world.
+// dialer opens sockets.
 type dialer struct {
-	join       *url.URL
-	transports []Transport
 	tls        *tls.Config
+	conditions Conditions
+	// secure means that the client began on HTTPS, and so follows no route that leaves it.
+	secure bool
 }
 
-func newDialer(address string, config Config) (dialer, error) {
-	d := dialer{transports: slices.Clone(config.Transports), tls: config.TLS}
-	if len(d.transports) == 0 {
-		d.transports = []Transport{UDP, WebSocket}
-	}
-	for _, t := range d.transports {
-		if t != UDP && t != WebSocket && t != WebTransport {
-			return d, fmt.Errorf("there is no transport %q; choose from udp, websocket and webtransport", t)
-		}
-	}
+func parseServer(address string) (*url.URL, error) {
 	base, err := url.Parse(address)
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
-		return d, fmt.Errorf("a server's URL looks like http://127.0.0.1:8080, not %q", address)
+		return nil, fmt.Errorf("a server's URL looks like http://127.0.0.1:8080, not %q", address)
 	}
-	d.join = base.JoinPath("join")
-	d.join.RawQuery, d.join.Fragment = "", ""
-	if world := cmp.Or(config.World, base.Query().Get("world")); world != "" {
-		d.join.RawQuery = url.Values{"world": {world}}.Encode()
-	}
-	return d, nil
-}
-
-// persist dials, after a pause, until that works or ctx ends.
-func (d *dialer) persist(ctx context.Context, pause time.Duration) socket {
-	for ; ; pause = min(2*pause+retryPause, 8*retryPause) {
-		select {
-		case <-ctx.Done():
-			return socket{}
-		case <-time.After(pause):
-		}
-		if s, err := d.dial(ctx); err == nil {
-			return s
-		}
-	}
+	return base, nil
 }
 
 // dial asks the way each time, since keys and ports change when a server restarts.
-func (d *dialer) dial(ctx context.Context) (socket, error) {
-	offer, err := d.fetchOffer(ctx)
+func (d dialer) dial(ctx context.Context, line *journey.Line) outcome {
+	base, err := parseServer(line.URL)
+	if err == nil && d.secure && base.Scheme != "https" {
+		err = fmt.Errorf("%s does not use HTTPS", base)
+	}
 	if err != nil {
-		return socket{}, err
+		return outcome{err: err, failure: journey.Refused}
 	}
-	var failures error
-	for i, kind := range d.transports {
-		patience := fallbackAfter
-		if i == len(d.transports)-1 {
-			patience = offerTimeout
-		}
-		attempt, cancel := context.WithTimeout(ctx, patience)
-		c, err := d.open(attempt, kind, offer)
-		cancel()
-		switch {
-		case err == nil:
-			return socket{c, kind}, nil
-		case failures == nil:
-			failures = fmt.Errorf("cannot connect over %s: %w", kind, err)
-		default:
-			failures = fmt.Errorf("%w; nor over %s: %w", failures, kind, err)
-		}
+	address := base.JoinPath("join")
+	address.RawQuery, address.Fragment = "", ""
+	if line.World != "" {
+		address.RawQuery = url.Values{"world": {line.World}}.Encode()
 	}
-	return socket{}, failures
+	offer, err := d.fetchOffer(ctx, address, line.AskWithin)
+	if err != nil {
+		return outcome{err: err, failure: journey.Unreachable}
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, line.OpenWithin)
+	defer cancel()
+	conn, err := d.open(ctx, Transport(line.Transport), offer, address)
+	if err != nil {
+		return outcome{err: err, failure: journey.TransportFailed}
+	}
+	opened := outcome{conn: d.conditions.apply(conn)}
+	if offer.Assets != "" {
+		opened.assets, _ = address.Parse(offer.Assets) // without it they come over the connection
+	}
+	return opened
 }
 
-func (d *dialer) fetchOffer(ctx context.Context) (offer join.Offer, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, d.join.String(), nil)
+func (d dialer) http() *http.Transport {
+	return &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: d.tls.Clone(), DisableKeepAlives: true}
+}
+
+func (d dialer) fetchOffer(ctx context.Context, address *url.URL, patience time.Duration) (offer join.Offer, err error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
 		return offer, err
 	}
 	web := http.Client{
-		Timeout:   offerTimeout,
-		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: d.tls.Clone(), DisableKeepAlives: true},
+		Timeout:   patience,
+		Transport: d.http(),
 		// A redirect could lead from HTTPS to a key that anybody may have written.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
@@ -117,13 +94,13 @@ func (d *dialer) fetchOffer(ctx context.Context) (offer join.Offer, err error) {
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxOffer))
 	if err = errors.Join(err, response.Body.Close()); err != nil {
-		return offer, fmt.Errorf("%s: %w", d.join, err)
+		return offer, fmt.Errorf("%s: %w", address, err)
 	}
 	if response.StatusCode != http.StatusOK {
-		return offer, fmt.Errorf("%s answered %d: %.100q", d.join, response.StatusCode, strings.TrimSpace(string(body)))
+		return offer, fmt.Errorf("%s answered %d: %.100q", address, response.StatusCode, strings.TrimSpace(string(body)))
 	}
 	if offer, err = parseOffer(body); err != nil {
-		return offer, fmt.Errorf("%s: %w", d.join, err)
+		return offer, fmt.Errorf("%s: %w", address, err)
 	}
 	return offer, nil
 }
@@ -145,12 +122,12 @@ func parseOffer(text []byte) (offer join.Offer, err error) {
 	return offer, nil
 }
 
-func (d *dialer) open(ctx context.Context, kind Transport, offer join.Offer) (transport.Client, error) {
+func (d dialer) open(ctx context.Context, kind Transport, offer join.Offer, address *url.URL) (transport.Client, error) {
 	switch {
 	case kind == UDP && offer.UDP != nil:
 		return udp.Dial(ctx, offer.UDP.Address, udp.PublicKey(offer.UDP.Key), offer.World)
 	case kind == WebSocket && offer.WebSocket != "":
-		target, err := d.join.Parse(offer.WebSocket)
+		target, err := address.Parse(offer.WebSocket)
 		if err != nil {
 			return nil, err
 		}

@@ -7,11 +7,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/transport/udp"
 	"github.com/foretick/foretick/transport/webtransport"
 )
 
 func TestABrokenServerGetsAClearError(t *testing.T) {
+	c, err := client.New(testgame.New(testgame.WalkerKind()), client.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
 	for answer, want := range map[string]string{
 		"<html>":                             "not that of a Foretick server",
 		strings.Repeat(" ", maxOffer) + "{}": "not that of a Foretick server",
@@ -22,7 +28,7 @@ func TestABrokenServerGetsAClearError(t *testing.T) {
 		`{"version":1,"webtransport":{"hashes":["AAAA"]}}`: "wrong length",
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, answer) }))
-		if _, err := Dial(t.Context(), server.URL, nil, Config{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Dial(t.Context(), server.URL, c, Config{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q gave %v, want %q", answer, err, want)
 		}
 		server.Close()

@@ -5,7 +5,8 @@
 // touches the client between those calls, so it needs no lock.
 //
 // When the connection drops, a Conn dials again by itself, on any transport that it
-// may use, and the client gets its player back.
+// may use, and the client gets its player back. It follows the server to other worlds,
+// and fetches the assets that the client lacks over HTTP.
 package native
 
 import (
@@ -13,10 +14,12 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/foretick/foretick/client"
-	"github.com/foretick/foretick/transport"
+	"github.com/foretick/foretick/internal/engine/journey"
 )
 
 // Transport is a way to reach a server.
@@ -36,173 +39,121 @@ type Config struct {
 	// Transports are tried in order, for 3 s each but the last [UDP, WebSocket].
 	Transports []Transport
 	// Grace is how long to try to resume [30 s, as on the server]. A negative one
-	// is none.
+	// is none. In a realm it is at least 90 s.
 	Grace time.Duration
 	// TLS is for a server whose certificate the system does not trust.
 	TLS *tls.Config
+	// Entrances are the URLs of other servers of the same realm, to try if the first does not answer.
+	Entrances []string
+	// AssetCache is the folder that keeps up to 1 GB of downloaded assets, or [NoCache]
+	// [foretick/assets in the user's cache folder].
+	AssetCache string
 	// Conditions make the network worse than it is [no worse].
 	Conditions Conditions
 }
 
-// retryPause is the time between two attempts to resume.
-const retryPause = 250 * time.Millisecond
+// fallbackAfter is how long a transport is tried when another is left.
+const fallbackAfter = 3 * time.Second
 
-// Conn drives a client with the real clock and a socket. Like the client, it belongs
+// Conn drives a client with the real clock and sockets. Like the client, it belongs
 // to one goroutine.
 type Conn struct {
-	client     *client.Client
-	dialer     dialer
-	grace      time.Duration
-	conditions Conditions
-	epoch      time.Time
-	// poll is a context that has ended, with which Receive never waits.
-	poll context.Context
-
-	socket socket // the zero value while there is none
-	err    error
-
-	// dropped is why it is resuming, until the client plays again or giveUp comes.
-	dropped *client.Disconnect
-	giveUp  time.Time
-	// redialled yields a new socket, or none if the time ran out. It is nil unless
-	// a goroutine is dialling.
-	redialled  chan socket
-	stopRedial context.CancelFunc
-}
-
-// socket is an open connection of some transport.
-type socket struct {
-	transport.Client
-	kind Transport
+	journey *journey.Journey
+	network *network
 }
 
 // Dial reaches the server at a URL such as "https://play.example.com", and has the
 // client ask to join. The server's answer comes through [Conn.Update]. Only the
 // dialling is bound to ctx.
 func Dial(ctx context.Context, url string, c *client.Client, config Config) (*Conn, error) {
+	plan, err := config.journey(url)
+	if err != nil {
+		return nil, err
+	}
 	if err := config.Conditions.check(); err != nil {
 		return nil, err
 	}
-	d, err := newDialer(url, config)
-	if err != nil {
-		return nil, err
+	n := newNetwork(dialer{config.TLS, config.Conditions, strings.HasPrefix(url, "https:")}, newAssetCache(config.AssetCache))
+	conn := &Conn{journey.New(c, plan, n), n}
+	for conn.Update() == nil {
+		if conn.journey.Line() != nil {
+			return conn, nil
+		}
+		if len(n.sockets) == 0 {
+			continue // the next entrance is dialled at once
+		}
+		select {
+		case <-n.dialled:
+		case <-ctx.Done():
+			return nil, errors.Join(fmt.Errorf("cannot reach the server: %w", ctx.Err()), conn.Close())
+		}
 	}
-	s, err := d.dial(ctx)
-	if err != nil {
-		return nil, err
-	}
-	poll, cancel := context.WithCancel(context.Background())
-	cancel()
-	conn := &Conn{client: c, dialer: d, grace: cmp.Or(config.Grace, 30*time.Second), epoch: time.Now(), poll: poll}
-	conn.conditions = config.Conditions
-	conn.connect(s)
-	return conn, nil
+	n.closing.Wait()
+	return nil, &dialError{conn.Update(), n.lastFailure}
 }
 
-func (c *Conn) connect(s socket) {
-	s.Client = c.conditions.apply(s.Client)
-	c.socket = s
-	c.client.Connect(time.Since(c.epoch), func(datagram []byte) {
-		_ = s.Send(datagram) // Receive reports a socket that has failed
-	})
+// dialError says why no connection opened, and wraps the last cause.
+type dialError struct{ end, cause error }
+
+func (e *dialError) Unwrap() error { return e.cause }
+
+func (e *dialError) Error() string {
+	if disconnect, ok := errors.AsType[*client.Disconnect](e.end); ok {
+		return disconnect.Message
+	}
+	return e.end.Error()
+}
+
+func (c Config) journey(address string) (journey.Config, error) {
+	plan := journey.Config{World: c.World, FallbackAfter: fallbackAfter, Grace: c.Grace}
+	for _, t := range c.Transports {
+		if t != UDP && t != WebSocket && t != WebTransport {
+			return plan, fmt.Errorf("there is no transport %q; choose from udp, websocket and webtransport", t)
+		}
+		plan.Transports = append(plan.Transports, string(t))
+	}
+	if len(plan.Transports) == 0 {
+		plan.Transports = []string{string(UDP), string(WebSocket)}
+	}
+	plan.Entrances = append([]string{address}, c.Entrances...)
+	for _, entrance := range plan.Entrances {
+		base, err := parseServer(entrance)
+		if err != nil {
+			return plan, err
+		}
+		plan.World = cmp.Or(plan.World, base.Query().Get("world"))
+	}
+	return plan, nil
 }
 
 // Update hands the client what has arrived, and updates it. It never waits. An
 // error is final: a [*client.Disconnect] that could not be resumed from, or a fault
 // in the rules.
 func (c *Conn) Update() error {
-	if c.err != nil || c.redialled != nil && !c.takeRedialled() {
-		return c.err
-	}
-	c.receive()
-	err := c.client.Update(time.Since(c.epoch))
-	if disconnect, ok := errors.AsType[*client.Disconnect](err); ok && disconnect.Resumable() && c.grace > 0 {
-		c.resume(disconnect)
-		return nil
-	}
-	if err != nil || c.client.Status() == client.Synchronised {
-		c.dropped = nil
-	}
-	c.err = err
-	return err
-}
-
-func (c *Conn) receive() {
-	for {
-		datagram, err := c.socket.Receive(c.poll)
-		if err != nil {
-			if !errors.Is(err, context.Canceled) {
-				c.client.Lost(err)
-			}
-			return
-		}
-		c.client.Receive(datagram.At.Sub(c.epoch), datagram.Data)
-	}
-}
-
-// resume starts to dial again in the background.
-func (c *Conn) resume(cause *client.Disconnect) {
-	pause := retryPause
-	if c.dropped == nil {
-		c.dropped, c.giveUp, pause = cause, time.Now().Add(c.grace), 0
-	}
-	ctx, cancel := context.WithDeadline(context.Background(), c.giveUp)
-	old, result := c.socket, make(chan socket, 1)
-	c.socket, c.redialled, c.stopRedial = socket{}, result, cancel
-	go func() {
-		defer cancel()
-		_ = old.Close() // it has failed already
-		result <- c.dialer.persist(ctx, pause)
-	}()
-}
-
-// takeRedialled reports whether there is a socket again.
-func (c *Conn) takeRedialled() bool {
-	select {
-	case s := <-c.redialled:
-		c.redialled = nil
-		if s.Client == nil {
-			c.err, c.dropped = c.dropped, nil
-			return false
-		}
-		c.connect(s)
-		return true
-	default:
-		return false
-	}
+	c.network.deliver()
+	return c.journey.Update(time.Since(c.network.epoch))
 }
 
 // Next returns the latest time for the next call of Update, for a loop that has no
 // frame rate of its own.
-func (c *Conn) Next() time.Time {
-	if c.socket.Client == nil {
-		return time.Now().Add(retryPause / 10)
-	}
-	return c.epoch.Add(c.client.Next())
-}
+func (c *Conn) Next() time.Time { return c.network.epoch.Add(c.journey.Next()) }
 
 // Transport returns the one in use, or nothing between two connections.
-func (c *Conn) Transport() Transport { return c.socket.kind }
+func (c *Conn) Transport() Transport {
+	if line := c.journey.Line(); line != nil {
+		return Transport(line.Transport)
+	}
+	return ""
+}
 
 // Resuming returns why the connection dropped, until the client plays again. It is
 // otherwise nil.
-func (c *Conn) Resuming() *client.Disconnect { return c.dropped }
+func (c *Conn) Resuming() *client.Disconnect { return c.journey.Resuming() }
 
-// Close leaves the game for good, and frees the socket. It is needed after an
+// Close leaves the game for good, and frees the sockets. It is needed after an
 // error too.
 func (c *Conn) Close() error {
-	c.client.Close()
-	if c.redialled != nil {
-		c.stopRedial()
-		c.socket, c.redialled = <-c.redialled, nil
-	}
-	if c.err == nil {
-		c.err = &client.Disconnect{Reason: client.ReasonLeft, Message: "the client was closed"}
-	}
-	s := c.socket
-	c.socket, c.dropped = socket{}, nil
-	if s.Client == nil {
-		return nil
-	}
-	return s.Close()
+	c.journey.Close()
+	c.network.closing.Wait()
+	return nil
 }

@@ -7,16 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/internal/engine/journey"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/engine/untyped"
 )
 
 // Version changes with the layouts here, which web/src/report.ts reads.
-const Version = 1
+const Version = 2
 
 // Extras is the game's own Go code.
 type Extras struct {
@@ -25,7 +25,7 @@ type Extras struct {
 	Funcs     []Func
 }
 
-// Bridge is one client as its front end sees it. Start comes before all else.
+// Bridge is one client as its front end sees it. Start comes first, and then Join.
 type Bridge struct {
 	game   *foretick.Game
 	extras Extras
@@ -34,6 +34,10 @@ type Bridge struct {
 	client  *client.Client
 	untyped untyped.Client
 	inputs  []input
+
+	journey     *journey.Journey
+	network     network
+	whereabouts whereabouts
 
 	// explain is the game's own listener, if it has one.
 	explain func(client.Explanation)
@@ -57,16 +61,23 @@ func New(game *foretick.Game, extras Extras) *Bridge {
 }
 
 // Start makes the client, and returns the names that reports refer to by index.
-func (b *Bridge) Start(name string) ([]float64, error) {
+func (b *Bridge) Start(name, payload, guest string) ([]float64, error) {
 	rules, err := b.game.Check()
 	if err != nil {
 		return nil, err
 	}
 	b.rules = (*sim.Rules)(rules).Definition()
 
-	config := client.Config{Name: name}
+	config := client.Config{Name: name, Payload: payload, Guest: guest}
 	for _, configure := range b.extras.Configure {
 		configure(&config)
+	}
+	onTravel := config.OnTravel
+	config.OnTravel = func(t client.Travel) {
+		b.noteTravel(t)
+		if onTravel != nil {
+			onTravel(t)
+		}
 	}
 	if b.client, err = client.New(b.game, config); err != nil {
 		return nil, err
@@ -85,20 +96,6 @@ func (b *Bridge) Start(name string) ([]float64, error) {
 
 // Client returns the client, or nil before Start.
 func (b *Bridge) Client() *client.Client { return b.client }
-
-// Connect joins or resumes over a new connection.
-func (b *Bridge) Connect(now time.Duration, token string, send func([]byte)) error {
-	if token != "" {
-		if err := b.client.SetToken(token); err != nil {
-			return err
-		}
-	}
-	b.client.Connect(now, send)
-	return nil
-}
-
-// Lost tells the client why its transport failed.
-func (b *Bridge) Lost(cause string) { b.client.Lost(errors.New(cause)) }
 
 // SetExplaining says whether reports explain corrections.
 func (b *Bridge) SetExplaining(on bool) {
@@ -137,6 +134,15 @@ func (b *Bridge) inputFor(kind *sim.Kind, id foretick.EntityID) input {
 func (b *Bridge) forgetInputs() {
 	if w := b.client.World(); w != nil {
 		b.inputs = slices.DeleteFunc(b.inputs, func(in input) bool { return in.id != 0 && !w.Exists(in.id) })
+	}
+}
+
+// SetHidden says whether the player is looking away. The inputs then rest, and the client
+// does not give up connecting.
+func (b *Bridge) SetHidden(hidden bool) {
+	b.journey.SetPatient(hidden)
+	if hidden {
+		b.Rest()
 	}
 }
 

@@ -13,13 +13,14 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/internal/bridge"
 	"github.com/foretick/foretick/internal/bridge/fixture"
+	"github.com/foretick/foretick/internal/engine/journey"
 	"github.com/foretick/foretick/server"
 )
 
 // The tags of sections, and the numbers before the first.
 const (
 	ended, roster, event, message, explanation, entity = 0, 1, 2, 3, 4, 5
-	header                                             = 2 + 23
+	header                                             = 4 + 23
 )
 
 // rig is a bridge on a perfect link to a server.
@@ -41,17 +42,19 @@ func (r *rig) check(err error) {
 
 type downlink struct{ *rig }
 
-func (d downlink) Send(datagram []byte) { d.Client().Receive(d.now, datagram) }
+func (d downlink) Send(datagram []byte) { d.Receive(1, d.now, datagram) }
 func (d downlink) Close()               {}
 
 func play(t testing.TB, extras bridge.Extras) *rig {
 	r := &rig{Bridge: bridge.New(fixture.New(), extras), t: t, sections: map[float64][][]float64{}}
-	_, err := r.Start("Al")
+	_, err := r.Start("Al", "", "")
 	r.check(err)
 	r.server, err = server.New(fixture.New(), server.Config{}, 0)
 	r.check(err)
 	conn := r.server.Accept(0, downlink{r})
-	r.check(r.Connect(0, "", func(datagram []byte) { conn.Receive(r.now, datagram) }))
+	r.Join(journey.Config{}, nil, func(_ int, datagram []byte) { conn.Receive(r.now, datagram) })
+	r.frame()
+	r.check(r.Opened(1, "", false))
 	r.run(time.Second)
 	return r
 }
@@ -136,7 +139,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 func TestMistakesAreNamed(t *testing.T) {
 	r := play(t, bridge.Extras{})
 	refuse := func(*client.Client) error { return errors.New("no level") }
-	_, setup := bridge.New(fixture.New(), bridge.Extras{Setup: []func(*client.Client) error{refuse}}).Start("")
+	_, setup := bridge.New(fixture.New(), bridge.Extras{Setup: []func(*client.Client) error{refuse}}).Start("", "", "")
 	_, call := r.Call("fog", bridge.Nothing, bridge.Text, nil)
 	for want, err := range map[string]error{
 		"no level":            setup,

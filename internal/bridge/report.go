@@ -11,7 +11,7 @@ import (
 	"github.com/foretick/foretick/internal/engine/untyped"
 )
 
-// A report is the status, the player and the figures, and then sections. Each
+// A report is the status, the player, the progress and the figures, and then sections. Each
 // section is a tag and a block, so that a reader can skip it.
 const (
 	tagEnded = iota
@@ -20,18 +20,25 @@ const (
 	tagMessage
 	tagExplanation
 	tagEntity
+	tagWhereabouts
+	tagTravel
+	tagDial
+	tagHangup
+	tagFetch
 )
 
 // Update runs the client, and reports what happened since the last call and, if
 // asked to draw, the view. The result is good until the next call.
 func (b *Bridge) Update(now time.Duration, draw bool) []float64 {
-	err := b.client.Update(now)
+	err := b.journey.Update(now)
 	r := &b.report
 	*r = (*r)[:0]
-	r.add(float64(b.client.Status()), float64(b.client.Player()))
+	progress := b.client.Progress()
+	r.add(float64(b.client.Status()), float64(b.client.Player()), float64(progress.Loaded), float64(progress.Total))
 	for _, f := range b.figures() {
 		r.add(f.value)
 	}
+	b.reportWhereabouts()
 	b.reportRoster()
 	r.add(b.news...)
 	b.news = b.news[:0]
@@ -111,7 +118,6 @@ func (b *Bridge) reportEnd(err error) {
 	defer r.end(r.section(tagEnded))
 	r.text(string(end.Reason))
 	r.text(end.Message)
-	r.flag(end.Resumable())
 }
 
 // reportRoster lists the players if they have changed.

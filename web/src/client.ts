@@ -13,11 +13,13 @@ import type {
   Options,
   Player,
   Policy,
+  Progress,
   Results,
   Schema,
   Stats,
   Status,
   Transport,
+  Travel,
   ValueOf,
   View,
 } from "./types.js";
@@ -55,22 +57,33 @@ export class Client<S extends Schema = Schema> {
   }
 
   get transport(): Transport | undefined {
-    return this.#session.line?.transport;
+    return this.#session.game?.network.transportOf(this.#session.whereabouts.line);
   }
 
   /** Why WebSocket is used and not WebTransport. */
   get fallback(): string | undefined {
-    return this.#session.dialler.fallback;
+    const { fallback } = this.#session.whereabouts;
+    return fallback ? `WebTransport: ${fallback}` : undefined;
   }
 
   /** The address of the playback controls, if the server plays a recording. */
   get playback(): URL | undefined {
-    return this.#session.dialler.playback;
+    return this.#session.game?.network.playback;
   }
 
   /** This client's player, or 0 before it has been admitted. */
   get player(): number {
     return this.#session.player;
+  }
+
+  /** The world that the client was last sent to or asked for. It is empty if that was left to the server. */
+  get world(): string {
+    return this.#session.whereabouts.world;
+  }
+
+  /** How far the assets of the world that it is joining, or travelling to, have come. */
+  get progress(): Readonly<Progress> {
+    return this.#session.progress;
   }
 
   get roster(): readonly Player[] {
@@ -156,6 +169,15 @@ export class Client<S extends Schema = Schema> {
 
   onStatus(listener: (status: Status) => void): () => void {
     return this.#session.listeners.add("status", listener);
+  }
+
+  /** Listens to moves to other worlds. On arrival the player, the entities and the assets are that world's. */
+  onTravel(listener: (travel: Travel) => void): () => void {
+    return this.#session.listeners.add("travel", listener);
+  }
+
+  onProgress(listener: (progress: Progress) => void): () => void {
+    return this.#session.listeners.add("progress", listener);
   }
 
   onRoster(listener: (roster: readonly Player[]) => void): () => void {

@@ -12,9 +12,6 @@ export interface LineListener {
 
 /** Line is one connection, behind the conditioner. It is silent once closed. */
 export class Line {
-  /** Whether anything has arrived. */
-  heard = false;
-
   readonly #socket: Socket;
   readonly #up: Lane;
   readonly #down: Lane;
@@ -27,7 +24,6 @@ export class Line {
     socket.listen(
       (datagram, at) => {
         if (this.#closed) return;
-        this.heard = true;
         this.#down.push(datagram, at);
         this.#up.release();
         listener.wake();

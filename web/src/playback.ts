@@ -1,5 +1,5 @@
-import { messageOf } from "./dialler.js";
 import { element, setText } from "./dom.js";
+import { messageOf } from "./network.js";
 
 interface Position {
   tick: number;

@@ -1,25 +1,73 @@
 import { Cursor } from "./cursor.js";
-import type { Disconnect, Entity, Explanation, GameEvent, Layout, Player, Policy, Schema, Stats } from "./types.js";
+import type {
+  Disconnect,
+  Entity,
+  Explanation,
+  GameEvent,
+  Layout,
+  Player,
+  Policy,
+  Progress,
+  Schema,
+  Stats,
+} from "./types.js";
 
 // These follow the constants of the Go side, in order.
 export const policies: readonly Policy[] = ["IfDriven", "Full", "Relay", "Soft", "IfOwned", "Interpolated"];
-const tags = ["ended", "roster", "event", "message", "explanation", "entity"] as const;
+const tags = [
+  "ended",
+  "roster",
+  "event",
+  "message",
+  "explanation",
+  "entity",
+  "whereabouts",
+  "travel",
+  "dial",
+  "hangup",
+  "fetch",
+] as const;
 const stages = ["verified", "predicted", "confirmed", "cancelled"] as const;
-const synchronised = 3;
+const clientStages = ["outside", "outside", "entering", "playing"] as const;
 
-/** Ending is a disconnect, and whether connecting again may get the player back. */
-export interface Ending extends Disconnect {
-  resumable: boolean;
+/** Dial asks for a connection, as Go's `journey.Line` describes. Times are in milliseconds. */
+export interface Dial {
+  kind: "dial";
+  serial: number;
+  askWithin: number;
+  openWithin: number;
+  needsToken: boolean;
+  url: string;
+  world: string;
+  transport: string;
+}
+
+/** Request is something that the Go client needs from the network. */
+export type Request =
+  Dial | { kind: "hangup"; serial: number } | { kind: "fetch"; id: number; serial: number; hash: string };
+
+/** Whereabouts say how the client is connected. */
+export interface Whereabouts {
+  /** The serial of the connection in use, or 0. */
+  line: number;
+  world: string;
+  /** Why the first transport is not in use, or nothing. */
+  fallback: string;
+  /** Why the connection dropped, until the client plays again. */
+  trouble: Disconnect | undefined;
 }
 
 /** Report is what one update of the Go client has to tell. */
 export interface Report {
-  playing: boolean;
+  stage: (typeof clientStages)[number];
   player: number;
+  progress: Progress;
   stats: Stats;
-  /** Present when it has changed. */
+  /** These two are present when they have changed. */
   roster?: Player[];
-  ending?: Ending;
+  whereabouts?: Whereabouts;
+  ending?: Disconnect;
+  requests: Request[];
   /** What listeners are to hear, in order. */
   news: { topic: string; detail: unknown }[];
   entities: Entity[];
@@ -51,20 +99,22 @@ export class Names {
   read(buffer: ArrayBuffer): Report {
     const c = new Cursor(new Float64Array(buffer));
     const report: Report = {
-      playing: c.number() >= synchronised,
+      stage: clientStages[c.number()] ?? "playing",
       player: c.number(),
+      progress: { loaded: c.number(), total: c.number() },
       stats: Object.assign(noStats(), Object.fromEntries(this.#figures.map((name) => [name, c.number()]))),
+      requests: [],
       news: [],
       entities: [],
     };
-    while (!c.done) this.#record(report, tags[c.number()], c.block());
+    while (!c.done) this.#section(report, tags[c.number()], c.block());
     return report;
   }
 
-  #record(report: Report, tag: (typeof tags)[number] | undefined, c: Cursor): void {
+  #section(report: Report, tag: (typeof tags)[number] | undefined, c: Cursor): void {
     switch (tag) {
       case "ended":
-        report.ending = { reason: c.text(), message: c.text(), resumable: c.flag() };
+        report.ending = readDisconnect(c);
         break;
       case "roster":
         report.roster = c.list(() => ({ id: c.number(), name: c.text() }));
@@ -77,6 +127,21 @@ export class Names {
         break;
       case "explanation":
         report.news.push({ topic: "explanation", detail: readExplanation(c) });
+        break;
+      case "whereabouts":
+        report.whereabouts = readWhereabouts(c);
+        break;
+      case "travel":
+        report.news.push({ topic: "travel", detail: { stage: c.text(), world: c.text(), reason: c.text() } });
+        break;
+      case "dial":
+        report.requests.push(readDial(c));
+        break;
+      case "hangup":
+        report.requests.push({ kind: "hangup", serial: c.number() });
+        break;
+      case "fetch":
+        report.requests.push({ kind: "fetch", id: c.number(), serial: c.number(), hash: c.text() });
         break;
       case "entity":
         this.#entity(report, c);
@@ -110,6 +175,28 @@ export class Names {
     const layout = this.#schema.kinds[kind]?.state;
     if (layout) report.entities.push(readEntity(c, kind, layout));
   }
+}
+
+function readDisconnect(c: Cursor): Disconnect {
+  return { reason: c.text(), message: c.text() };
+}
+
+function readWhereabouts(c: Cursor): Whereabouts {
+  return { line: c.number(), world: c.text(), fallback: c.text(), trouble: c.flag() ? readDisconnect(c) : undefined };
+}
+
+function readDial(c: Cursor): Dial {
+  const [serial, askWithin, openWithin, needsToken] = [c.number(), c.number(), c.number(), c.flag()];
+  return {
+    kind: "dial",
+    serial,
+    askWithin,
+    openWithin,
+    needsToken,
+    url: c.text(),
+    world: c.text(),
+    transport: c.text(),
+  };
 }
 
 function readEntity(c: Cursor, kind: string, layout: Layout<unknown>): Entity {

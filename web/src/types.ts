@@ -29,6 +29,14 @@ export interface Options {
   name?: string;
   /** A join token, or a function that gets a new one for each connection. The default is `#token=`. */
   token?: string | (() => string | Promise<string>);
+  /** What the player wants, such as a class or a character, in up to 256 bytes. The game finds it in `Player.Payload`. */
+  payload?: string;
+  /** The secret by which a server that keeps characters knows a guest. The default is a random one that lasts as long as the tab. */
+  guest?: string;
+  /** Other servers of the same realm, to try if `server` does not answer. */
+  entrances?: (string | URL)[];
+  /** Whether the page reloads itself when the server has other rules, at most once a minute. The default is true. */
+  reload?: boolean;
   /** Uses only this transport. The default is `?transport=`, or else the best that works. */
   transport?: Transport;
   /** The milliseconds that WebTransport gets before WebSocket is used. The default is 1500. */
@@ -49,6 +57,21 @@ export interface Disconnect {
   reason: string;
   /** For the player. It may come from the server, so show it only as text. */
   message: string;
+}
+
+/** Travel is news of a move to another world. */
+export interface Travel {
+  /** From "started" the client loads the next world, and plays on in this one until it has. After "failed" it stays. */
+  stage: "started" | "arrived" | "failed";
+  world: string;
+  /** Why it failed. It may come from the server, so show it only as text. */
+  reason: string;
+}
+
+/** Progress is how many bytes the client has of the assets that it lacks. Both are 0 if it is not loading any. */
+export interface Progress {
+  loaded: number;
+  total: number;
 }
 
 export type Policy = "IfDriven" | "Full" | "Relay" | "Soft" | "IfOwned" | "Interpolated";

@@ -1,17 +1,22 @@
 /** The version of the layouts that report.ts reads. */
-const version = 1;
+const version = 2;
 
 /** Methods are those of serve_js.go. Times are in milliseconds. */
 interface Methods {
   reserve: [size: number];
-  start: [name: string];
-  connect: [now: number, token: string];
-  receive: [at: number];
-  lost: [cause: string];
+  start: [name: string, payload: string, guest: string];
+  join: [entrances: string, world: string, transports: string, fallbackAfter: number, grace: number];
+  opened: [line: number, token: string, http: boolean];
+  receive: [line: number, at: number];
+  failed: [line: number, kind: number, cause: string];
+  fetched: [download: number];
+  fetchEnded: [download: number];
+  bookmark: [];
+  suspend: [];
   close: [];
   update: [now: number, draw: boolean];
   setInput: [kind: number, entity: number];
-  rest: [];
+  setHidden: [hidden: boolean];
   collect: [];
   send: [message: number];
   call: [name: string, takes: string, returns: string];
@@ -33,7 +38,7 @@ type GoRuntime = new () => {
 /** Program is a running copy of the game's WebAssembly. */
 export class Program {
   /** Called with each datagram that the client sends. It must not call the program. */
-  onSend: (datagram: Uint8Array<ArrayBuffer>) => void = () => {};
+  onSend: (line: number, datagram: Uint8Array<ArrayBuffer>) => void = () => {};
 
   readonly #memory: WebAssembly.Memory;
   #exports: Exports | undefined;
@@ -98,7 +103,7 @@ export class Program {
       reply: (address: number, size: number) => {
         this.#reply = copy(address, size);
       },
-      send: (address: number, size: number) => this.onSend(new Uint8Array(copy(address, size))),
+      send: (line: number, address: number, size: number) => this.onSend(line, new Uint8Array(copy(address, size))),
     };
   }
 }

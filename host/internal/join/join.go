@@ -16,6 +16,9 @@ type Offer struct {
 	// WebSocket and Playback are resolved against the URL of /join.
 	WebSocket    string        `json:"websocket"`
 	WebTransport *WebTransport `json:"webtransport,omitempty"`
+	// Assets, followed by an asset's SHA-256 in hexadecimal, is where to get it. It too is
+	// resolved against the URL of /join.
+	Assets string `json:"assets,omitempty"`
 	// Playback is where a recording that is being watched is controlled.
 	Playback string `json:"playback,omitempty"`
 }

@@ -188,12 +188,12 @@ func (j *Journey) follow(from *leg) {
 	const mostRedirects = 4
 	to := from.conn.Redirect
 	j.hangUp(from)
-	j.main = j.legTo(from, to)
-	j.main.redirects = from.redirects + 1
-	if j.main.redirects > mostRedirects {
+	if from.redirects == mostRedirects {
 		j.end(&client.Disconnect{Reason: client.ReasonProtocol, Message: "the servers send the client round in circles"})
 		return
 	}
+	j.main = j.legTo(from, to)
+	j.main.redirects = from.redirects + 1
 	j.start(j.main)
 }
 
