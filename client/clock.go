@@ -69,6 +69,8 @@ type clock struct {
 	started bool
 	// followed means that the driver has asked when the next update is due.
 	followed bool
+	// held means that a playback stands still on the newest tick, which is then drawn exactly.
+	held bool
 	// delay is the least by which the view trails the frames.
 	delay sim.Ticks
 
@@ -151,6 +153,9 @@ func (k *clock) drift(now, elapsed time.Duration, cover int, newest, predicted s
 		k.view += min(max(off, -elapsed/4), elapsed/16)
 	}
 	k.view = min(k.view, k.timeOf(newest)+sim.Reach+k.period)
+	if k.held {
+		k.view = k.timeOf(newest)
+	}
 
 	k.lag = max(k.lag-elapsed/6, 0)
 	wanted := now - k.origin - k.period - k.lag

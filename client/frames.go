@@ -126,6 +126,9 @@ func (c *Client) measure(frame *protocol.Frame, header link.Header, at time.Dura
 	if frame.Part > 0 {
 		return
 	}
+	if frame.Tick == f.newest {
+		k.held = frame.Held
+	}
 	c.events.through = sim.Later(c.events.through, frame.Tick.Add(-frame.EventsAge))
 	if frame.Epoch != f.epoch {
 		if frame.Tick != f.newest {

@@ -18,6 +18,7 @@ const playbackPath = "/playback"
 
 // watch serves the page, and a world that plays a recording to whoever opens it.
 func (c *replayCommand) watch(ctx context.Context, p *program, playback *server.Playback) error {
+	playback.AwaitSpectator, playback.Loop = true, true
 	if c.Tick != nil {
 		playback.Paused = true
 		if err := playback.Seek(foretick.Tick(*c.Tick)); err != nil {

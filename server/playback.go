@@ -48,6 +48,10 @@ type Playback struct {
 	Server *Server
 	// Paused keeps a driven server on its tick.
 	Paused bool
+	// AwaitSpectator keeps a driven server on its tick while nobody is watching.
+	AwaitSpectator bool
+	// Loop has a driven server start again, two seconds after it has reached the end.
+	Loop bool
 	// Diverged, if set, is told of each divergence, which then stops nothing.
 	Diverged func(*Divergence)
 
@@ -61,8 +65,8 @@ type Playback struct {
 	reel *playback.Reel
 	// jumped means that it started from a keyframe.
 	jumped bool
-	// held means that the last tick that fell due was not played.
-	held bool
+	// lingered counts the ticks for which it has been at the end, and not paused.
+	lingered sim.Ticks
 }
 
 // NewPlayback opens what [Server.Record] wrote, and stands before its first tick. The

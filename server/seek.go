@@ -121,7 +121,7 @@ func (p *Playback) restart(at recording.Mark) {
 	}
 	s.start(p.game, p.config, scene.Clock{Now: s.clock.Now, Due: s.clock.Due})
 	s.onDue, s.sessions.LastPlayer = p.due, lastPlayer
-	p.reel, p.jumped, p.held = playback.Play(s.authority, p.file), at.Ticks > 0, false
+	p.reel, p.jumped, p.lingered = playback.Play(s.authority, p.file), at.Ticks > 0, 0
 	if s.err == nil {
 		s.guard(func() error { return p.reel.MoveTo(at) })
 	}
@@ -131,35 +131,4 @@ func (p *Playback) restart(at recording.Mark) {
 func (p *Playback) played() sim.Tick {
 	ticks, _ := p.reel.Position()
 	return p.config.StartTick.Add(sim.Ticks(ticks))
-}
-
-// due is what a driven server does when a tick is due.
-func (p *Playback) due() error {
-	if p.Paused || p.played() == p.Last() {
-		return p.hold()
-	}
-	if p.held {
-		p.held = false
-		p.Server.clock.Epoch++
-	}
-	d, err := p.playTo(p.played().Add(1), false)
-	if d != nil && p.Diverged == nil {
-		p.config.Logger.Warn("the playback goes on", "error", d)
-	}
-	return err
-}
-
-// hold sends the same tick again, for spectators to stay connected and to join.
-func (p *Playback) hold() error {
-	s := p.Server
-	p.held = true
-	if err := p.reel.Hold(); err != nil {
-		return err
-	}
-	for _, c := range s.sessions.Clients() {
-		c.ForgetBaselines()
-	}
-	s.send()
-	s.authority.Announce()
-	return nil
 }

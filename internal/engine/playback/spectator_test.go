@@ -38,20 +38,21 @@ func (h *theatre) run(d time.Duration) error {
 		if err := h.client.Update(h.now); err != nil {
 			return err
 		}
+		h.client.View()
 	}
 	return nil
 }
 
-// expectWorld checks that the spectator has every scout as the server does.
+// expectWorld checks that the spectator draws every scout where the server has it.
 func (h *theatre) expectWorld(tick foretick.Tick) {
 	h.t.Helper()
 	w, stats := h.playback.Server.World(), h.client.Stats()
-	if w.Tick() != tick || stats.Verified != tick || stats.InterpolationDelay > 0 {
+	if w.Tick() != tick || stats.Verified != tick || h.client.View().Time != (foretick.Time{Tick: tick}) {
 		h.t.Fatalf("the server is at tick %d and the spectator at %d, drawing %v; want %d", w.Tick(), stats.Verified, stats.View, tick)
 	}
 	for id, want := range foretick.All[*scouts.Scout](w) {
-		if got, ok := foretick.Get[*scouts.Scout](h.client.World(), id); !ok || got.Position.Dist(want.Position) > 0.01 {
-			h.t.Errorf("on tick %d the spectator has scout %d as %v, want %v", tick, id, got, want)
+		if got := h.client.View().Find(id); got == nil || got.Pose.Position.Dist(want.Position) > 0.01 {
+			h.t.Errorf("on tick %d the spectator draws scout %d as %v, want %v", tick, id, got, want)
 		}
 	}
 }
@@ -69,9 +70,14 @@ func TestSpectatorCanPauseStepAndSeek(t *testing.T) {
 	tick := p.Server.World().Tick()
 	must(t, h.run(15*time.Second))
 	h.expectWorld(tick)
-	must(t, p.Advance(tick.Add(1)))
-	must(t, h.run(time.Second))
-	h.expectWorld(tick.Add(1))
+	for range 20 {
+		tick++
+		must(t, p.Advance(tick))
+		must(t, h.run(10*time.Millisecond))
+		h.expectWorld(tick)
+		must(t, h.run(100*time.Millisecond))
+		h.expectWorld(tick)
+	}
 
 	p.Paused = false
 	must(t, h.run(time.Second))
@@ -94,5 +100,28 @@ func TestSpectatorCanPauseStepAndSeek(t *testing.T) {
 	h.expectWorld(p.Last())
 	if p.StateHash() != version1Hash {
 		t.Errorf("being watched changed the hash to %s", p.StateHash())
+	}
+}
+
+func TestAPlaybackWaitsForASpectatorAndStartsAgainAtTheEnd(t *testing.T) {
+	p := open(t, newGame(), version2)
+	p.AwaitSpectator, p.Loop = true, true
+	c, err := client.New(newGame(), client.Config{})
+	must(t, err)
+	h := &theatre{t: t, playback: p, client: c}
+	for range 2 {
+		for end := h.now + 5*time.Second; h.now < end; h.now += 10 * time.Millisecond {
+			must(t, p.Server.Update(h.now))
+		}
+		if tick := p.Server.World().Tick(); tick != p.First() {
+			t.Fatalf("with nobody watching it is at tick %d", tick)
+		}
+		h.down = nil
+		h.connect()
+		must(t, h.run(16*time.Second))
+		h.expectWorld(p.Last())
+		if dropped, ok := errors.AsType[*client.Disconnect](h.run(2 * time.Second)); !ok || !dropped.Resumable() {
+			t.Fatalf("after the end: %v", dropped)
+		}
 	}
 }

@@ -19,6 +19,8 @@ type Frame struct {
 	// Part numbers the datagrams of one frame. Only the first has the rest.
 	Part int
 
+	// Held means that a playback stands still on the tick. It needs Absolute.
+	Held bool
 	// Epoch changes when the server's clock has slipped, which voids all that a
 	// client has measured of it.
 	Epoch uint8
@@ -44,6 +46,9 @@ func (f *Frame) Write(w *wire.Writer) {
 	if f.Part > 0 {
 		return
 	}
+	if f.Absolute {
+		w.Bool(f.Held)
+	}
 	w.Bits(uint64(f.Epoch%4), 2)
 	w.Uint(uint64(f.EventsAge))
 	w.Bool(f.Timing.Valid)
@@ -60,6 +65,7 @@ func (f *Frame) Read(r *wire.Reader, near sim.Tick) {
 	if f.Part > 0 {
 		return
 	}
+	f.Held = f.Absolute && r.Bool()
 	f.Epoch, f.EventsAge, f.Timing.Valid = uint8(r.Bits(2)), sim.Ticks(ReadUpTo(r, 1<<30)), r.Bool()
 	if f.Timing.Valid {
 		f.Timing.Behind, f.Timing.Early = ReadUpTo(r, 64), int(int16(r.Int()))+HoldUnits/2

@@ -195,7 +195,8 @@ func (b *builder) frameHeader(c *Client) protocol.Frame {
 	now := b.now
 	frame := protocol.Frame{
 		Tick:      now,
-		Absolute:  !c.view.hasAcked || now.Sub(c.view.acked) > sim.Ticks(absoluteAfter),
+		Held:      b.clock.Held,
+		Absolute:  b.clock.Held || !c.view.hasAcked || now.Sub(c.view.acked) > sim.Ticks(absoluteAfter),
 		Epoch:     b.clock.Epoch,
 		EventsAge: c.eventsAge(now),
 	}

@@ -66,6 +66,8 @@ type Clock struct {
 	// Epoch changes when ticks leave their schedule, which voids what clients have
 	// measured of it.
 	Epoch uint8
+	// Held means that a playback stands still, and sends the same tick again.
+	Held bool
 	// Shedding is 0 while the server keeps up, and at most DeepestShedding.
 	Shedding int
 }

@@ -136,3 +136,13 @@ func (t *Table) leave(s *session, v authority.Visitor) {
 		v.Leave(s.ID)
 	}
 }
+
+// AnyPlaying reports whether any client is being sent frames.
+func (t *Table) AnyPlaying() bool {
+	for _, c := range t.conns {
+		if !c.closed && c.session != nil && c.session.state == playing {
+			return true
+		}
+	}
+	return false
+}
