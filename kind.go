@@ -25,6 +25,14 @@ type Kind[S wire.Coded[S], I wire.Coded[I]] struct {
 	// Forward sends every client the owner's state and the inputs, so that they
 	// can simulate the entity. Nothing tagged owner is then a secret.
 	Forward bool
+	// Interval is the time between the states that a client is sent of a forwarded entity
+	// that it neither owns nor drives [a tick]. Between them it relies on its prediction, so
+	// a long one suits what moves only when it is hit. It is at most 250 ms.
+	Interval time.Duration
+	// PredictRange is how near a player must be to be forwarded the entity. Farther ones
+	// are sent as to observers, and interpolated. Zero is no limit. An entity at rest costs
+	// nothing either way, so it stays predicted until it changes.
+	PredictRange float64
 	// Persistent entities pass to the server when their owner leaves.
 	Persistent bool
 
@@ -117,6 +125,8 @@ func (k Kind[S, I]) declare(d *sim.Definition) {
 		Priority:     k.Priority,
 		Policy:       k.Policy,
 		Forward:      k.Forward,
+		Interval:     k.Interval,
+		PredictRange: k.PredictRange,
 		Persistent:   k.Persistent,
 		Range:        k.Range,
 		Hysteresis:   k.Hysteresis,

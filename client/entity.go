@@ -40,6 +40,8 @@ type progress struct {
 	formed sim.Tick
 	// newest is the tick of its newest state.
 	newest sim.Tick
+	// rests means that its newest state holds until the server says otherwise.
+	rests bool
 
 	prediction predictionStatus
 	// ran is the newest tick that it has run as verified, or started from.

@@ -35,6 +35,8 @@ type frames struct {
 	// parts has a bit for each datagram of the newest frame that was stored, and
 	// needed for each that it has, once the last has come.
 	parts, needed uint32
+	// exhaustive is like needed, for a frame whose silence confirms rest.
+	exhaustive uint32
 	// complete is the newest tick of which the client has every spawn.
 	complete optionalTick
 	// resyncAt is when the client last asked for whole states.
@@ -101,6 +103,7 @@ func (c *Client) readFrame(r *wire.Reader, header link.Header, at time.Duration)
 		}
 	}
 	last := r.Bool()
+	exhaustive := c.game.AnyRests && r.Bool()
 	if r.Err() != nil || skipped != nil {
 		return errors.Join(r.Err(), skipped)
 	}
@@ -112,6 +115,12 @@ func (c *Client) readFrame(r *wire.Reader, header link.Header, at time.Duration)
 		if f.parts == f.needed {
 			f.complete.raise(frame.Tick)
 		}
+		if exhaustive {
+			f.exhaustive = 2<<frame.Part - 1
+		}
+		if f.parts == f.exhaustive {
+			c.confirmRest(frame.Tick)
+		}
 	}
 	return nil
 }
@@ -121,7 +130,7 @@ func (c *Client) measure(frame *protocol.Frame, header link.Header, at time.Dura
 	f, k := &c.frames, &c.clock
 	newest := !f.any || frame.Tick.After(f.newest)
 	if newest {
-		f.any, f.newest, f.newestAt, f.parts, f.needed = true, frame.Tick, at, 0, 0
+		f.any, f.newest, f.newestAt, f.parts, f.needed, f.exhaustive = true, frame.Tick, at, 0, 0, 0
 	}
 	if frame.Part > 0 {
 		return
@@ -255,7 +264,8 @@ func (c *Client) readState(r *wire.Reader, k *sim.Kind, state *sim.Snapshot, bas
 
 // store reads what follows a state, and keeps the state if it is sound.
 func (c *Client) store(r *wire.Reader, e *entity, state *sim.Snapshot, form wire.Audience) error {
-	err := c.readTrailer(r, e, state, form)
+	var trailer protocol.Trailer
+	err := c.readTrailer(r, e, state, form, &trailer)
 	if err == nil && !e.Observed.Accepts(state.Tick) {
 		return errStale
 	}
@@ -265,6 +275,7 @@ func (c *Client) store(r *wire.Reader, e *entity, state *sim.Snapshot, form wire
 		if !e.confirmed() || state.Tick.After(e.newest) {
 			e.confirm()
 			e.newest, e.prediction, e.borrowed = state.Tick, unchecked, 0
+			e.rests = trailer.Rests && err == nil
 		}
 		if c.tap.Decoded != nil {
 			c.tap.Decoded(e.Entity, stored, form == wire.Owner)
@@ -273,11 +284,10 @@ func (c *Client) store(r *wire.Reader, e *entity, state *sim.Snapshot, form wire
 	return err
 }
 
-func (c *Client) readTrailer(r *wire.Reader, e *entity, state *sim.Snapshot, form wire.Audience) error {
+func (c *Client) readTrailer(r *wire.Reader, e *entity, state *sim.Snapshot, form wire.Audience, trailer *protocol.Trailer) error {
 	if form != wire.Owner {
 		return nil
 	}
-	var trailer protocol.Trailer
 	trailer.Read(r, e.Kind)
 	c.takeSummary(e, state.Tick, trailer.Summary)
 	if trailer.Inputs > 0 && e.relayed == nil {

@@ -46,7 +46,7 @@ func (a *audit) record() {
 			continue
 		}
 		sums := entry{id: e.ID, owner: a.sum(e.Simulated.At(now), wire.Owner)}
-		if !e.Kind.Forward {
+		if e.Kind.HasObservers() {
 			sums.observer = a.sum(e.Observed.At(now), wire.Observers)
 		}
 		p.entries = append(p.entries, sums)

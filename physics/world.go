@@ -3,6 +3,7 @@ package physics
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/collide"
@@ -12,12 +13,16 @@ import (
 
 // Kind completes a kind whose state is an [Object]. It is forwarded, so that every client
 // can predict it, and its Policy is Full unless it names another. Its Pose is that of the
-// body, and its removal wakes what rested on it.
+// body, and its removal wakes what rested on it. One with no input gets an Interval of
+// 100 ms, since its prediction is exact once the inputs of the others are known.
 func Kind[S wire.Coded[S], I wire.Coded[I], P interface {
 	*S
 	Object
 }](k foretick.Kind[S, I]) foretick.Kind[S, I] {
 	k.Forward, k.Policy = true, cmp.Or(k.Policy, foretick.Full)
+	if _, loose := any(*new(I)).(foretick.NoInput); loose {
+		k.Interval = cmp.Or(k.Interval, 100*time.Millisecond)
+	}
 	if k.Pose == nil {
 		k.Pose = func(state *S, _ foretick.Time) foretick.Pose { return P(state).RigidBody().Pose() }
 	}

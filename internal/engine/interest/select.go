@@ -5,6 +5,7 @@ import (
 
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/engine/scene"
+	"github.com/foretick/foretick/wire"
 )
 
 // Selector refreshes views, one at a time. Selectors of one index may work at once, on
@@ -100,7 +101,7 @@ func (s *Selector) retain() {
 		if distant {
 			s.release(i)
 		}
-		if form := v.formOf(t); form != v.seats[i].form {
+		if form := v.formOf(t, v.seats[i].form == wire.Owner, s.world.Tick()); form != v.seats[i].form {
 			v.seats[i].form, v.seats[i].pacing = form, pacing{}
 			s.view.Reform(i, form)
 		}
@@ -162,7 +163,7 @@ func (s *Selector) allows(t *scene.Track) bool {
 
 // show puts an entity in the view, and returns its seat. It returns nil if the view is full.
 func (s *Selector) show(t *scene.Track) *seat {
-	v, form := s.viewer, s.viewer.formOf(t)
+	v, form := s.viewer, s.viewer.formOf(t, false, s.world.Tick())
 	at, ok := 0, false
 	if !s.makingRoom || v.has(t) {
 		at, ok = s.view.Enter(t, form)

@@ -115,11 +115,27 @@ func (v *Viewer) has(t *scene.Track) bool { return t.Owner == v.Player || t.Driv
 // budgets reports whether a ranked entity has to compete for the player's budget.
 func (v *Viewer) budgets(t *scene.Track) bool { return !v.has(t) && t != v.viewpoint }
 
-func (v *Viewer) formOf(t *scene.Track) wire.Audience {
-	if t.Forwarded || v.has(t) {
+// formOf returns the form in which an entity is sent on tick now. Held means that the
+// viewer has it in the owner's form so far.
+func (v *Viewer) formOf(t *scene.Track, held bool, now sim.Tick) wire.Audience {
+	if v.has(t) || t.Forwarded && v.predicts(t, held, now) {
 		return wire.Owner
 	}
 	return wire.Observers
+}
+
+// predicts reports whether a forwarded entity is near enough to be predicted. One that is
+// held stays so a little farther out, and anywhere for as long as it does not change.
+func (v *Viewer) predicts(t *scene.Track, held bool, now sim.Tick) bool {
+	const slack = 1.2
+	limit := t.Entity.Kind.PredictRange
+	if limit == 0 || held && t.Stirred != now {
+		return true
+	}
+	if held {
+		limit *= slack
+	}
+	return v.distanceSq(t) <= limit*limit
 }
 
 // distanceSq is beyond every range if either the player or the entity is nowhere.

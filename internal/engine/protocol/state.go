@@ -156,6 +156,9 @@ type Trailer struct {
 	// Inputs counts the inputs that follow: those of the ticks up to this one,
 	// oldest first, each coded against the one before. Only forwarded kinds have it.
 	Inputs int
+	// Rests says that the state holds on the tick of every exhaustive frame that leaves the
+	// entity out. Only kinds that [sim.Kind.Rests] have it.
+	Rests bool
 }
 
 func (t *Trailer) Write(w *wire.Writer, k *sim.Kind) {
@@ -165,6 +168,9 @@ func (t *Trailer) Write(w *wire.Writer, k *sim.Kind) {
 	t.Summary.Write(w)
 	if k.Forward && !k.Input.Empty {
 		w.Uint(uint64(t.Inputs))
+	}
+	if k.Rests() {
+		w.Bool(t.Rests)
 	}
 }
 
@@ -176,4 +182,5 @@ func (t *Trailer) Read(r *wire.Reader, k *sim.Kind) {
 	if k.Forward && !k.Input.Empty {
 		t.Inputs = ReadUpTo(r, MaxForwarded)
 	}
+	t.Rests = k.Rests() && r.Bool()
 }

@@ -21,7 +21,7 @@ const (
 	streamBurst = 24
 
 	// endBits is room for the end of a frame's datagram.
-	endBits = 8
+	endBits = 9
 	// maxBodyBits is the largest update that fits a datagram with any header.
 	maxBodyBits = protocol.MaxBits - 256 - protocol.MaxEntryBits
 	// absoluteAfter is the silence after which a client may have lost count of the
@@ -45,7 +45,8 @@ type builder struct {
 	selector *interest.Selector
 	updates  []update
 	arena    arena
-	shared   sharedDeltas
+	// shared holds the deltas in the observers' form, and forwarded those in the owner's.
+	shared, forwarded sharedDeltas
 
 	block, bulk, sum wire.Writer
 }
@@ -54,6 +55,7 @@ type builder struct {
 func (b *builder) begin(share []*Client) {
 	b.share, b.now, b.counts = share, b.scene.World.Tick(), Counts{}
 	b.shared.begin(b.ring, len(b.scene.Tracks))
+	b.forwarded.begin(b.ring, len(b.scene.Tracks))
 }
 
 // serve makes what a client is due on this tick.
@@ -94,6 +96,7 @@ func (b *builder) choose(c *Client, budget int) (complete bool) {
 	for i := range slots {
 		switch u := &updates[n]; {
 		case !b.prepare(u, c, i):
+			complete = complete && (slots[i].phase != spawning || slots[i].form != wire.Owner)
 		case u.body.length > maxBodyBits:
 			b.sendBulk(c, i)
 		default:
@@ -180,9 +183,13 @@ func (b *builder) writeFrame(c *Client, complete bool) {
 			u.body.appendTo(w)
 			receipt.add(u.Slot)
 			slots[u.Slot].tell(frame.Tick)
+			b.noteRest(&slots[u.Slot])
 		}
 		entries.Write(w, protocol.Entry{Op: protocol.OpEnd})
 		w.Bool(complete && len(updates) == 0)
+		if b.scene.World.Game().AnyRests {
+			w.Bool(len(updates) == 0 && b.exhaustive(c))
+		}
 
 		frame.Part++
 		if len(updates) == 0 || frame.Part == protocol.MaxParts {

@@ -42,6 +42,8 @@ func (b *builder) prepare(u *update, c *Client, index int) bool {
 		return true
 	case s.form == wire.Observers && (s.asleep || s.track.Changed != b.now) && b.sleeps(s):
 		return false
+	case s.form == wire.Owner && b.leavesOut(c, s):
+		return false
 	case s.Interval > 1 && s.rests(b.now, uint32(c.viewer.Player)+uint32(index)):
 		b.counts.Slowed++
 		return false
@@ -56,19 +58,23 @@ func (b *builder) prepare(u *update, c *Client, index int) bool {
 		return true
 	}
 	u.Op, u.Basis = protocol.OpDelta, basis
-	if table := b.shared.table(basis); s.form == wire.Observers && table != nil && table[s.track.Index].run == b.shared.run {
+	if s.form == wire.Owner {
+		u.Basis.Trail = uint8(b.intervalOf(c, s) - 1) // for a client that interpolates it after all
+		u.body = b.ownersDelta(c, s, basis)
+	} else if table := b.shared.table(basis); table != nil && table[s.track.Index].run == b.shared.run {
 		u.body = table[s.track.Index]
 	} else {
-		u.body = b.delta(c, s, basis)
+		u.body = b.sharedDelta(&b.shared, c, s, basis)
 	}
 	return true
 }
 
 // awaits reports whether a spawn that was sent can wait for its acknowledgement. That of an
-// entity that never changes, or ranks low, is repeated just enough to cover the link's
+// entity that never changes, rests, or ranks low, is repeated just enough to cover the link's
 // loss, and when overdue. In a crowd such spawns would otherwise take most of the bytes.
 func (b *builder) awaits(c *Client, s *slot) bool {
-	patient := s.form == wire.Observers && (s.track.Fixed() || s.Outranked)
+	patient := s.form == wire.Observers && (s.track.Fixed() || s.Outranked || s.track.Forwarded) ||
+		s.form == wire.Owner && b.marks(s)
 	if !patient || s.sent.Before(s.since) || s.sent.Sub(s.since) < sim.Ticks(c.Link.Out.Cover()) {
 		return false
 	}
@@ -116,17 +122,27 @@ func (b *builder) whole(c *Client, s *slot) *wire.Writer {
 	return w
 }
 
-// delta codes a state against a basis. Observers that share a basis share the bits.
-func (b *builder) delta(c *Client, s *slot, basis protocol.Basis) body {
-	base, _ := basis.Find(s.track.History(s.form), b.now)
-	if s.form == wire.Owner {
+// ownersDelta codes a state in the owner's form against a basis. That of a forwarded entity
+// is shared, unless its trailer is for this client alone.
+func (b *builder) ownersDelta(c *Client, s *slot, basis protocol.Basis) body {
+	if t := s.track; !t.Forwarded || t.Driver == c.viewer.Player || c.Explains || s.bulk != nil {
+		base, _ := basis.Find(t.History(s.form), b.now)
 		w := b.arena.next()
 		b.state(w, c, s, base)
 		return bodyOf(w)
 	}
-	w := b.shared.arena.next()
+	if table := b.forwarded.table(basis); table != nil && table[s.track.Index].run == b.forwarded.run {
+		return table[s.track.Index]
+	}
+	return b.sharedDelta(&b.forwarded, c, s, basis)
+}
+
+// sharedDelta codes a state against a basis, for all the clients that have that basis.
+func (b *builder) sharedDelta(deltas *sharedDeltas, c *Client, s *slot, basis protocol.Basis) body {
+	base, _ := basis.Find(s.track.History(s.form), b.now)
+	w := deltas.arena.next()
 	b.state(w, c, s, base)
-	return b.shared.keep(w, basis, s.track.Index, len(b.scene.Tracks))
+	return deltas.keep(w, basis, s.track.Index, len(b.scene.Tracks))
 }
 
 func (b *builder) state(w *wire.Writer, c *Client, s *slot, base protocol.Baselines) {
@@ -137,7 +153,7 @@ func (b *builder) state(w *wire.Writer, c *Client, s *slot, base protocol.Baseli
 		return
 	}
 
-	var trailer protocol.Trailer
+	trailer := protocol.Trailer{Rests: b.marks(s)}
 	unheard := sim.Ticks(1) // the ticks that the client may know nothing of
 	if s.stored != 0 {
 		unheard = min(now.Sub(s.acked), protocol.MaxForwarded)

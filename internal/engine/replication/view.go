@@ -74,7 +74,8 @@ type slot struct {
 	waited int32
 	woke   sim.Tick
 
-	id sim.EntityID
+	id   sim.EntityID
+	rest rest
 	// bulk is nil unless an update has been too large for a datagram.
 	bulk *bulk
 }
@@ -232,7 +233,11 @@ func (v *view) Reform(at int, form wire.Audience) {
 }
 
 func (v *view) spawn(at int, t *scene.Track, form wire.Audience, entered sim.Tick) {
-	v.slots[at] = slot{track: t, id: t.Entity.ID, phase: spawning, form: form, since: v.now, sends: sends{entered: entered, sent: v.now.Add(-1)}}
+	s, told := &v.slots[at], rest{}
+	if s.phase != free { // the client may still have the entity
+		told = s.rest
+	}
+	*s = slot{track: t, id: t.Entity.ID, phase: spawning, form: form, since: v.now, sends: sends{entered: entered, sent: v.now.Add(-1)}, rest: told}
 }
 
 // SetPace sets how often an entity is sent.
@@ -249,7 +254,7 @@ func (v *view) Leave(at int) {
 		*s, v.taken = slot{id: s.id}, min(v.taken, at)
 		return
 	}
-	*s = slot{id: s.id, phase: leaving, since: now}
+	*s = slot{id: s.id, phase: leaving, since: now, rest: s.rest}
 }
 
 // forgetBaselines has every entity sent whole again.

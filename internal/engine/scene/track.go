@@ -21,6 +21,8 @@ type Track struct {
 	Events []int32
 	// Reheaded is the last tick on which the observers' header changed.
 	Reheaded sim.Tick
+	// Stirred is the last tick on which the owner's form changed, if its kind Rests.
+	Stirred sim.Tick
 	// Tie says which ranked entity it belongs to.
 	Tie sim.Tie
 	// Tenure changes whenever the inputs that a player has sent for it become void.
@@ -87,9 +89,10 @@ func newTrack(e *sim.Entity, depth int) *Track {
 	t := &Track{Entity: e, Outline: Outline{Index: int32(e.Index), Kind: int32(k.Index), Ranked: k.Ranked, Forwarded: k.Forward}}
 	e.Simulated = sim.NewHistory(k.State, depth)
 	e.Observed = e.Simulated
-	if !k.Forward {
+	if k.HasObservers() {
 		e.Observed = sim.NewHistory(k.State, depth)
-	} else if !k.Input.Empty {
+	}
+	if k.Forward && !k.Input.Empty {
 		t.Ran = sim.NewInputLog(k.Input, protocol.MaxForwarded)
 	}
 	return t
@@ -154,10 +157,15 @@ func (t *Track) place(at dmath.Vec3, now sim.Tick) {
 
 // publish stores the observers' form of a snapshot.
 func (t *Track) publish(full *sim.Snapshot) {
-	if t.Forwarded {
-		return
-	}
 	e, now, before := t.Entity, full.Tick, full.Tick.Add(-1)
+	if t.Forwarded {
+		if last := e.Simulated.At(before); !e.Kind.Rests() || last == nil || !sim.Same(full, last, wire.Owner) {
+			t.Stirred = now
+		}
+		if !e.Kind.HasObservers() {
+			return
+		}
+	}
 	last := e.Observed.At(before)
 	if last == nil {
 		e.Observed.Put(now, full.Public(), full.State).State.Publish(full.State, nil)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"time"
 
 	"github.com/foretick/foretick/wire"
 )
@@ -59,7 +60,7 @@ func (d *Definition) Compile() error {
 	for _, a := range d.Assets {
 		faults = append(faults, taken.claim("asset", a.Name))
 	}
-	d.Hash = d.hash()
+	d.Hash, d.AnyRests = d.hash(), slices.ContainsFunc(d.Kinds, (*Kind).Rests)
 	return errors.Join(append(faults, d.loadAssets())...)
 }
 
@@ -97,8 +98,20 @@ func (k *Kind) compile() error {
 	if !(k.Range >= 0 && k.Hysteresis >= 0 && k.SnapDistance >= 0 && k.Smoothing >= 0) {
 		fail("Range, Hysteresis, SnapDistance and Smoothing must not be negative")
 	}
+	if !k.Forward && (k.Interval != 0 || k.PredictRange != 0) {
+		fail("Interval and PredictRange are for what others predict: set Forward")
+	}
+	if k.Interval < 0 || k.Interval > maxInterval {
+		fail("Interval is %v, but must be from 0 to %v", k.Interval, maxInterval)
+	}
+	if k.PredictRange != 0 && (k.Pose == nil || !(k.PredictRange > 0)) {
+		fail("PredictRange must be positive, and needs Pose")
+	}
 	return errors.Join(faults...)
 }
+
+// maxInterval keeps an entity's two baselines within a client's history.
+const maxInterval = 250 * time.Millisecond
 
 // looksFrozen reports a kind that is stepped and has vectors, none of which
 // reaches observers.

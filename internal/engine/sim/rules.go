@@ -33,6 +33,8 @@ type Definition struct {
 	// Hash covers everything on which server and client must agree.
 	Hash     uint64
 	Warnings []string
+	// AnyRests means that some kind [Kind.Rests].
+	AnyRests bool
 }
 
 // Rules wraps a Definition so that the root package can hand it out opaquely.
@@ -58,6 +60,9 @@ type Kind struct {
 	Forward      bool
 	Persistent   bool
 	Ranked       bool
+
+	Interval     time.Duration
+	PredictRange float64
 
 	Range, Hysteresis float64
 	SnapDistance      float64
@@ -88,6 +93,13 @@ type Controller struct {
 	Restore                  func(w *World, e *Entity, saved []byte)
 }
 
+// HasObservers reports whether any client is sent the kind in the observers' form.
+func (k *Kind) HasObservers() bool { return !k.Forward || k.PredictRange > 0 }
+
+// Rests reports whether the kind's owner's form is left out of frames while it does not change.
+// One with an input has that to forward on every tick.
+func (k *Kind) Rests() bool { return k.Forward && k.Input.Empty }
+
 // Allows reports why entities of this kind cannot have a policy, if so.
 func (k *Kind) Allows(p Policy) error {
 	switch {
@@ -106,6 +118,7 @@ type Event struct {
 	Type       *Type
 	Private    bool
 	ServerOnly bool
+	Predicted  bool
 	Same       func(a, b Value) bool
 }
 
