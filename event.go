@@ -19,13 +19,16 @@ type Event[T wire.Coded[T]] struct {
 	// ServerOnly events reach no client. They are how rules ask the server's own code
 	// for something, such as a [Result].
 	ServerOnly bool
+	// Predicted events are heard by every client that predicts the entity as its owner
+	// hears them: at once, and later confirmed or cancelled. That suits the sound of a hit.
+	Predicted bool
 	// Same says whether the server's event confirms a predicted one, raised on the
 	// same entity at nearly the same tick. The default is equality.
 	Same func(predicted, verified *T) bool
 }
 
 func (e Event[T]) declare(d *sim.Definition) {
-	event := &sim.Event{Name: e.Name, Type: sim.TypeOf[T](), Private: e.Private, ServerOnly: e.ServerOnly}
+	event := &sim.Event{Name: e.Name, Type: sim.TypeOf[T](), Private: e.Private, ServerOnly: e.ServerOnly, Predicted: e.Predicted && !e.Private}
 	if e.Same != nil {
 		event.Same = func(a, b sim.Value) bool { return e.Same(sim.As[T](a), sim.As[T](b)) }
 	}

@@ -33,6 +33,12 @@ type Game struct {
 	// Physics runs on server and client on each tick, after the entities have
 	// stepped. It should move only those for which [World.Simulates] is true.
 	Physics func(w *World)
+	// Save appends what the whole world keeps outside its entities, such as another physics
+	// engine with its contacts. Clients call it at the end of each tick.
+	Save func(w *World, dst []byte) []byte
+	// Restore is called when a client goes back to another tick, before each
+	// [Controller.Restore]. It gets what Save made of that tick, or nothing if it has none.
+	Restore func(w *World, saved []byte)
 
 	// Scenery returns the geometry that stops shots. See [Rewound].
 	Scenery func(w *World) *collide.Mesh
@@ -106,6 +112,12 @@ func (g *Game) define() *sim.Definition {
 		Physics:       worldHook(g.Physics),
 		Join:          playerHook(g.Join),
 		Leave:         playerHook(g.Leave),
+	}
+	if g.Save != nil {
+		d.Save = func(w *sim.World, dst []byte) []byte { return g.Save((*World)(w), dst) }
+	}
+	if g.Restore != nil {
+		d.Restore = func(w *sim.World, saved []byte) { g.Restore((*World)(w), saved) }
 	}
 	if g.Scenery != nil {
 		d.Scenery = func(w *sim.World) *collide.Mesh { return g.Scenery((*World)(w)) }

@@ -127,18 +127,21 @@ type SpawnOptions struct {
 	// Unpredicted leaves the spawn to the server. Set it on a spawn in a step that
 	// only the server reaches, so that it does not disturb the predicted ones.
 	Unpredicted bool
+	// Parent makes the spawn count as one in that entity's step, wherever it is made. Set it
+	// in Game.Physics, to the body that breaks or fires, to have the spawn predicted.
+	Parent EntityID
 }
 
 // Spawn makes an entity of the kind whose state is S. It first steps on the next
 // tick.
 //
-// A spawn in a step is predicted by the clients that will predict the new entity.
+// A spawn in a step, or with a Parent, is predicted by the clients that will predict the new entity.
 // It has the same id everywhere, keeps it through replays, and is withdrawn if
 // the server does not make it. Any other spawn returns zero on a client.
 func Spawn[S any](w *World, state S, options SpawnOptions) EntityID {
 	kind, err := sim.KindOf[S](w.engine().Game(), options.Kind)
 	sim.Must(err)
-	s := sim.Spawning{Kind: kind, Owner: options.Owner, Lifetime: options.Lifetime, Unpredicted: options.Unpredicted}
+	s := sim.Spawning{Kind: kind, Owner: options.Owner, Lifetime: options.Lifetime, Unpredicted: options.Unpredicted, Parent: options.Parent}
 	if !options.ServerDriven {
 		s.Driver = options.Owner
 	}

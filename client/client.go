@@ -126,6 +126,7 @@ type connection struct {
 	slots    []slot
 	standIns standIns
 	scratch  []sim.Snapshot // by kind
+	saves    sim.WorldSaves
 
 	frames frames
 	clock  clock

@@ -65,7 +65,7 @@ type events struct {
 	// through is the tick up to which the client has all the server's events.
 	through sim.Tick
 
-	// known holds the player's own recent events, which a replay must not repeat.
+	// known holds the recent events that this client may predict, which a replay must not repeat.
 	known []knownEvent
 	// due holds the notices for the next Update, and waiting those that the view
 	// has yet to reach.
@@ -150,12 +150,13 @@ func (c *Client) readEvents(r *wire.Reader) {
 			return
 		}
 		n := untyped.Notice{Event: event, Value: value, Entity: on, Tick: tick}
-		if owned && q.confirm(n) {
+		predicts := owned || event.Predicted && on != 0
+		if predicts && q.confirm(n) {
 			continue
 		}
 		q.serial++
 		n.Serial = q.serial
-		if owned {
+		if predicts {
 			q.known = append(q.known, knownEvent{q.copyOf(n, untyped.Verified), !tick.After(c.frames.newest)})
 		}
 		if e := c.find(on); on == 0 || e != nil && sim.Ahead(e.role) || e == nil && owned {

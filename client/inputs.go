@@ -145,7 +145,7 @@ func (c *Client) loadInput(e *entity, t sim.Tick) {
 	switch {
 	case known != nil:
 		e.Input.Set(known.Value)
-	case own != nil:
+	case own != nil && e.Driver == c.Player():
 		e.Input.Set(own.Value)
 		e.Sight = own.Sight
 		return
@@ -158,7 +158,7 @@ func (c *Client) loadInput(e *entity, t sim.Tick) {
 
 func (c *Client) extrapolate(e *entity, t sim.Tick) {
 	last := e.relayed.Before(t)
-	if own := e.made.Before(t); own != nil && (last == nil || own.Tick.After(last.Tick)) {
+	if own := e.made.Before(t); own != nil && e.Driver == c.Player() && (last == nil || own.Tick.After(last.Tick)) {
 		last = own
 	}
 	if last == nil {

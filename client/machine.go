@@ -41,7 +41,10 @@ func (m *machine) Borrow(core *sim.Entity) {
 }
 
 func (m *machine) Emit(on *sim.Entity, event *sim.Event, v sim.Value) {
-	if on != nil && !m.rehearsing && on.Owner == m.world.Setup().Self && on.Mode&(sim.Live|sim.Verified) == sim.Live {
+	if on == nil || m.rehearsing || on.Mode&(sim.Live|sim.Verified) != sim.Live {
+		return
+	}
+	if event.Predicted || on.Owner == m.world.Setup().Self {
 		m.events.predict(event, on.ID, m.world.Tick(), v)
 	}
 }

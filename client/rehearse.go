@@ -34,6 +34,7 @@ func (c *Client) rehearse(s stretch, back sim.Tick, done func()) {
 // standAt loads what every simulated entity was predicted to be on tick t.
 func (c *Client) standAt(t sim.Tick, replaying bool) {
 	c.world.Begin(t, replaying)
+	c.saves.Restore(c.world)
 	for _, e := range c.entities {
 		if e.inUse() && e.role != sim.Interpolated {
 			c.load(e, c.restingTick(e, t, live))

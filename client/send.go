@@ -34,7 +34,7 @@ func (c *Client) sendInputs(ran int) {
 	w, held := &c.conn.Writer, &c.held
 	r, heldSlot := c.conn.Begin(c.now, handshake.StreamShare), -1
 	for _, e := range c.entities {
-		if !e.confirmed() || !c.drives(e) || e.latest().Driver != c.Player() || !c.writeBlock(e, ran) {
+		if !c.sendsInputs(e) || !c.writeBlock(e, ran) {
 			continue
 		}
 		const overhead = 64
@@ -51,6 +51,12 @@ func (c *Client) sendInputs(ran int) {
 		r.Tick, r.Entities = c.tick, append(r.Entities, e.ID)
 	}
 	c.closeBlocks(heldSlot)
+}
+
+// sendsInputs reports whether the server takes this client's inputs for an entity. It does
+// for a forwarded one as soon as the client predicts that it drives it.
+func (c *Client) sendsInputs(e *entity) bool {
+	return e.confirmed() && c.drives(e) && (e.Kind.Forward || e.latest().Driver == c.Player())
 }
 
 func (c *Client) closeBlocks(heldSlot int) {

@@ -49,6 +49,9 @@ func (c *Client) run(p pass) {
 			c.applyVerified(e, t, p)
 		}
 	}
+	if p != relay {
+		c.saves.Save(w, c.depth())
+	}
 	w.Post()
 }
 
@@ -102,6 +105,7 @@ func (c *Client) load(e *entity, t sim.Tick) {
 // restore puts every simulated entity back to the end of tick t.
 func (c *Client) restore(t sim.Tick, p pass) {
 	c.world.Begin(t, t != c.tick)
+	c.saves.Restore(c.world)
 	for _, e := range c.entities {
 		if e.inUse() && e.role != sim.Interpolated {
 			if e.role != sim.Soft || e.prediction == missing {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,6 +31,9 @@ type SyncConfig struct {
 	Lab Config
 	// Setup, if set, is called before the first tick and the first join.
 	Setup func(*Lab) error
+	// Differences is how many to look for before the test stops [1]. Each controller counts
+	// once for each kind that it changes. Several come as one error from [errors.Join].
+	Differences int
 }
 
 // Desync is the error for rules that do not repeat themselves.
@@ -60,7 +64,8 @@ func (d *Desync) Error() string {
 }
 
 // SyncTest checks that a game's rules give the same result each time that they run,
-// and returns a [*Desync] for the first call that does not:
+// and returns a [*Desync] for the first call that does not. States are compared as they
+// would be saved, so a difference that rounding removes or a field's tolerance allows passes:
 //
 //	if err := lab.SyncTest(game, lab.SyncConfig{Script: fight}); err != nil {
 //		t.Fatal(err)
@@ -77,7 +82,7 @@ func SyncTest(game *foretick.Game, config SyncConfig) error {
 	if err != nil {
 		return err
 	}
-	var t syncTest
+	t := syncTest{wanted: max(config.Differences, 1)}
 	if err := t.play(l, config); err != nil {
 		return err
 	}
@@ -90,7 +95,34 @@ type syncTest struct {
 	recording bytes.Buffer
 	// served holds what each of the server's ticks did.
 	served [][]change
-	found  *Desync
+	found  []*Desync
+	wanted int
+	// tolerated means that the server's two runs of the last tick differed within a tolerance.
+	tolerated bool
+}
+
+func (t *syncTest) note(d *Desync) {
+	known := func(other *Desync) bool { return other.Kind == d.Kind && other.Controller == d.Controller }
+	if d != nil && !t.done() && !slices.ContainsFunc(t.found, known) {
+		t.found = append(t.found, d)
+	}
+}
+
+func (t *syncTest) done() bool { return len(t.found) == t.wanted }
+
+// result returns what has been found, or else err.
+func (t *syncTest) result(err error) error {
+	switch len(t.found) {
+	case 0:
+		return err
+	case 1:
+		return t.found[0]
+	}
+	all := make([]error, len(t.found))
+	for i, d := range t.found {
+		all[i] = d
+	}
+	return errors.Join(all...)
 }
 
 func (t *syncTest) play(l *Lab, config SyncConfig) error {
@@ -113,10 +145,8 @@ func (t *syncTest) play(l *Lab, config SyncConfig) error {
 	}
 	for end := l.now + cmp.Or(config.Duration, 5*time.Second); l.now < end; {
 		err := l.Run(min(100*time.Millisecond, end-l.now))
-		if t.found != nil {
-			return t.found
-		} else if err != nil {
-			return err
+		if t.done() || err != nil {
+			return t.result(err)
 		}
 	}
 	if l.Report().ClientTicks == 0 {
@@ -141,19 +171,19 @@ func (t *syncTest) follow(s *server.Server, ticked func([]change)) {
 
 func (t *syncTest) finish(tr *tracer) []change {
 	tr.world.Trace(nil)
-	t.found = cmp.Or(t.found, tr.inPlace)
+	t.note(tr.inPlace)
 	return tr.changes
 }
 
 func (t *syncTest) rehearse(w *sim.World, run func()) {
 	var first []change
-	for i := 0; i < rehearsals && t.found == nil; i++ {
+	for i := 0; i < rehearsals && !t.done(); i++ {
 		tr := startTracer(w)
 		run()
 		if changes := t.finish(tr); i == 0 {
 			first = changes
 		} else {
-			t.found = cmp.Or(t.found, firstDifference(first, changes))
+			differences(first, changes, t.note)
 		}
 	}
 }
@@ -164,11 +194,13 @@ func (t *syncTest) replay(game *foretick.Game) error {
 		return err
 	}
 	t.follow(p.Server, func(changes []change) {
-		t.found = cmp.Or(t.found, firstDifference(t.served[0], changes))
+		t.tolerated = differences(t.served[0], changes, t.note)
 		t.served = t.served[1:]
 	})
-	if err := p.Advance(p.Last()); t.found == nil {
-		return err
+	// A playback stops at the first tick that differs at all, since the later ones start apart.
+	err = p.Advance(p.Last())
+	if t.tolerated && errors.Is(err, server.ErrDiverged) {
+		err = nil
 	}
-	return t.found
+	return t.result(err)
 }

@@ -102,3 +102,41 @@ func TestSyncTestDoesNotPassForLackOfPlay(t *testing.T) {
 		t.Error("it passed")
 	}
 }
+
+// shaky is a game whose ball and drifter are off by up to some noise on each tick.
+func shaky(ballNoise, drifterNoise float64) *foretick.Game {
+	ball := labtest.BallKind(foretick.Full, labtest.BallController{Name: "shake", Order: 20, Step: func(_ foretick.Step, b *labtest.Ball, _ *foretick.NoInput) {
+		b.Position.X += ballNoise * rand.Float64()
+	}})
+	drifter := foretick.Kind[labtest.Drifter, foretick.NoInput]{
+		Name: "drifter", Forward: true, Policy: foretick.Full,
+		Controllers: []foretick.Controller[labtest.Drifter, foretick.NoInput]{{Name: "drift", Step: func(_ foretick.Step, d *labtest.Drifter, _ *foretick.NoInput) {
+			d.X += drifterNoise * rand.Float64()
+		}}},
+	}
+	game := labtest.Walkers(ball, drifter)
+	game.Start = func(w *foretick.World) {
+		foretick.Spawn(w, labtest.Ball{}, foretick.SpawnOptions{})
+		foretick.Spawn(w, labtest.Drifter{}, foretick.SpawnOptions{})
+	}
+	return game
+}
+
+func TestSyncTestPassesWhatRoundingOrAToleranceRemoves(t *testing.T) {
+	labtest.Must(t, syncTest(t, shaky(1e-4, 1e-6)))
+	for kind, game := range map[string]*foretick.Game{"ball": shaky(1, 1e-6), "drifter": shaky(1e-4, 1)} {
+		var d *lab.Desync
+		if err := syncTest(t, game); !errors.As(err, &d) || d.Kind != kind {
+			t.Errorf("got %v, want the %s", err, kind)
+		}
+	}
+}
+
+func TestSyncTestGoesOnPastTheFirstDifference(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		err := lab.SyncTest(shaky(1, 1), lab.SyncConfig{Duration: 2 * time.Second, Differences: 5})
+		if err == nil || strings.Count(err.Error(), `"shake"`) != 1 || strings.Count(err.Error(), `"drift"`) != 1 {
+			t.Errorf("got %v", err)
+		}
+	})
+}

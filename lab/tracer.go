@@ -119,19 +119,52 @@ func (t *tracer) Leave() {
 	}
 }
 
-// firstDifference compares two runs of a tick, and returns nil if they agree.
-func firstDifference(a, b []change) *Desync {
-	for ; len(a) > 0 || len(b) > 0; a, b = a[1:], b[1:] {
+// differences compares two runs of a tick. It yields the first call that left each entity
+// otherwise, since what later calls do to that entity follows from it. Tolerated reports
+// whether it passed over any differences that rounding or a tolerance makes harmless.
+func differences(a, b []change, yield func(*Desync)) (tolerated bool) {
+	var blamed []sim.EntityID
+	for len(a) > 0 || len(b) > 0 {
+		var c *change
+		var x, y picture
 		switch {
 		case len(b) == 0 || len(a) > 0 && a[0].precedes(&b[0]):
-			return a[0].desync(a[0].after, a[0].before)
+			c, x, y, a = &a[0], a[0].after, a[0].before, a[1:]
 		case len(a) == 0 || b[0].precedes(&a[0]):
-			return b[0].desync(b[0].before, b[0].after)
-		case !a[0].after.equal(&b[0].after):
-			return a[0].desync(a[0].after, b[0].after)
+			c, x, y, b = &b[0], b[0].before, b[0].after, b[1:]
+		default:
+			c, x, y, a, b = &a[0], a[0].after, b[0].after, a[1:], b[1:]
+		}
+		switch {
+		case x.equal(&y) || slices.Contains(blamed, c.entity):
+		case x.agrees(&y, c.kind):
+			tolerated = true
+		default:
+			blamed = append(blamed, c.entity)
+			yield(c.desync(x, y))
 		}
 	}
-	return nil
+	return tolerated
+}
+
+// agrees reports whether two pictures would be saved alike, or so nearly that a client
+// would not roll back.
+func (p *picture) agrees(q *picture, k *sim.Kind) bool {
+	return p.alive == q.alive && p.header == q.header && agree(k.State, p.state, q.state) && agree(k.Input, p.input, q.input)
+}
+
+func agree(t *sim.Type, a, b []float64) bool {
+	if sameBits(a, b) {
+		return true
+	}
+	x, y := t.New(), t.New()
+	_, errX := x.Unflatten(a)
+	_, errY := y.Unflatten(b)
+	if errX != nil || errY != nil || x.Quantize(nil) != nil || y.Quantize(nil) != nil {
+		return false
+	}
+	// Near looks at the owner's fields only, so no other may differ.
+	return x.Near(y) && len(x.Diff(nil, y, wire.Server)) == len(x.Diff(nil, y, wire.Owner))
 }
 
 func (c *change) precedes(other *change) bool {

@@ -13,12 +13,13 @@ import (
 // [Spec.ImpactSpeed] lists it in Game.Declares.
 func Events() foretick.Declaration {
 	return foretick.Group{
-		foretick.Event[Impact]{Name: "impact", Same: func(a, b *Impact) bool { return a.Other == b.Other }},
+		foretick.Event[Impact]{Name: "impact", Predicted: true, Same: func(a, b *Impact) bool { return a.Other == b.Other }},
 		foretick.Event[Crossing]{Name: "crossing"},
 	}
 }
 
-// Impact is raised on a body that hits something at its [Spec.ImpactSpeed] or more.
+// Impact is raised on a body that hits something at its [Spec.ImpactSpeed] or more. It is
+// predicted, so it is heard when the hit is drawn.
 //
 //foretick:gen
 type Impact struct {

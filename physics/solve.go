@@ -108,6 +108,9 @@ func (st *stepper) collideLevel(b *body) {
 }
 
 func (st *stepper) collideBodies(a, b *body) {
+	if a.yieldsTo(b) || b.yieldsTo(a) {
+		return
+	}
 	found, partsA, partsB := st.manifolds[:0], st.partsOf(a), st.partsOf(b)
 	motion, margin := b.motion.Sub(a.motion), contactMargin+a.margin+b.margin
 	for i := range partsA {
@@ -127,6 +130,14 @@ func (st *stepper) collideBodies(a, b *body) {
 	for i := range found {
 		st.solver.AddContact(a.slot, b.slot, &found[i], mixFriction(specA.Friction, specB.Friction), max(specA.Bounce, specB.Bounce))
 	}
+}
+
+// yieldsTo reports whether a loose body that this client does not simulate lets another
+// through. It cannot be moved here, and to a much heavier body nothing is nearer the truth
+// than a wall is.
+func (b *body) yieldsTo(other *body) bool {
+	const muchHeavier = 3
+	return !b.live && !b.model.spec.Kinematic && other.model.spec.Mass > muchHeavier*b.model.spec.Mass
 }
 
 // touch wakes two bodies, and has them sleep together or not at all.

@@ -67,7 +67,7 @@ func drive(_ foretick.Step, c *Car, in *Input) {
 	forward, up := c.Rotation.Rotate(vec{Z: 1}), c.Rotation.Rotate(vec{Y: 1})
 	speed := c.Velocity.Dot(forward)
 	// The lock narrows with speed, so that a held key does not spin the car.
-	controls := physics.Controls{Throttle: in.Throttle.Float(), Steer: in.Steer.Float() / (1 + speed*speed/120)}
+	controls := physics.Controls{Throttle: in.Throttle.Float(), Steer: in.Steer.Float() / (1 + speed*speed/250)}
 	if speed*controls.Throttle < -1 {
 		controls.Brake = 1
 	}
@@ -98,7 +98,7 @@ func (c *Car) rightItself(forward, up vec) {
 }
 
 // Chase returns the keys that take a car behind the ball and through it, towards the goal.
-func Chase(c *Car, ball dmath.Vec3) Input {
+func Chase(c *Car, ball dmath.Vec3, now foretick.Tick) Input {
 	shot := vec{X: -ball.X, Z: float64(c.Attacks()*HalfLength) - ball.Z}.Normalize()
 	target := ball.Sub(shot.Scale(min(ball.Dist(c.Position)/2.5, 6)))
 	to := c.Rotation.Inverse().Rotate(target.Sub(c.Position))
@@ -109,8 +109,13 @@ func Chase(c *Car, ball dmath.Vec3) Input {
 		in.Steer = wire.Axis(math.Copysign(127, angle))
 	}
 	nose := c.Position.Add(c.Rotation.Rotate(vec{Z: 3}))
-	if blocked := !OnPitch(vec{X: nose.X, Y: 1, Z: nose.Z}); blocked || math.Abs(angle) > 1.9 && to.Len() < 8 {
+	// A slow car may be stuck on something, so now and then it backs off.
+	stuck := c.Velocity.Len() < 3 && (uint32(now)/40+uint32(c.Seat))%4 == 0
+	if stuck || !OnPitch(vec{X: nose.X, Y: 1, Z: nose.Z}) || math.Abs(angle) > 1.9 && to.Len() < 8 {
 		in.Throttle, in.Steer = -127, -in.Steer
+	}
+	if math.Abs(angle) > 1 && c.Velocity.Len() > 9 { // it brakes into the turn
+		in.Throttle, in.Steer = wire.Axis(-127*math.Copysign(1, c.Velocity.Dot(nose.Sub(c.Position)))), wire.Axis(math.Copysign(127, angle))
 	}
 	in.Jump = ball.Y > 2.2 && ball.Y < 4 && ball.Dist(c.Position) < 5
 	return in
@@ -122,7 +127,7 @@ func think(s foretick.Step, c *Car, in *Input) {
 		return
 	}
 	for _, ball := range foretick.All[*Ball](s.World) {
-		*in = Chase(c, ball.Position)
+		*in = Chase(c, ball.Position, s.Tick())
 		in.Boost = false // the server's drivers go easy on people
 	}
 }

@@ -2,13 +2,18 @@
 package scripts
 
 import (
+	"errors"
+	"math"
 	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/examples/kickoff/rules"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/physics"
+	"github.com/foretick/foretick/server"
+	"github.com/foretick/foretick/wire"
 )
 
 // Chase plays as a person does: from what is on the screen, changing keys every 80 to 200 ms.
@@ -19,12 +24,25 @@ func Chase(b *lab.Bot) func() {
 		view := b.Client.View()
 		if keys.Jump = false; b.Now >= next {
 			next = b.Now + time.Duration(b.Rand.Range(80, 200)*float64(time.Millisecond))
-			keys = decide(view, b.Client.Player())
+			keys = change(keys, decide(view, b.Client.Player()), &b.Rand)
 		}
 		if err := client.SetInput(b.Client, keys); err != nil {
 			panic(err)
 		}
 	}
+}
+
+// change returns the wanted keys, or if they are held already, the same with the throttle let go
+// in a turn, or else with a tap of the steering.
+func change(held, wanted rules.Input, r *dmath.Rand) rules.Input {
+	switch {
+	case wanted != held:
+	case held.Steer != 0:
+		wanted.Throttle = 0
+	default:
+		wanted.Steer = wire.Axis(math.Copysign(127, r.Range(-1, 1)))
+	}
+	return wanted
 }
 
 func decide(view *client.View, player foretick.PlayerID) rules.Input {
@@ -43,7 +61,7 @@ func decide(view *client.View, player foretick.PlayerID) rules.Input {
 	if own == nil || ball == nil {
 		return rules.Input{}
 	}
-	return rules.Chase(own, ball.Position)
+	return rules.Chase(own, ball.Position, view.Predicted.Tick)
 }
 
 // Idle leaves everything at rest.
@@ -57,7 +75,7 @@ func Alone(b *lab.Bot) func() {
 	return Chase(b)
 }
 
-// Measure counts awake_bodies, which is a mean over the ticks, and escaped.
+// Measure counts awake_bodies, which is a mean over the ticks, escaped, ball_hits and goals.
 func Measure(l *lab.Lab) error {
 	l.Watch(func(_ *lab.Player, e *client.Entity) bool { return e.Kind == "ball" })
 	w, escaped := l.Server.World(), map[foretick.EntityID]bool{}
@@ -78,5 +96,14 @@ func Measure(l *lab.Lab) error {
 		}
 		l.Max("escaped", float64(len(escaped)))
 	})
-	return nil
+	l.Add("ball_hits", 0)
+	l.Add("goals", 0)
+	return errors.Join(
+		server.On(l.Server, func(e server.Event[physics.Impact]) {
+			if _, byCar := foretick.Get[*rules.Car](w, e.Value.Other); byCar {
+				l.Add("ball_hits", 1)
+			}
+		}),
+		server.On(l.Server, func(server.Event[rules.Scored]) { l.Add("goals", 1) }),
+	)
 }

@@ -33,6 +33,7 @@ type Conn struct {
 	client    *replication.Client
 	// farewell is set while it drains.
 	farewell *farewell
+	claim    claim
 
 	// redirect is set if the answer was to go elsewhere.
 	redirect *protocol.Redirect

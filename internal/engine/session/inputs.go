@@ -41,13 +41,15 @@ func (c *Conn) readBlock(r *wire.Reader, track *scene.Track, at time.Duration) b
 	if r.Err() != nil {
 		return false
 	}
-	if track == nil || track.Entity.Driver != c.session.ID || track.Entity.Kind.Input.Empty ||
-		run.First.Sub(now) < -window || run.First.Sub(now)+sim.Ticks(run.Count) > window {
+	var log *sim.InputLog
+	if ahead := run.First.Sub(now); track != nil && !track.Entity.Kind.Input.Empty && ahead >= -window && ahead+sim.Ticks(run.Count) <= window {
+		log = c.logFor(track, run.First.Add(sim.Ticks(run.Count-1)))
+	}
+	if log == nil {
 		t.Counts.FalseInputs += uint64(run.Count)
 		return false
 	}
 	c.inputs.spent += run.Count
-	log := t.inboxes.of(track).log
 	inputs, err := protocol.ReadInputs(r, run, log, t.inboxes.roomFor(track.Entity.Kind))
 	if err != nil {
 		return false
@@ -66,7 +68,7 @@ func (c *Conn) readBlock(r *wire.Reader, track *scene.Track, at time.Duration) b
 // Input sets the input with which a player's entity runs this tick.
 func (t *Table) Input(track *scene.Track) {
 	e := track.Entity
-	t.takeInput(e, t.inboxes.of(track))
+	t.takeInput(e, t.inboxOf(track))
 	if t.Ignoring {
 		t.world.Guess(e, math.MaxInt32)
 	}

@@ -36,6 +36,9 @@ func (d *Definition) Compile() error {
 	if len(d.Kinds) == 0 {
 		faults = append(faults, errors.New("the game has no kinds: add a foretick.Kind to Game.Declares"))
 	}
+	if (d.Save == nil) != (d.Restore == nil) {
+		faults = append(faults, errors.New("the game has only one of Save and Restore: give it both"))
+	}
 	taken := names{}
 	var kinds []string
 	for i, k := range d.Kinds {

@@ -104,7 +104,10 @@ func (w *World) Save(e *Entity) *Snapshot {
 		e.Watch.check(e)
 	}
 	w.running = position{e, "state"}
-	Must(w.fit(e.State, last, "kind", e.Kind.Name))
+	// What has not changed is rounded already, and most that is forwarded lies still.
+	if !e.Kind.Rests() || last == nil || !e.State.Equal(last, wire.Server) {
+		Must(w.fit(e.State, last, "kind", e.Kind.Name))
+	}
 	w.running = position{}
 	s := e.Simulated.Put(w.tick, e.Header, e.State)
 	s.Alive = e.Alive

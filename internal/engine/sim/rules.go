@@ -25,6 +25,8 @@ type Definition struct {
 	Join, Leave            func(*World, Player)
 	Scenery                func(*World) *collide.Mesh
 	CanSee                 func(w *World, viewer PlayerID, entity EntityID) bool
+	Save                   func(w *World, dst []byte) []byte
+	Restore                func(w *World, saved []byte)
 	// Permits is CanSee as the rules ask it. A playback, which shows everything, keeps it.
 	Permits func(w *World, viewer PlayerID, entity EntityID) bool
 	// Lints look for what is allowed but probably not meant.

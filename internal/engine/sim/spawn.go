@@ -30,6 +30,8 @@ type Spawning struct {
 	Lifetime Ticks
 	// Unpredicted leaves the spawn to the server.
 	Unpredicted bool
+	// Parent, if set, stands in for the entity whose step is running.
+	Parent EntityID
 }
 
 // Spawn makes an entity. A client makes it only if it would predict it, and
@@ -45,6 +47,12 @@ func (w *World) SpawnWith(s Spawning, fill func(state Value)) EntityID {
 		header.Mortal, header.Expiry = true, w.tick.Add(s.Lifetime)
 	}
 	parent := w.running.entity
+	if s.Parent != 0 {
+		parent = w.byID[s.Parent] // it may have been removed on this tick
+		if parent != nil && parent.Mode&Live == 0 {
+			return 0
+		}
+	}
 	var id EntityID
 	switch {
 	case parent != nil && !s.Unpredicted:
