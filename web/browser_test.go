@@ -31,7 +31,7 @@ func TestInChromium(t *testing.T) {
 
 func (r rig) everythingCrosses(t *testing.T) {
 	server, browser := r.serve(t)
-	tab := joinOverWebTransport(t, browser, server.URL+"?name=Zoë")
+	tab := joinOverWebTransport(browser, server.URL+"?name=Zoë")
 	expect(t, tab, `client.roster.find((p) => p.id === client.player).name`, "Zoë")
 	other := join(browser, server.URL+"?transport=websocket")
 
@@ -41,14 +41,14 @@ func (r rig) everythingCrosses(t *testing.T) {
 
 	tab.Run(`test.input.bluff = true`)
 	tab.Wait(`test.heard.join() === "predicted true,cancelled true"`)
-	// A press that a busy machine delays is rightly cancelled, so press until one counts.
-	for attempt := 1; !browsertest.Eval[bool](tab, `test.heard.join() === "predicted false,confirmed false"`); attempt++ {
-		if attempt == 8 {
-			t.Fatal("no shout was confirmed:", browsertest.Eval[[]string](tab, "test.heard"))
-		}
+	browser.Try(time.Second/tickRate, func() error { // a press that a stall makes late is rightly cancelled
 		tab.Run(`test.heard = []; test.input.shout = true`)
 		tab.Wait(`test.heard.length >= 2`)
-	}
+		if heard := browsertest.Eval[string](tab, "test.heard.join()"); heard != "predicted false,confirmed false" {
+			return fmt.Errorf("the shout was %s", heard)
+		}
+		return nil
+	})
 	other.Wait(`test.heard.includes("verified false")`)
 	tab.Run(`client.send("say", {text: "héllo"})`)
 	other.Wait(`test.heard.includes("say héllo")`)
@@ -146,19 +146,14 @@ func (r rig) blocked(t *testing.T) {
 func (r rig) silentHandshake(t *testing.T) {
 	relay := newRelay(t)
 	server, browser := r.serve(t, relay.flag())
-	tab := join(browser, server.URL)
-	// The best of a few loads shows the page's deadline, and not the machine's load.
-	for attempt := 1; ; attempt++ {
-		took := browsertest.Eval[float64](tab, `test.statuses[1].at - test.statuses[0].at`)
-		if t.Logf("it played after %.0f ms", took); took < 3000 {
-			break
+	tab := browser.Open(blank, spy)
+	browser.Try(handshakeStall, func() error {
+		load(tab, server.URL)
+		if took := browsertest.Eval[float64](tab, `test.statuses[1].at - test.statuses[0].at`); took >= 3000 {
+			return fmt.Errorf("it played after %.0f ms, and not within 3 s", took)
 		}
-		if attempt == 6 {
-			t.Fatal("it never played within 3 s")
-		}
-		tab.Do("page.reload()")
-		tab.Wait(playing)
-	}
+		return nil
+	})
 	expect(t, tab, "client.transport", "websocket")
 	overlayShows(tab, ".note", "WebTransport: no answer in 1.5 s")
 	tab.Screenshot("fallback")
@@ -176,7 +171,7 @@ func (r rig) resumes(t *testing.T) {
 	relay := newRelay(t)
 	server, browser := r.serve(t, relay.flag())
 	relay.open(server)
-	tab := joinOverWebTransport(t, browser, server.URL)
+	tab := joinOverWebTransport(browser, server.URL)
 	const identity = `[client.player, test.view.own("runner").id].join()`
 	before := browsertest.Eval[string](tab, identity)
 	drop := func(how func()) {
@@ -218,7 +213,7 @@ func (r rig) ends(t *testing.T) {
 
 func (r rig) hiddenTab(t *testing.T) {
 	server, browser := r.serve(t)
-	tabs := []*browsertest.Tab{joinOverWebTransport(t, browser, server.URL), join(browser, server.URL+"?transport=websocket")}
+	tabs := []*browsertest.Tab{joinOverWebTransport(browser, server.URL), join(browser, server.URL+"?transport=websocket")}
 	for _, tab := range tabs {
 		tab.Run(`test.input.move = 1; globalThis.id = test.view.own("runner").id`)
 		tab.Wait(`test.view.own("runner").verified.x > 0.2`)

@@ -3,11 +3,13 @@
 package web_test
 
 import (
+	"fmt"
 	"net"
 	"net/netip"
 	"regexp"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/foretick/foretick/internal/test/browsertest"
 )
@@ -22,7 +24,7 @@ const spy = `
 		}
 		get live() { return this.readyState <= WebSocket.OPEN; }
 	};
-	globalThis.WebTransport = class extends WebTransport {
+	if (isSecureContext) globalThis.WebTransport = class extends WebTransport {
 		live = true;
 		constructor(...args) {
 			super(...args);
@@ -47,17 +49,26 @@ func join(b *browsertest.Browser, url string, scripts ...string) *browsertest.Ta
 	return tab
 }
 
-// joinOverWebTransport loads again if the machine was too busy to meet the deadline.
-func joinOverWebTransport(t *testing.T, b *browsertest.Browser, url string) *browsertest.Tab {
-	t.Helper()
-	tab := join(b, url)
-	for attempt := 1; browsertest.Eval[string](tab, "client.transport") != "webtransport"; attempt++ {
-		if attempt == 5 {
-			t.Fatal("the page fell back:", browsertest.Eval[string](tab, "client.fallback"))
+// handshakeStall, in each of a handshake's round trips, uses up the page's 1.5 s.
+const handshakeStall = 300 * time.Millisecond
+
+// blank is a page to start from.
+const blank = "data:text/html,"
+
+func load(tab *browsertest.Tab, url string) {
+	tab.Do("page.goto(" + browsertest.Quote(url) + ")")
+	tab.Wait(playing)
+}
+
+func joinOverWebTransport(b *browsertest.Browser, url string) *browsertest.Tab {
+	tab := b.Open(blank, spy)
+	b.Try(handshakeStall, func() error {
+		load(tab, url)
+		if browsertest.Eval[string](tab, "client.transport") != "webtransport" {
+			return fmt.Errorf("the page fell back: %s", browsertest.Eval[string](tab, "client.fallback"))
 		}
-		tab.Do("page.reload()")
-		tab.Wait(playing)
-	}
+		return nil
+	})
 	return tab
 }
 

@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 	"testing"
@@ -82,8 +83,8 @@ func spectate(t *testing.T, server *browsertest.Server, id foretick.EntityID) (d
 	return func() dmath.Vec3 { return <-places }
 }
 
-// attempts allows for a stalled machine, which can make any one input late.
-const attempts = 8
+// stall is long enough to make an input late. It is a tick.
+const stall = time.Second / 30
 
 func TestInChromiumAKeyMovesThePlayerOnTheNextTickAndOthersSeeIt(t *testing.T) {
 	server := browsertest.Serve(t, browsertest.Build(t, "."), "--npcs=0")
@@ -92,7 +93,8 @@ func TestInChromiumAKeyMovesThePlayerOnTheNextTickAndOthersSeeIt(t *testing.T) {
 	addLatency(ada)
 	start := browsertest.Eval[dmath.Vec3](ada, "own().verifiedPose.position")
 
-	for attempt := 1; ; attempt++ {
+	browser.Try(stall, func() error {
+		ada.WaitTicks(30)
 		// The first frame after the next tick must show a stride for each tick but the
 		// last, while the server shows none. The view is still blending the last one in,
 		// its speed too.
@@ -112,13 +114,11 @@ func TestInChromiumAKeyMovesThePlayerOnTheNextTickAndOthersSeeIt(t *testing.T) {
 		ada.Do(`page.keyboard.up("w")`)
 		ada.WaitTicks(30)
 		first := browsertest.Eval[struct{ Ticks, Speed, Drawn, Verified float64 }](ada, "first")
-		if first.Speed > 0 && first.Drawn >= (first.Ticks-1)*4/30-0.01 && first.Verified < 0.01 {
-			break
+		if first.Speed == 0 || first.Drawn < (first.Ticks-1)*4/30-0.01 || first.Verified >= 0.01 {
+			return fmt.Errorf("the player waited for the server: %+v", first)
 		}
-		if attempt == attempts {
-			t.Fatalf("the player waited for the server: %+v", first)
-		}
-	}
+		return nil
+	})
 
 	bob := join(browser, server, "Bob")
 	drawnAt := spectate(t, server, browsertest.Eval[foretick.EntityID](ada, "own().id"))
@@ -157,7 +157,9 @@ func TestInChromiumAHitOnAMovingTargetShowsAtOnceAndIsSeenOnce(t *testing.T) {
 			if (Math.abs(x) > 4) key("keyup", stop), key("keydown", go);
 		};`)
 
-	for attempt := 1; ; attempt++ {
+	browser.Try(stall, func() error {
+		bob.Wait(`!document.querySelector(".number")`)
+		bob.Run("numbers.clear(); reported = 0")
 		// Ada keeps the crosshair on Bob, and fires one shot when he is at full speed.
 		ada.Run(`
 			let last, shot, fired = false;
@@ -191,15 +193,11 @@ func TestInChromiumAHitOnAMovingTargetShowsAtOnceAndIsSeenOnce(t *testing.T) {
 		if shown := browsertest.Eval[string](bob, "shown()"); hits > 1 || shown != strings.Repeat("8", hits) {
 			t.Fatalf("Bob was told of %d hits from one shot, and saw the numbers %q", hits, shown)
 		}
-		if number.Text == "8" && number.Status == "predicted" && number.Early && hits == 1 {
-			break
+		if number.Text != "8" || number.Status != "predicted" || !number.Early || hits != 1 {
+			return fmt.Errorf("the shooter saw %+v, and the target was told of %d hits", number, hits)
 		}
-		if attempt == attempts {
-			t.Fatalf("Ada saw %+v, and Bob was told of %d hits", number, hits)
-		}
-		bob.Wait(`!document.querySelector(".number")`)
-		bob.Run("numbers.clear(); reported = 0")
-	}
+		return nil
+	})
 	if drawn := browsertest.Eval[int](ada, "draw(0), arena.stage.renderer.info.render.triangles"); drawn < 1000 {
 		t.Errorf("a picture has only %d triangles", drawn)
 	}

@@ -3,9 +3,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"testing"
+	"time"
 
 	"github.com/foretick/foretick/internal/test/browsertest"
 )
@@ -50,20 +52,21 @@ func TestInChromiumItPlaysAt150MillisecondsAndAGoalSoundsOnce(t *testing.T) {
 		const from = client.frame().own("paddle").state.position.y, start = performance.now();
 		client.setInput("paddle", {target: {x: -0.8, y: from > 0 ? -0.4 : 0.4}, held: true});
 		while (performance.now() - start < 140) {
+			heartbeat();
 			if (Math.abs(client.frame().own("paddle").state.position.y - from) > 0.05) return true;
 		}
 		return false;
 	})()`
-	for attempt, y := 1, 0.4; ; attempt, y = attempt+1, -y {
+	y := -0.4
+	tab.Try(3*time.Second/60, func() error { // after a stall of a few ticks the client pauses, to shed its lead
+		y = -y
 		point(tab, -0.8, y)
 		tab.Wait(fmt.Sprintf(`[view.own("paddle").state, view.own("paddle").verified].every((p) => Math.abs(p.position.y - %f) < 0.01)`, y))
-		if browsertest.Eval[bool](tab, movesAtOnce) {
-			break
+		if !browsertest.Eval[bool](tab, movesAtOnce) {
+			return errors.New("the paddle waited for the server")
 		}
-		if attempt == 10 { // after a stall the client pauses, to shed its lead
-			t.Fatal("the paddle waited for the server")
-		}
-	}
+		return nil
+	})
 
 	// Play by the mouse until someone scores.
 	for hits := 0; !browsertest.Eval[bool](tab, "goals.length > 0"); hits++ {

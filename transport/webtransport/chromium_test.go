@@ -19,23 +19,29 @@ import (
 	"github.com/foretick/foretick/transport"
 )
 
-// page sends the largest datagram, and reports the size of all that it receives
-// and how the session ended.
+// sessions is how many the page opens, one after another.
+const sessions = 12
+
+// page sends the largest datagram in each session, and reports the size of all that it
+// receives and how the session ended.
 const page = `<script type="module">
-const seen = [];
-try {
-	const serverCertificateHashes = %s.map((hash) => ({algorithm: "sha-256", value: new Uint8Array(hash)}));
-	const session = new WebTransport(%q, {serverCertificateHashes});
-	await session.ready;
-	await session.datagrams.writable.getWriter().write(new Uint8Array(1150));
-	const sink = new WritableStream({write: (datagram) => void seen.push(datagram.length)});
-	await session.datagrams.readable.pipeTo(sink).catch(() => {}); // it fails even on a clean close
-	await session.closed;
-	seen.push("closed");
-} catch (error) {
-	seen.push(String(error));
+const serverCertificateHashes = %s.map((hash) => ({algorithm: "sha-256", value: new Uint8Array(hash)}));
+const lines = [];
+while (lines.length < %d) {
+	const seen = [];
+	try {
+		const session = new WebTransport(%q, {serverCertificateHashes});
+		await session.ready;
+		await session.datagrams.writable.getWriter().write(new Uint8Array(1150));
+		const sink = new WritableStream({write: (datagram) => void seen.push(datagram.length)});
+		await session.datagrams.readable.pipeTo(sink).catch(() => {}); // it fails even on a clean close
+		seen.push(await session.closed.then(() => "closed", () => "lost"));
+	} catch (error) {
+		seen.push(String(error));
+	}
+	lines.push(seen.join(" "));
 }
-fetch("/report", {method: "POST", body: seen.join(" ")});
+fetch("/report", {method: "POST", body: lines.join("\n")});
 </script>`
 
 func TestChromium(t *testing.T) {
@@ -45,33 +51,31 @@ func TestChromium(t *testing.T) {
 	s := serve(t, transport.Config{}, web.Listener.Addr().(*net.TCPAddr).Port)
 	hashes, err := json.Marshal(s.hashes)
 	rig.Check(t, err)
-	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, page, hashes, s.url) })
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, page, hashes, sessions, s.url) })
 	mux.HandleFunc("/report", func(_ http.ResponseWriter, r *http.Request) {
 		report, _ := io.ReadAll(r.Body)
 		reports <- string(report)
 	})
 
-	// Chromium reports about one clean close in twelve as a loss, however long the server
-	// waits. The last datagrams must arrive either way.
-	const attempts = 6
-	for attempt := 1; ; attempt++ {
-		openInChromium(t, web.URL)
+	openInChromium(t, web.URL)
+	for range sessions {
 		conn := s.Next(transport.Opened).Conn
 		rig.Check(t, conn.Send(s.Next(transport.Received).Data))
 		rig.Check(t, conn.Send([]byte("bye")))
 		conn.Close()
 		s.Next(transport.Closed)
-		select {
-		case report := <-reports:
-			if report == "1150 3 closed" {
-				return
-			}
-			if !strings.HasPrefix(report, "1150 3 ") || attempt == attempts {
-				t.Fatalf("the page saw %q", report)
-			}
-		case <-time.After(rig.Patience):
-			t.Fatal("the page did not report")
+	}
+	select {
+	case report := <-reports:
+		// The last datagrams must always arrive. Chromium reports about one clean close in
+		// twelve as a loss, however long the server waits, so that is judged by its share.
+		clean, lost := strings.Count(report, "1150 3 closed"), strings.Count(report, "1150 3 lost")
+		t.Logf("%d of %d closes were clean", clean, sessions)
+		if clean+lost != sessions || lost > clean {
+			t.Errorf("the page saw:\n%s", report)
 		}
+	case <-time.After(rig.Patience):
+		t.Fatal("the page did not report")
 	}
 }
 

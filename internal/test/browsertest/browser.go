@@ -22,6 +22,7 @@ type Browser struct {
 	t        testing.TB
 	requests *json.Encoder
 	answers  *json.Decoder
+	tabs     []*Tab
 }
 
 // Launch starts Chromium.
@@ -41,7 +42,7 @@ func Launch(t testing.TB) *Browser {
 	check(t, err)
 	check(t, driver.Start())
 	t.Cleanup(func() { check(t, errors.Join(in.Close(), driver.Wait())) })
-	return &Browser{t, json.NewEncoder(in), json.NewDecoder(out)}
+	return &Browser{t: t, requests: json.NewEncoder(in), answers: json.NewDecoder(out)}
 }
 
 func findChromium(t testing.TB) string {
@@ -96,7 +97,8 @@ func (b *Browser) Open(url string, scripts ...string) *Tab {
 			b.t.Errorf("the page threw %s", uncaught)
 		}
 	})
-	for _, script := range scripts {
+	b.tabs = append(b.tabs, tab)
+	for _, script := range append([]string{heartbeat}, scripts...) {
 		tab.Do("page.addInitScript(" + Quote(script) + ")")
 	}
 	tab.Do("page.goto(" + Quote(url) + ")")

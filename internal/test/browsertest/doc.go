@@ -7,5 +7,6 @@
 //
 // Chromium is the one in FORETICK_CHROMIUM, or else on the PATH. Screenshots go to
 // the folder in FORETICK_SCREENSHOTS. The machine may be slow, so a test waits for
-// conditions, and counts ticks rather than seconds.
+// conditions, and counts ticks rather than seconds. What a stall can spoil goes through
+// [Browser.Try], and nothing else is tried twice.
 package browsertest

@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/foretick/foretick/internal/test/browsertest"
 )
@@ -92,9 +93,19 @@ func (u user) tutorial(t *testing.T) {
 
 	tab := play(t, browsertest.Serve(t, browsertest.Build(t, game)), "runner")
 	tab.Run(`client.onConfirm("shot", () => (globalThis.shot = true))`)
-	// A busy machine can make a press too late to count, so each is repeated until it does.
-	tab.Wait(`client.frame().own("mine")?.verified || void dispatchEvent(new KeyboardEvent("keydown", {code: "Space"}))`)
-	tab.Wait(`globalThis.shot || void dispatchEvent(new MouseEvent("click"))`)
+	for effect, press := range map[string]string{
+		`client.frame().own("mine")?.verified`: `new KeyboardEvent("keydown", {code: "Space"})`,
+		`globalThis.shot`:                      `new MouseEvent("click")`,
+	} {
+		tab.Try(100*time.Millisecond, func() error { // a stall can make a press too late to count
+			tab.Run("dispatchEvent(" + press + ")")
+			tab.Wait(fmt.Sprint(effect, " || client.stats.verifiedTick > ", browsertest.Eval[int](tab, "client.stats.predictedTick")+30))
+			if !browsertest.Eval[bool](tab, "Boolean("+effect+")") {
+				return fmt.Errorf("%s had no effect", press)
+			}
+			return nil
+		})
+	}
 	tab.Screenshot("played")
 }
 
