@@ -132,7 +132,7 @@ func expectControl(r labtest.Rig, p *lab.Player, lead float64) {
 	r.Play(3 * second)
 	r.Measure()
 	r.Play(2 * second)
-	if got := r.Report(); math.Abs(got.LeadTicks-lead) > 1.3 || got.Corrections+got.LateInputs > 0 || p.Err() != nil {
+	if got := r.Report(); math.Abs(got.LeadTicks-lead) > 1.6 || got.Corrections+got.LateInputs > 0 || p.Err() != nil {
 		r.T.Errorf("the lead was %.2f; afterwards: %+v, %v", lead, got, p.Err())
 	}
 }

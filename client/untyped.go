@@ -27,7 +27,7 @@ func (u *untypedClient) Send(m *sim.Message, v sim.Value) error {
 		return err
 	}
 	protocol.WriteGameMessage(&u.block, m, v)
-	u.link.Write(u.block.Bytes())
+	u.link.WriteBulk(u.block.Bytes())
 	return nil
 }
 

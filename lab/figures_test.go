@@ -160,3 +160,18 @@ func TestMixedLinksGiveEachPlayerItsOwnRoundTrip(t *testing.T) {
 		}
 	}
 }
+
+func TestInputsThatNeverStartAreLate(t *testing.T) {
+	l, err := lab.New(walkers(), lab.Config{Link: hundred})
+	rig.Check(t, err)
+	p, err := l.Join(lab.PlayerConfig{Script: circle})
+	rig.Check(t, err)
+	rig.Check(t, l.RunUntil(time.Second, func() bool { return l.Server.Stats().Entities == 1 }))
+	deaf := hundred
+	deaf.Drop = func(toServer bool, _ []byte) bool { return toServer }
+	rig.Check(t, p.SetLink(deaf))
+	l.Measure()
+	if r := after(t, l, 2*time.Second); r.LateInputs != 60 {
+		t.Errorf("of 60 ticks that ran with no input, %d were late", r.LateInputs)
+	}
+}

@@ -95,7 +95,7 @@ func (p *Player) arrival(w way, size int) time.Duration {
 		delay, trace = link.RTT/2-link.Skew, link.TraceDown
 	}
 	if trace != nil {
-		leaves = trace.send(&lane.trace, leaves+p.traceOffset, size) - p.traceOffset
+		leaves = trace.send(&lane.trace, leaves+p.traceOffset, size+headerBytes) - p.traceOffset
 	}
 	if link.HoldMax > 0 {
 		if leaves > lane.heldUntil {

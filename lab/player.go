@@ -125,13 +125,17 @@ func (l *Lab) Join(config PlayerConfig) (*Player, error) {
 // Err returns what ended the player's connection, or nil.
 func (p *Player) Err() error { return p.err }
 
-// SetLink changes the player's network. Datagrams under way keep their delay.
+// SetLink changes the player's network. Datagrams under way keep their delay. New ones
+// wait behind as many bytes as were queued for the trace before.
 func (p *Player) SetLink(link Link) error {
-	err := link.check()
-	if err == nil {
-		p.link = link
+	if err := link.check(); err != nil {
+		return err
 	}
-	return err
+	now := p.lab.now + p.traceOffset
+	p.lanes[up].trace.move(p.link.TraceUp, link.TraceUp, now)
+	p.lanes[down].trace.move(p.link.TraceDown, link.TraceDown, now)
+	p.link = link
+	return nil
 }
 
 // Freeze stops the client for a while. What is sent to it meanwhile waits.

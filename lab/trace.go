@@ -62,14 +62,34 @@ func (t *Trace) timeOf(chance int) time.Duration {
 	return time.Duration(chance/len(t.chances))*t.length() + t.chances[chance%len(t.chances)]
 }
 
-// send queues a datagram, and returns when the last of it leaves.
-func (t *Trace) send(p *tracePosition, now time.Duration, size int) time.Duration {
+// chanceFrom returns the first chance that is not before a time.
+func (t *Trace) chanceFrom(now time.Duration) int {
+	next, _ := slices.BinarySearch(t.chances, now%t.length())
+	return int(now/t.length())*len(t.chances) + next
+}
+
+// send queues some bytes, and returns when the last of them leaves.
+func (t *Trace) send(p *tracePosition, now time.Duration, bytes int) time.Duration {
 	if t.timeOf(p.chance) < now {
-		next, _ := slices.BinarySearch(t.chances, now%t.length())
-		*p = tracePosition{chance: int(now/t.length())*len(t.chances) + next}
+		*p = tracePosition{chance: t.chanceFrom(now)}
 	}
-	for p.spent += size + headerBytes; p.spent > chanceBytes; p.spent -= chanceBytes {
+	for p.spent += bytes; p.spent > chanceBytes; p.spent -= chanceBytes {
 		p.chance++
 	}
 	return t.timeOf(p.chance)
+}
+
+// move takes a queue from one trace to another. Either may be nil.
+func (p *tracePosition) move(from, to *Trace, now time.Duration) {
+	if from == to {
+		return
+	}
+	queued := 0
+	if from != nil && from.timeOf(p.chance) >= now {
+		queued = (p.chance-from.chanceFrom(now))*chanceBytes + p.spent
+	}
+	*p = tracePosition{}
+	if to != nil {
+		to.send(p, now, queued)
+	}
 }

@@ -67,6 +67,7 @@ func TestSlowAdmissionAndLoadingStopNobodyElse(t *testing.T) {
 	}})
 	r.AddWith(lab.PlayerConfig{Script: testgame.Wander, Client: &client.Config{Name: "quick"}})
 	r.Settle()
+	settled, _ := r.Server.ConnStats(1)
 
 	slow := r.AddWith(lab.PlayerConfig{Client: &client.Config{Token: "t", Payload: "mage"}})
 	r.Play(8 * time.Second)
@@ -98,7 +99,7 @@ func TestSlowAdmissionAndLoadingStopNobodyElse(t *testing.T) {
 	if got, _ := slow.Client.World().Player(2); got != (foretick.Player{ID: 2, Name: "Ada"}) {
 		t.Errorf("a client has %+v", got)
 	}
-	if stats := r.Server.Stats(); stats.LateInputs > 0 || stats.Slips > 0 {
+	if stats, _ := r.Server.ConnStats(1); stats.LateInputs > settled.LateInputs || r.Server.Stats().Slips > 0 {
 		t.Errorf("play suffered: %+v", stats)
 	}
 }

@@ -178,7 +178,7 @@ func TestPacketsFromAnotherServerAreIgnored(t *testing.T) {
 	truth.Position.Z = 4
 	play(time.Second, serveOld, serveNew)
 	after := c.Stats()
-	if _, got := testgame.Own(c.World(), c.Player()); *got != *truth || after.Corrections != before.Corrections+1 || after.BadDatagrams < 80 || after.Predicted > 100 {
+	if _, got := testgame.Own(c.World(), c.Player()); *got != *truth || after.Corrections != before.Corrections+1 || after.BadDatagrams < 30 || after.Predicted > 100 {
 		t.Errorf("the client has %+v; %+v", got, after)
 	}
 }

@@ -103,6 +103,6 @@ func (s *Server) ConnStats(id foretick.PlayerID) (ConnStats, bool) {
 		LossUp: meter.In.Share(), CoverUp: foretick.Ticks(meter.In.Cover()),
 		LossDown: meter.Out.Share(), CoverDown: foretick.Ticks(meter.Out.Cover()),
 		BytesIn: c.BytesIn, BytesOut: c.BytesOut, LateInputs: c.LateInputs,
-		Visible: sent.Visible(), LeftOut: sent.LeftOut(), Budget: sent.Budget(),
+		Visible: sent.Visible(), LeftOut: sent.LeftOut(), Budget: sent.Budget(s.config.BytesPerSecond),
 	}, true
 }

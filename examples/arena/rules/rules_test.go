@@ -41,14 +41,19 @@ func ms(n time.Duration) lab.Link { return lab.Link{RTT: n * time.Millisecond} }
 // start returns a lab whose clients, like a browser's, are sent the level and content.
 func start(t *testing.T, config rules.Config, settings lab.Config, players int, script lab.Script) *lab.Lab {
 	t.Helper()
-	game, err := rules.New(config)
-	check(t, err)
 	bare, err := rules.New(rules.Config{})
+	check(t, err)
+	return startWith(t, config, settings, players, lab.PlayerConfig{Script: script, Game: bare})
+}
+
+func startWith(t *testing.T, config rules.Config, settings lab.Config, players int, player lab.PlayerConfig) *lab.Lab {
+	t.Helper()
+	game, err := rules.New(config)
 	check(t, err)
 	l, err := lab.New(game, settings)
 	check(t, err)
 	for range players {
-		_, err := l.Join(lab.PlayerConfig{Script: script, Game: bare})
+		_, err := l.Join(player)
 		check(t, err)
 	}
 	return l
@@ -60,7 +65,7 @@ func run(t *testing.T, name string, players int, length time.Duration, settings 
 	script, _ := scripts.Named(name)
 	config := arena(t)
 	check(t, script.Stage(&config, players))
-	l := start(t, config, settings, players, script.Play)
+	l := startWith(t, config, settings, players, lab.PlayerConfig{Script: script.Play})
 	check(t, script.Measure(l))
 	check(t, l.WarmUp())
 	check(t, l.Run(length))
@@ -234,14 +239,14 @@ func TestAHuddleStaysInOneSpot(t *testing.T) {
 
 // TestStateHash pins two runs, so that it fails on any platform that works out other
 // bits. A change to the rules, the content or the engine changes them everywhere
-// alike: copy the new ones in.
+// alike. They are what the lab command prints for the same flags.
 func TestStateHash(t *testing.T) {
 	link := lab.Link{RTT: 150 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.1}
 	for _, pinned := range []struct{ script, hash string }{
-		{"walk", "f79321b17fe4b149"},
-		{"fight", "f87fd7a67f82f79b"},
+		{"walk", "eeceaf25687a703b"},
+		{"fight", "3e0beccdef1d008e"},
 	} {
-		r := run(t, pinned.script, 8, 10*time.Second, lab.Config{Seed: 1, Link: link, FrameRate: 30})
+		r := run(t, pinned.script, 8, 10*time.Second, lab.Config{Seed: 1, Link: link, Server: server.Config{BytesPerSecond: 11_000}})
 		if r.StateHash != pinned.hash {
 			t.Errorf("%s: the state hash is %s, want %s", pinned.script, r.StateHash, pinned.hash)
 		}

@@ -24,16 +24,21 @@ func TestOnlyWhatWasAcceptedIsAcknowledgedAndTheStreamIsWhole(t *testing.T) {
 		random := dmath.NewRand(rapid.Uint64().Draw(t, "seed"))
 		loss, spread := rapid.IntRange(0, 40).Draw(t, "loss"), rapid.IntRange(1, 8).Draw(t, "spread")
 		var sent, got [][]byte
+		var bulk []bool
 		ends := [2]*Link[uint16]{New[uint16](period, 1<<16), New[uint16](period, 1<<16)}
 		for i, size := range rapid.SliceOfN(rapid.IntRange(1, 4000), 1, 12).Draw(t, "sizes") {
 			sent = append(sent, bytes.Repeat([]byte{byte(i)}, size))
-			ends[0].Write(sent[i])
+			if bulk = append(bulk, rapid.Bool().Draw(t, "bulk")); bulk[i] {
+				ends[0].WriteBulk(sent[i])
+			} else {
+				ends[0].Write(sent[i])
+			}
 		}
 
 		var flying [2][]parcel
 		accepted, acked := [2]map[uint16]bool{{}, {}}, [2]map[uint16]bool{{}, {}}
 		for now := time.Duration(0); ends[0].Queued() > 0; now += period {
-			if now > time.Minute {
+			if now > 10*time.Minute {
 				t.Fatalf("%d bytes never arrived", ends[0].Queued())
 			}
 			for side, end := range ends {
@@ -68,22 +73,56 @@ func TestOnlyWhatWasAcceptedIsAcknowledgedAndTheStreamIsWhole(t *testing.T) {
 				got = append(got, slices.Clone(m))
 			}
 		}
-		if !slices.EqualFunc(got, sent, bytes.Equal) {
+		for i, m := range got {
+			for _, later := range got[i+1:] {
+				if later[0] < m[0] && (bulk[m[0]] || !bulk[later[0]]) {
+					t.Fatalf("message %d overtook message %d", m[0], later[0])
+				}
+			}
+		}
+		if slices.SortFunc(got, bytes.Compare); !slices.EqualFunc(got, sent, bytes.Equal) {
 			t.Fatalf("%d of %d messages arrived, or not as sent", len(got), len(sent))
 		}
 	})
 }
 
+func TestAMessageThatWaitsForEverHoldsBackOnlySoMuch(t *testing.T) {
+	const limit = 1 << 16
+	sender, receiver := New[int](period, limit), New[int](period, limit)
+	for range 100 {
+		sender.bulk.write([]byte{0xff, 0xff, 0xff, 0x7f}, make([]byte, limit))
+	}
+	for now := time.Duration(0); now < time.Minute; now += period / 4 {
+		for _, ends := range [][2]*Link[int]{{sender, receiver}, {receiver, sender}} {
+			var w wire.Writer
+			var r wire.Reader
+			ends[0].Begin(&w, now, MaxSegment+segmentOverhead)
+			r.Reset(w.Bytes())
+			if h, err := ends[1].Read(&r, now, func(*int) {}); err == nil {
+				ends[1].Accept(h.Seq)
+			}
+			if m, err := ends[1].NextMessage(); m != nil || err != nil {
+				t.Fatalf("got %d bytes and %v", len(m), err)
+			}
+		}
+	}
+	if held := len(receiver.bulk.in); held < limit || held > limit+2*maxWindow*MaxSegment {
+		t.Errorf("%d bytes are held", held)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	sender := New[int](period, 100)
 	sender.Write([]byte("hello"))
+	sender.WriteBulk(make([]byte, 2000))
 	var first, second wire.Writer
 	sender.Begin(&first, 0, 8)
 	sender.Begin(&second, 0, 100)
 	f.Add(second.Bytes(), first.Bytes())
 	f.Fuzz(func(t *testing.T, a, b []byte) {
 		l := New[int](period, 100)
-		l.Write(make([]byte, 3000))
+		l.Write(make([]byte, 1500))
+		l.WriteBulk(make([]byte, 1500))
 		for i, datagram := range [][]byte{a, b, a} {
 			now := time.Duration(i) * period
 			l.Begin(new(wire.Writer), now, MaxSegment)

@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	// MaxSegment is the most that one piece of the stream holds.
+	// MaxSegment is the most that one piece of a stream holds.
 	MaxSegment = 1100
 	// segmentOverhead bounds what is written beside a segment's bytes.
 	segmentOverhead = 5
+	numberBits      = 15
 
 	minWindow = 32
 	maxWindow = 256 // segments in flight, and so the most that a receiver holds back
@@ -23,9 +24,9 @@ const (
 // ErrTooLarge is wrapped by the error for a message past the limit.
 var ErrTooLarge = errors.New("message too large")
 
-// Stream carries messages reliably and in order. It cuts them into numbered
+// stream carries messages reliably and in order. It cuts them into numbered
 // segments, and sends each again until a datagram with it is acknowledged.
-type Stream struct {
+type stream struct {
 	out      []byte // from position base
 	base     int
 	acked    int // the position up to which the peer has everything
@@ -34,11 +35,11 @@ type Stream struct {
 	firstOut uint16 // the number of segments[0]
 	window   int
 
-	in         []byte
-	read       int
-	nextIn     uint16
-	early      map[uint16][]byte
-	maxMessage int
+	in []byte
+	// read is how much of in has been handed on, and taken how much of the whole stream.
+	read, taken int
+	nextIn      uint16
+	early       map[uint16][]byte
 }
 
 type segment struct {
@@ -48,75 +49,102 @@ type segment struct {
 	acked, lost bool
 }
 
-func newStream(maxMessage int) Stream {
-	return Stream{firstOut: first, nextIn: first, window: minWindow, maxMessage: maxMessage, early: map[uint16][]byte{}}
-}
+func (g *segment) size() int { return g.to - g.from }
 
-// Write queues a message, and returns the position of its end.
-func (s *Stream) Write(message []byte) int {
-	s.out = append(binary.AppendUvarint(s.out, uint64(len(message))), message...)
+func newStream(window int) stream { return stream{firstOut: first, nextIn: first, window: window} }
+
+// write queues a message that is made of two parts, and returns the position of its end.
+func (s *stream) write(head, body []byte) int {
+	s.out = append(append(binary.AppendUvarint(s.out, uint64(len(head)+len(body))), head...), body...)
 	return s.written()
 }
 
-func (s *Stream) written() int { return s.base + len(s.out) }
+func (s *stream) written() int { return s.base + len(s.out) }
 
-// Delivered returns the position up to which the peer has the stream.
-func (s *Stream) Delivered() int { return s.acked }
-
-// Queued returns how many bytes the peer does not have yet.
-func (s *Stream) Queued() int { return s.written() - s.acked }
+func (s *stream) queued() int { return s.written() - s.acked }
 
 func (g *segment) due(now, patience time.Duration) bool {
 	return !g.acked && (g.lost || now-g.sent > patience)
 }
 
-func (s *Stream) canCut() bool { return s.cut < s.written() && len(s.segments) < s.window }
+func (s *stream) canCut() bool { return s.cut < s.written() && len(s.segments) < s.window }
 
-func (s *Stream) due(now, patience time.Duration) bool {
-	return s.canCut() || slices.ContainsFunc(s.segments, func(g segment) bool { return g.due(now, patience) })
+// need returns the least room in which something could be sent, or zero if nothing is due.
+func (s *stream) need(now, patience time.Duration) int {
+	for i := range s.segments {
+		if g := &s.segments[i]; g.due(now, patience) {
+			return g.size() + segmentOverhead
+		}
+	}
+	if s.canCut() {
+		return 1 + segmentOverhead
+	}
+	return 0
 }
 
-// writeSegments writes what is due and fits, and appends the segments' numbers.
-func (s *Stream) writeSegments(w *wire.Writer, numbers []uint16, datagram uint16, now, patience time.Duration, room int) []uint16 {
-	for i := 0; room > segmentOverhead; i++ {
+// inFlight returns the bytes that have been sent, and are not known to be there or lost.
+func (s *stream) inFlight() (bytes int) {
+	for i := range s.segments {
+		if g := &s.segments[i]; !g.acked && !g.lost {
+			bytes += g.size()
+		}
+	}
+	return bytes
+}
+
+// cargo is the room for segments in one datagram, and those that have been put in it.
+type cargo struct {
+	w        *wire.Writer
+	datagram uint16
+	now      time.Duration
+	room     int
+	segments []segmentID
+}
+
+// segmentID names a segment of either lane.
+type segmentID struct {
+	bulk   bool
+	number uint16
+}
+
+// load writes the segments that are due and fit, until it has sent some bytes. The last
+// may go over if it is sent again, since it keeps its size. It returns the bytes sent.
+func (s *stream) load(c *cargo, bulk bool, patience time.Duration, most int) (sent int) {
+	for i := 0; c.room > segmentOverhead && sent < most; i++ {
 		if i == len(s.segments) {
 			if !s.canCut() {
 				break
 			}
-			end := min(s.written(), s.cut+min(room-segmentOverhead, MaxSegment))
+			end := min(s.written(), s.cut+min(c.room-segmentOverhead, most-sent, MaxSegment))
 			s.segments = append(s.segments, segment{from: s.cut, to: end, lost: true})
 			s.cut = end
 		}
-		g := &s.segments[i]
-		if size := g.to - g.from + segmentOverhead; g.due(now, patience) && size <= room {
-			room -= size
-			g.sent, g.datagram, g.lost = now, datagram, false
-			numbers = append(numbers, s.firstOut+uint16(i))
-			w.Bool(true)
-			w.Bits(uint64(s.firstOut+uint16(i)), seqBits)
-			w.Blob(s.out[g.from-s.base : g.to-s.base])
+		g, number := &s.segments[i], s.firstOut+uint16(i)
+		if !g.due(c.now, patience) || g.size()+segmentOverhead > c.room {
+			continue
 		}
+		sent += g.size()
+		c.room -= g.size() + segmentOverhead
+		g.sent, g.datagram, g.lost = c.now, c.datagram, false
+		c.segments = append(c.segments, segmentID{bulk, number})
+		c.w.Bool(true)
+		c.w.Bool(bulk)
+		c.w.Bits(uint64(number)%(1<<numberBits), numberBits)
+		c.w.Blob(s.out[g.from-s.base : g.to-s.base])
 	}
-	w.Bool(false)
-	return numbers
+	return sent
 }
 
-func (s *Stream) segment(number uint16) *segment {
-	if i := int(number - s.firstOut); i < len(s.segments) {
+// unacknowledged returns the segment with a number, or nil if the peer is known to have it.
+func (s *stream) unacknowledged(number uint16) *segment {
+	if i := int(number - s.firstOut); i < len(s.segments) && !s.segments[i].acked {
 		return &s.segments[i]
 	}
 	return nil
 }
 
-func (s *Stream) segmentsAcked(numbers []uint16) {
-	if len(numbers) == 0 {
-		return
-	}
-	for _, number := range numbers {
-		if g := s.segment(number); g != nil {
-			g.acked, s.window = true, min(s.window+1, maxWindow)
-		}
-	}
+// settle lets go of the acknowledged segments at the front.
+func (s *stream) settle() {
 	done := 0
 	for ; done < len(s.segments) && s.segments[done].acked; done++ {
 		s.acked = s.segments[done].to
@@ -124,14 +152,6 @@ func (s *Stream) segmentsAcked(numbers []uint16) {
 	s.segments, s.firstOut = slices.Delete(s.segments, 0, done), s.firstOut+uint16(done)
 	if spent := s.acked - s.base; spent > len(s.out)/2 {
 		s.out, s.base = dropFront(s.out, spent), s.acked
-	}
-}
-
-func (s *Stream) segmentsLost(numbers []uint16, datagram uint16) {
-	for _, number := range numbers {
-		if g := s.segment(number); g != nil && g.datagram == datagram {
-			g.lost, s.window = true, max(s.window*7/8, minWindow)
-		}
 	}
 }
 
@@ -143,26 +163,29 @@ func dropFront(b []byte, n int) []byte {
 	return b[:copy(b, b[n:])]
 }
 
-func (s *Stream) readSegments(r *wire.Reader) {
-	for r.Bool() {
-		number, size := uint16(r.Bits(seqBits)), r.Count(MaxSegment)
-		switch ahead := int16(number - s.nextIn); {
-		case size*8 > r.Remaining() || ahead >= maxWindow:
-			r.Fail(errors.New("a segment is cut short or outside the window"))
-		case ahead < 0:
-			r.Skip(size * 8)
-		case ahead > 0:
-			s.early[number] = appendBytes(nil, r, size)
-		default:
-			s.in = appendBytes(s.in, r, size)
-			for s.nextIn++; len(s.early) > 0; s.nextIn++ {
-				data, ok := s.early[s.nextIn]
-				if !ok {
-					break
-				}
-				s.in = append(s.in, data...)
-				delete(s.early, s.nextIn)
+// readSegment reads one, from its number on.
+func (s *stream) readSegment(r *wire.Reader) {
+	const unused = 16 - numberBits
+	ahead := int16((uint16(r.Bits(numberBits))-s.nextIn)<<unused) >> unused
+	switch size := r.Count(MaxSegment); {
+	case size*8 > r.Remaining() || ahead >= maxWindow:
+		r.Fail(errors.New("a segment is cut short or outside the window"))
+	case ahead < 0:
+		r.Skip(size * 8)
+	case ahead > 0:
+		if s.early == nil {
+			s.early = map[uint16][]byte{}
+		}
+		s.early[s.nextIn+uint16(ahead)] = appendBytes(nil, r, size)
+	default:
+		s.in = appendBytes(s.in, r, size)
+		for s.nextIn++; len(s.early) > 0; s.nextIn++ {
+			data, ok := s.early[s.nextIn]
+			if !ok {
+				break
 			}
+			s.in = append(s.in, data...)
+			delete(s.early, s.nextIn)
 		}
 	}
 }
@@ -174,20 +197,22 @@ func appendBytes(dst []byte, r *wire.Reader, n int) []byte {
 	return dst
 }
 
-// NextMessage returns the next whole message, or nil. It is good until the next call.
-func (s *Stream) NextMessage() ([]byte, error) {
+// peek returns the next whole message, or nil, and the bytes that it takes of the stream.
+// The limit is on what follows its head.
+func (s *stream) peek(head, limit int) (message []byte, length int, err error) {
 	size, n := binary.Uvarint(s.in[s.read:])
-	if n < 0 || size > uint64(s.maxMessage) {
-		return nil, fmt.Errorf("%w: %d bytes, and the limit is %d", ErrTooLarge, size, s.maxMessage)
+	if n < 0 || size > uint64(head+limit) {
+		return nil, 0, fmt.Errorf("%w: %d bytes, and the limit is %d", ErrTooLarge, size-uint64(head), limit)
 	}
 	end := s.read + n + int(size)
 	if n == 0 || end > len(s.in) {
 		if s.read > 0 {
 			s.in, s.read = dropFront(s.in, s.read), 0
 		}
-		return nil, nil
+		return nil, 0, nil
 	}
-	message := s.in[s.read+n : end]
-	s.read = end
-	return message, nil
+	return s.in[s.read+n : end], n + int(size), nil
 }
+
+// take moves past a message that peek has returned.
+func (s *stream) take(length int) { s.read, s.taken = s.read+length, s.taken+length }

@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"github.com/foretick/foretick/internal/engine/link"
 	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
 )
@@ -9,12 +10,12 @@ import (
 // copy as a baseline, since the transfer can outlast the entity's history.
 type bulk struct {
 	sim.Snapshot
-	// end is the position in the stream at which it ends, or zero once it has arrived.
-	end int
+	// end is where it ends among the messages, or zero once it has arrived.
+	end link.Mark
 }
 
 // underWay reports whether the client has yet to receive it. No other update is sent meanwhile.
-func (k *bulk) underWay() bool { return k != nil && k.end > 0 }
+func (k *bulk) underWay() bool { return k != nil && k.end != link.Mark{} }
 
 // sendBulk sends an entity that no datagram can hold through the reliable stream.
 // It goes as a spawn, which needs nothing else to have arrived first.
@@ -32,7 +33,7 @@ func (b *builder) sendBulk(c *Client, index int) {
 	sent := s.track.History(s.form).At(now)
 	s.bulk.Tick, s.bulk.Header = now, sent.Header
 	s.bulk.State.Set(sent.State)
-	s.bulk.end = c.Link.Write(w.Bytes())
+	s.bulk.end = c.Link.WriteBulk(w.Bytes())
 	s.tell(now)
 }
 

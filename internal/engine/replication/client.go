@@ -26,6 +26,7 @@ type Client struct {
 	out    Outlet
 	viewer *interest.Viewer
 	view   view
+	flow   flow
 	// unsettled holds the events that the client may not have yet.
 	unsettled []streamMark
 	// slowest is the first-sent of the datagrams that came since the last frame.
@@ -38,13 +39,16 @@ type Client struct {
 
 // NewClient starts a connection to a world, which takes messages of up to maxMessage bytes.
 func NewClient(out Outlet, world *sim.Setup, maxMessage int) *Client {
-	return &Client{out: out, Link: link.New[receipt](world.Rate.Period(), maxMessage), view: view{history: world.History}}
+	c := &Client{out: out, Link: link.New[receipt](world.Rate.Period(), maxMessage), view: view{history: world.History}}
+	c.Link.SetLoading(true)
+	return c
 }
 
 // Play starts sending frames of what a viewer sees. No other client may still have it.
 func (c *Client) Play(viewer *interest.Viewer) {
 	viewer.Reset()
 	c.viewer = viewer
+	c.Link.SetLoading(false)
 }
 
 // Stop goes back to sending only the reliable stream.
@@ -52,14 +56,22 @@ func (c *Client) Stop() { c.viewer = nil }
 
 // Read takes the link's part of a datagram that arrived at a time, and returns its number.
 func (c *Client) Read(r *wire.Reader, at time.Duration) (seq uint16, err error) {
-	header, err := c.Link.Read(r, at, c.view.acknowledge)
+	header, err := c.Link.Read(r, at, c.acknowledge)
 	if err != nil {
 		return 0, err
+	}
+	if header.Answered {
+		c.flow.answered(at, header.RoundTrip)
 	}
 	if slowest := &c.slowest; !slowest.valid || int16(header.Seq-slowest.seq) < 0 {
 		slowest.valid, slowest.seq, slowest.at = true, header.Seq, at
 	}
 	return header.Seq, nil
+}
+
+func (c *Client) acknowledge(r *receipt) {
+	c.flow.window.delivered += r.bytes
+	c.view.acknowledge(r)
 }
 
 // ForgetTiming drops what has been measured of the client's timing since its last frame.
@@ -76,8 +88,13 @@ func (c *Client) Drawn(id sim.EntityID, t sim.Tick) sim.Drawn {
 	return c.view.drawn(id, t, c.Link.Out.Cover())
 }
 
-// Budget returns the bytes a second that the client's entities may take at present.
-func (c *Client) Budget() int { return c.view.flow.budget }
+// Budget returns the bytes a second that the client's link leaves of the game's budget.
+func (c *Client) Budget(most int) int {
+	if c.flow.limit == 0 {
+		return most
+	}
+	return min(c.flow.limit, most)
+}
 
 // Visible counts the entities in the client's view, other than its own.
 func (c *Client) Visible() int {

@@ -1,9 +1,10 @@
 package replication
 
 import (
+	"math"
 	"time"
 
-	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/engine/link"
 )
 
 const (
@@ -13,88 +14,132 @@ const (
 	// longQueue is the delay, above the link's own, that counts as congestion. Jitter
 	// can up to double it.
 	longQueue = 100 * time.Millisecond
-	// baseWindows is how many windows a measure of the link's own delay lasts, at least.
-	baseWindows = 30
-	// steadyWindows is how long a delay must ignore the least budget to be the link's own.
+	// outage is the delay, above the link's own, past which only probes are sent, one in
+	// each probeInterval. Anything more would only wait in a queue until it was stale.
+	outage        = 500 * time.Millisecond
+	probeInterval = 100 * time.Millisecond
+	// steadyWindows is how long a delay must ignore the cuts to be the link's own, and
+	// steadyDelay how much it may wander meanwhile. A queue would shrink by more in each.
 	steadyWindows = 3
-	// leastBudget is in bytes a second.
-	leastBudget = 4 << 10
+	steadyDelay   = 50 * time.Millisecond
+
+	// leastLimit is in bytes a second.
+	leastLimit = 4 << 10
+	// packetOverhead is what the check, encryption, UDP and IP add to a datagram, in bytes.
+	packetOverhead = 63
+	// leastRoom is the fewest bytes that are worth a datagram. A narrow link gets fewer
+	// frames, and not frames that are all header.
+	leastRoom = 160
+	// unlimited is more room than any frame takes.
+	unlimited = math.MaxInt32 / 8
 )
 
-// flow fits a client's budget to its link. It watches the age of the newest frame
-// acknowledged, which grows with a queue and not with random loss.
-type flow struct {
-	// budget is in bytes a second, and before is what it was until the present trouble.
-	budget, before int
+// recovery holds the sixteenths by which a limit rises in each window without a queue. It
+// is careful near the rate that the link was seen to carry, and then quick. After the last
+// there is no limit.
+var recovery = [...]int{1, 1, 2, 2, 2, 4, 8, 16, 16, 32}
 
-	ticks, bits int // of this window
-	// least is the lowest age in this window, and last that in the one before.
-	least, last sim.Ticks
-	// bases holds the lowest age in this run of windows, and in the one before.
-	bases           [2]sim.Ticks
-	windows, steady int
+// flow fits all that a client is sent to its link. It sets no limit until round trips show a
+// queue. Then it holds the client to less than what the link was seen to carry, so that the
+// queue drains, and lets go by degrees. Random loss makes no queue, and so sets no limit.
+type flow struct {
+	// limit is in bytes a second, or zero for none. Credit is the bytes that it allows at
+	// the time filled, and may be overdrawn.
+	limit, credit int
+	filled        time.Duration
+	// lastSent is when the last datagram left.
+	lastSent time.Duration
+
+	window flowSample
+	// calm counts the windows without a queue since the last cut.
+	calm int
+	// steady counts the windows with a queue whose round trip was near steadyAt.
+	steady   int
+	steadyAt time.Duration
 }
 
-// watch takes the age of the newest acknowledged frame on one tick, and reports
-// whether the budget was cut.
-func (f *flow) watch(age sim.Ticks, jitter time.Duration, rate sim.Rate, most int) (cut bool) {
-	if f.ticks == 0 || age < f.least {
-		f.least = age
+// flowSample is what acknowledgements have shown since the time start.
+type flowSample struct {
+	open         bool
+	start, least time.Duration
+	delivered    int
+}
+
+// answered takes the round trip of a datagram. The first after a silence opens a window,
+// so that the silence does not count against the link's capacity.
+func (f *flow) answered(at, roundTrip time.Duration) {
+	if !f.window.open {
+		f.window = flowSample{open: true, start: at, least: roundTrip}
 	}
-	if f.ticks++; f.ticks < int(rate.Ticks(flowWindow)) {
-		return false
+	f.window.least = min(f.window.least, roundTrip)
+}
+
+// spend charges a datagram that is leaving.
+func (f *flow) spend(now time.Duration, bytes int) {
+	f.lastSent = now
+	if f.limit > 0 {
+		f.credit -= bytes
 	}
-	f.learnBase()
-	queue, floor := f.least-min(f.bases[0], f.bases[1]), min(leastBudget, most)
-	switch {
-	case queue < rate.Ticks(longQueue+min(2*jitter, longQueue)):
-		f.recover(most)
-	case f.budget > floor && f.least >= f.last:
-		used := f.bits / 8 * int(rate) / f.ticks
-		f.before, f.budget, cut = max(f.before, f.budget), max(min(f.budget, used)*2/3, floor), true
-	case f.budget == floor:
-		f.reconsider()
+}
+
+// room returns the bytes that the limit allows now.
+func (f *flow) room() int {
+	if f.limit == 0 {
+		return unlimited
 	}
-	f.last, f.ticks, f.bits = f.least, 0, 0
+	return f.credit
+}
+
+// advance brings the flow up to a tick, and reports whether the limit was cut.
+func (f *flow) advance(now, period time.Duration, l *link.Link[receipt]) (cut bool) {
+	if base, ok := l.Base(); ok && f.window.open && now-f.window.start >= flowWindow {
+		cut = f.judge(now, f.window.least-base, l)
+		f.window.open = false
+	}
+	if f.limit > 0 {
+		f.credit = min(f.credit+bytesIn(now-f.filled, f.limit), bytesIn(period, f.limit)+2*leastRoom)
+	}
+	f.filled = now
 	return cut
 }
 
-func (f *flow) learnBase() {
+func bytesIn(d time.Duration, rate int) int {
+	return int(int64(rate) * int64(min(d, time.Second)) / int64(time.Second))
+}
+
+// judge sets the limit from a window whose least queue was some time.
+func (f *flow) judge(now, queue time.Duration, l *link.Link[receipt]) (cut bool) {
+	f.steady++
+	if f.limit == 0 || queue < longQueue || (f.window.least-f.steadyAt).Abs() > steadyDelay {
+		f.steady, f.steadyAt = 0, f.window.least
+	}
 	switch {
-	case f.windows == 0:
-		f.bases = [2]sim.Ticks{f.least, f.least}
-	case f.windows%baseWindows == 0:
-		f.bases = [2]sim.Ticks{f.least, f.bases[0]}
-	default:
-		f.bases[0] = min(f.bases[0], f.least)
+	case f.steady >= steadyWindows:
+		// Sending less has changed nothing. The route is longer, or the queue is another's.
+		l.Rebase(f.window.least)
+		f.limit = 0
+		return false
+	case queue < longQueue+min(2*l.Jitter, longQueue):
+		f.recover()
+		return false
 	}
-	f.windows++
+	carried := int(int64(f.window.delivered) * int64(time.Second) / int64(now-f.window.start))
+	before := f.limit
+	f.limit, f.calm = max(carried*3/4, leastLimit), 0
+	return before == 0 || f.limit < before
 }
 
-// recover raises the budget by about two fifths a second.
-func (f *flow) recover(most int) {
-	f.budget, f.before, f.steady = min(f.budget+f.budget/8+1, most), 0, 0
+func (f *flow) recover() {
+	if f.calm == len(recovery) {
+		f.limit = 0
+		return
+	}
+	f.limit += f.limit * recovery[f.calm] / 16
+	f.calm++
 }
 
-// reconsider undoes the cuts once the delay has neither grown nor shrunk under the least
-// budget. The path has become longer, and there is no queue of the server's making.
-func (f *flow) reconsider() {
-	if f.steady++; f.least != f.last {
-		f.steady = 0
-	}
-	if f.steady == steadyWindows {
-		f.budget, f.bases = max(f.before, f.budget), [2]sim.Ticks{f.least, f.least}
-	}
-}
-
-// budget returns the bits that a client's entities may take on this tick.
-func (b *builder) budget(c *Client) int {
-	v, most := &c.view, b.config.BytesPerSecond
-	if v.flow.budget == 0 {
-		v.flow.budget = most
-	}
-	if v.hasAcked && v.flow.watch(b.now.Sub(v.acked), c.Link.Jitter, b.rate, most) {
-		b.counts.Backoffs++
-	}
-	return v.flow.budget * 8 / int(b.rate)
+// interrupted reports whether nothing seems to be getting through.
+func interrupted(now, period time.Duration, l *link.Link[receipt]) bool {
+	base, ok := l.Base()
+	return ok && l.Waiting(now) > base+outage+2*period
 }

@@ -20,6 +20,8 @@ const (
 	streamShare = 400
 	streamBurst = 24
 
+	// frameOverhead is about the bytes of a frame's headers.
+	frameOverhead = 10
 	// endBits is room for the end of a frame's datagram.
 	endBits = 9
 	// maxBodyBits is the largest update that fits a datagram with any header.
@@ -58,26 +60,60 @@ func (b *builder) begin(share []*Client) {
 	b.forwarded.begin(b.ring, len(b.scene.Tracks))
 }
 
-// serve makes what a client is due on this tick.
+// serve makes what a client is due on this tick, as far as its link allows.
 func (b *builder) serve(c *Client) {
-	burst := 0
+	now, period := b.clock.Now, b.rate.Period()
+	if c.flow.advance(now, period, c.Link) {
+		b.counts.Backoffs++
+	}
+	events := 0
 	if c.viewer != nil {
 		c.view.begin(b.now)
 		b.selector.Refresh(c.viewer, &c.view)
-		// Events cannot wait, so they come out of the budget first, but never all of it.
-		events, budget := b.queueEvents(c)+b.sendStandIns(c), b.budget(c)
-		budget = max(budget-events, budget/4)
-		if b.skipsFrame(c) {
-			b.counts.Skipped++
+		events = b.queueEvents(c)
+	}
+
+	switch {
+	case interrupted(now, period, c.Link):
+		if now-c.flow.lastSent >= probeInterval {
+			b.writeStream(c, 0)
+		}
+	case c.flow.room() < leastRoom:
+	case c.viewer == nil:
+		b.writeStream(c, c.flow.room()-packetOverhead) // keeps the acknowledgements flowing
+		b.writeBacklog(c, streamBurst-1)
+	case b.skipsFrame(c):
+		b.counts.Skipped++
+	default:
+		budget, messages := b.divide(c, events+b.sendStandIns(c))
+		b.writeFrame(c, b.choose(c, budget), messages)
+		b.writeBacklog(c, streamBurst)
+	}
+}
+
+// divide returns the bits that a frame's entities may take, and the bytes of messages that
+// may ride with it. Events cannot wait, so they come out of the game's budget first, but
+// never all of it. Of what a narrow link allows, messages that are waiting get half.
+func (b *builder) divide(c *Client, eventBits int) (budget, messages int) {
+	budget = b.config.BytesPerSecond * 8 / int(b.rate)
+	budget = max(budget-eventBits, budget/4)
+	room := c.flow.room() - packetOverhead - frameOverhead
+	messages = min(room/2, streamShare)
+	if c.flow.limit > 0 && c.Link.Backlog(b.clock.Now) {
+		room /= 2
+	}
+	return min(budget, 8*room), messages
+}
+
+// writeBacklog sends the messages that did not fit in up to some more datagrams. A lost
+// segment keeps its size, so the first may overdraw the limit for one.
+func (b *builder) writeBacklog(c *Client, most int) {
+	for n := range most {
+		need, room := c.Link.Need(b.clock.Now), c.flow.room()
+		if need == 0 || room < leastRoom && (n > 0 || need < leastRoom/4) {
 			return
 		}
-		b.writeFrame(c, b.choose(c, budget))
-	} else {
-		b.writeStream(c) // keeps the acknowledgements flowing
-		burst++
-	}
-	for ; burst < streamBurst && c.Link.Backlog(b.clock.Now); burst++ {
-		b.writeStream(c)
+		b.writeStream(c, max(need, room-packetOverhead))
 	}
 }
 
@@ -110,7 +146,6 @@ func (b *builder) choose(c *Client, budget int) (complete bool) {
 	b.updates = updates[:n]
 	// Half of the parts leaves room for those that a large update leaves part empty.
 	budget = min(budget, protocol.MaxParts/2*maxBodyBits)
-	c.view.flow.bits += min(total, budget)
 	return (total <= budget || b.ration(c, budget)) && complete
 }
 
@@ -162,10 +197,10 @@ func (c *Client) weight(s *slot) int32 {
 }
 
 // writeFrame sends b.updates, in as many datagrams as they need.
-func (b *builder) writeFrame(c *Client, complete bool) {
+func (b *builder) writeFrame(c *Client, complete bool, messages int) {
 	slots, updates := c.view.slots, b.updates
 	frame := b.frameHeader(c)
-	for room := streamShare; ; room = 0 {
+	for room := messages; ; room = 0 {
 		w := b.draft(c)
 		protocol.Start(w, protocol.TypeData)
 		receipt := c.Link.Begin(w, b.clock.Now, room)
@@ -190,6 +225,7 @@ func (b *builder) writeFrame(c *Client, complete bool) {
 		if b.scene.World.Game().AnyRests {
 			w.Bool(len(updates) == 0 && b.exhaustive(c))
 		}
+		b.charge(c, receipt, w)
 
 		frame.Part++
 		if len(updates) == 0 || frame.Part == protocol.MaxParts {
@@ -215,10 +251,20 @@ func (b *builder) frameHeader(c *Client) protocol.Frame {
 	return frame
 }
 
-// writeStream sends a datagram that holds only the reliable stream.
-func (b *builder) writeStream(c *Client) {
+// writeStream sends a datagram that holds only messages, of up to some bytes.
+func (b *builder) writeStream(c *Client, room int) {
 	w := b.draft(c)
 	protocol.Start(w, protocol.TypeData)
-	c.Link.Begin(w, b.clock.Now, link.MaxSegment+8).isFrame = false
+	receipt := c.Link.Begin(w, b.clock.Now, min(room, link.MaxSegment+8))
+	receipt.isFrame = false
 	w.Bool(false)
+	b.charge(c, receipt, w)
 }
+
+// charge counts a finished datagram against its client's limit.
+func (b *builder) charge(c *Client, r *receipt, w *wire.Writer) {
+	r.bytes = sizeOnNetwork(w)
+	c.flow.spend(b.clock.Now, r.bytes)
+}
+
+func sizeOnNetwork(w *wire.Writer) int { return (w.Len()+7)/8 + packetOverhead }

@@ -21,6 +21,7 @@ func (b *builder) sendStandIns(c *Client) (bits int) {
 		}
 		w.Bool(false)
 		bits += w.Len()
+		c.flow.spend(b.clock.Now, sizeOnNetwork(w))
 	}
 	return bits
 }

@@ -3,6 +3,7 @@ package replication
 import (
 	"time"
 
+	"github.com/foretick/foretick/internal/engine/link"
 	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
@@ -21,8 +22,8 @@ type update struct {
 // prepare codes what there is to say about a slot on this tick, if anything, into u.
 func (b *builder) prepare(u *update, c *Client, index int) bool {
 	s := &c.view.slots[index]
-	if s.bulk.underWay() && s.bulk.end <= c.Link.Delivered() {
-		s.bulk.end = 0
+	if s.bulk.underWay() && c.Link.Before(s.bulk.end) == 0 {
+		s.bulk.end = link.Mark{}
 		s.acknowledge(s.sent)
 	}
 	u.Slot = index

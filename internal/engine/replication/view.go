@@ -31,7 +31,6 @@ type view struct {
 	unapplied []acknowledgement
 	// doubted means that the client has asked for whole states since the last frame.
 	doubted bool
-	flow    flow
 }
 
 // phase is the state of a slot. An acknowledgement counts only if it is of a tick
@@ -84,7 +83,9 @@ type slot struct {
 type receipt struct {
 	tick    sim.Tick
 	isFrame bool
-	slots   []uint64
+	// bytes is its size on the network.
+	bytes int
+	slots []uint64
 }
 
 func (r *receipt) add(slot int) {

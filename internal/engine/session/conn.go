@@ -47,8 +47,8 @@ type Conn struct {
 	travelling bool
 	// ready means that the client has the assets.
 	ready, closed bool
-	// messagesEnd is the position in the stream at which the last of the game's messages ends.
-	messagesEnd int
+	// messagesEnd marks the last of the game's messages.
+	messagesEnd link.Mark
 }
 
 // Accept takes a new connection, whose client has yet to ask to join.

@@ -30,7 +30,7 @@ func (c *Conn) drain(reason, message string) {
 	}
 }
 
-func (c *Conn) delivered() bool { return c.client == nil || c.client.Link.Delivered() >= c.messagesEnd }
+func (c *Conn) delivered() bool { return c.client == nil || c.client.Link.Before(c.messagesEnd) == 0 }
 
 // serveFarewell says the goodbye when its time has come.
 func (c *Conn) serveFarewell() {

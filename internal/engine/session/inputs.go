@@ -91,7 +91,7 @@ func (t *Table) takeInput(e *sim.Entity, box *inbox) {
 	if stamped != nil {
 		t.Counts.Inputs++
 		t.Counts.InputWait += max(t.clock.Due-stamped.Arrived, 0)
-	} else if c := t.Conn(e.Driver); box.started && c != nil {
+	} else if c := t.Conn(e.Driver); c != nil {
 		t.Counts.LateInputs++
 		c.LateInputs++
 	}

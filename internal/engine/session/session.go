@@ -51,12 +51,14 @@ type session struct {
 	viewer *interest.Viewer
 }
 
-// post queues a reliable message if the player is playing, and returns where it ends.
-func (s *session) post(message []byte) (end int, ok bool) {
+// post queues a message behind the game's others if the player is playing, and reports
+// whether it is.
+func (s *session) post(message []byte) bool {
 	if s == nil || s.state != playing {
-		return 0, false
+		return false
 	}
-	return s.conn.client.Link.Write(message), true
+	s.conn.messagesEnd = s.conn.client.Link.WriteBulk(message)
+	return true
 }
 
 func (s *session) joined() bool { return s.viewer != nil }
@@ -82,7 +84,9 @@ func (t *Table) Enrolled(m sim.Member) {
 	if !t.game.PrivateRoster {
 		protocol.WriteRoster(&t.writer, m)
 		for _, s := range t.sessions {
-			s.post(t.writer.Bytes())
+			if s.state == playing {
+				s.conn.client.Link.Write(t.writer.Bytes())
+			}
 		}
 	}
 	if s := t.byID[m.ID]; s != nil {

@@ -151,9 +151,7 @@ func (t *Table) Send(to sim.PlayerID, m *sim.Message, v sim.Value) {
 		recipients = t.sessions
 	}
 	for _, s := range recipients {
-		if end, ok := s.post(t.writer.Bytes()); ok {
-			s.conn.messagesEnd = end
-		}
+		s.post(t.writer.Bytes())
 	}
 }
 

@@ -56,9 +56,9 @@ func (t *Table) Travel(id sim.PlayerID, to *protocol.Redirect) bool {
 	protocol.StartMessage(&t.writer, protocol.SubjectTravel)
 	to.Write(&t.writer)
 	s := t.byID[id]
-	end, ok := s.post(t.writer.Bytes())
+	ok := s.post(t.writer.Bytes())
 	if ok {
-		s.conn.messagesEnd, s.conn.travelling = end, true
+		s.conn.travelling = true
 	}
 	return ok
 }

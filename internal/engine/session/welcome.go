@@ -96,7 +96,7 @@ func (c *Conn) sendChunks(budget int) (sent int) {
 		rest := &d.unsent[0]
 		chunk := protocol.Chunk{Index: rest.Index, Data: rest.Data[:min(len(rest.Data), protocol.MaxChunk)]}
 		chunk.Write(w)
-		stream.Write(w.Bytes())
+		stream.WriteBulk(w.Bytes())
 		sent += len(chunk.Data)
 		rest.Data = rest.Data[len(chunk.Data):]
 		if len(rest.Data) == 0 {

@@ -98,6 +98,17 @@ func (Note) Codec() *wire.Codec[Note] {
 	return sharedNoteCodec.codec
 }
 
+var sharedParcelCodec struct {
+	once  sync.Once
+	codec *wire.Codec[Parcel]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends Parcel.
+func (Parcel) Codec() *wire.Codec[Parcel] {
+	sharedParcelCodec.once.Do(func() { sharedParcelCodec.codec = buildParcelCodec() })
+	return sharedParcelCodec.codec
+}
+
 func buildBallCodec() *wire.Codec[Ball] {
 	var zero Ball
 	positionField := field.New("Position", "Vec3", "step=0.001", wire.Everyone,
@@ -1003,6 +1014,108 @@ func buildNoteCodec() *wire.Codec[Note] {
 			return dst
 		},
 		Unflatten: func(v *Note, src []float64) (_ []float64, err error) {
+			src, err = numberField.Take(err, &v.Number, src)
+			src, err = bodyField.Take(err, &v.Body, src)
+			return src, err
+		},
+	}
+}
+
+func buildParcelCodec() *wire.Codec[Parcel] {
+	var zero Parcel
+	numberField := field.New("Number", "uint32", "", wire.Everyone,
+		field.Int[uint32](wire.Precision{}))
+	bodyField := field.New("Body", "[]uint8", "cap=1048576", wire.Everyone,
+		field.Bytes[[]byte](1048576))
+	changes := func(a, b *Parcel, to wire.Audience) (changed [2]bool) {
+		changed[0] = a.Number != b.Number
+		changed[1] = !bodyField.Equal(&a.Body, &b.Body, to)
+		return changed
+	}
+	return &wire.Codec[Parcel]{
+		Schema: wire.Schema{Type: "Parcel", Fields: []wire.Schema{
+			numberField.Schema,
+			bodyField.Schema,
+		}},
+		Quantize: func(v, last *Parcel) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = bodyField.Round(err, &v.Body, &last.Body)
+			return err
+		},
+		Publish: func(dst, src, last *Parcel) {
+			if last == nil {
+				last = &zero
+			}
+			dst.Number = src.Number
+			bodyField.Publish(&dst.Body, &src.Body, &last.Body)
+		},
+		Equal: func(a, b *Parcel, to wire.Audience) bool {
+			return a.Number == b.Number &&
+				bodyField.Equal(&a.Body, &b.Body, to)
+		},
+		Near: func(a, b *Parcel) bool {
+			return a.Number == b.Number &&
+				bodyField.Near(&a.Body, &b.Body)
+		},
+		Diff: func(dst []wire.Difference, a, b *Parcel, to wire.Audience) []wire.Difference {
+			dst = numberField.Compare(dst, &a.Number, &b.Number, to)
+			dst = bodyField.Compare(dst, &a.Body, &b.Body, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Parcel, base wire.Baseline[Parcel], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+			}
+			if changed[0] {
+				numberField.Write(w, &v.Number, &last.Number, &older.Number, d)
+			}
+			if changed[1] {
+				bodyField.Write(w, &v.Body, &last.Body, &older.Body, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Parcel, base wire.Baseline[Parcel], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [2]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+			}
+			*v = zero
+			numberField.Read(r, changed[0], &v.Number, &last.Number, &older.Number, d)
+			bodyField.Read(r, changed[1], &v.Body, &last.Body, &older.Body, d)
+		},
+		Blend: func(dst, a, b *Parcel, t float64) {
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Number = at.Number
+			dst.Body = at.Body
+		},
+		Shift: func(v, from, to *Parcel, k float64) {
+		},
+		Strip: func(v *Parcel) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *Parcel) {
+		},
+		Flatten: func(dst []float64, v *Parcel) []float64 {
+			dst = numberField.Flatten(dst, &v.Number)
+			dst = bodyField.Flatten(dst, &v.Body)
+			return dst
+		},
+		Unflatten: func(v *Parcel, src []float64) (_ []float64, err error) {
 			src, err = numberField.Take(err, &v.Number, src)
 			src, err = bodyField.Take(err, &v.Body, src)
 			return src, err

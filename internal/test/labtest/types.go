@@ -79,3 +79,11 @@ type Note struct {
 	Number uint32
 	Body   []byte `foretick:"cap=4096"`
 }
+
+// Parcel is a reliable message that can take seconds to send.
+//
+//foretick:gen
+type Parcel struct {
+	Number uint32
+	Body   []byte `foretick:"cap=1048576"`
+}
