@@ -58,6 +58,13 @@ type scene struct {
 	periodic bool
 	// flight is the shot or object, if there is one.
 	flight *flight
+
+	// in is the caster's input, if this is its own step. The rest is of the cast, if any.
+	in      *Input
+	ability content.Index
+	lock    lock
+	// affects is what an ability that makes nothing has written as its own.
+	affects content.Affects
 }
 
 // scene returns a character acting on itself.
@@ -65,8 +72,18 @@ func (t turn) scene(rand *dmath.Rand) scene {
 	return scene{
 		step: t.step, rules: t.rules, rand: rand, caster: caster{t.ID, t.side(), t.Attributes, t.in.Target},
 		viewer: t.ID, target: t.ID, selected: t.in.Target,
-		point: t.middle(), heading: t.in.Aim.Direction(), strength: 1,
+		point: t.middle(), heading: t.in.Aim.Direction(), strength: 1, in: t.in,
 	}
+}
+
+// sceneOf returns a character casting a spell.
+func (t turn) sceneOf(rand *dmath.Rand, spell *ability.Spell, l lock) scene {
+	s := t.scene(rand)
+	s.ability, s.lock, s.selected, s.caster.target = spell.Ability, l, l.target, l.target
+	if spell.OnSelf() {
+		s.affects = spell.Definition.Affects
+	}
+	return s
 }
 
 // trigger runs one list of a spell's ability, and then that of each module.
@@ -107,6 +124,9 @@ func (s scene) party(p content.Party) foretick.EntityID {
 	case content.Caster:
 		return s.caster.id
 	case content.Selected:
+		if c, ok := Find(s.step.World, s.selected); ok && s.affects != "" && !s.lock.aimed && !s.caster.side.affects(s.affects, c.side()) {
+			return 0
+		}
 		return s.seen(s.selected)
 	}
 	return s.target
@@ -134,6 +154,10 @@ func (s scene) effect(party content.Party, amount float64) Effect {
 }
 
 func (s scene) do(a *content.Action, amount float64) {
+	if s.rules.CustomActions.Index(string(a.Do)) != 0 {
+		s.rules.config.Actions[string(a.Do)](s.effect(a.To, amount), a)
+		return
+	}
 	switch a.Do {
 	case content.Area:
 		s.area(a)
@@ -141,10 +165,10 @@ func (s scene) do(a *content.Action, amount float64) {
 		if s.flight != nil {
 			s.steer(a)
 		}
+	case content.Dash, content.Charge, content.Leap, content.Blink:
+		s.startRush(a)
 	default:
-		if custom := s.rules.config.Actions[string(a.Do)]; custom != nil && s.rules.CustomActions.Index(string(a.Do)) != 0 {
-			custom(s.effect(a.To, amount), a)
-		} else if c, ok := Find(s.step.World, s.party(a.To)); ok {
+		if c, ok := Find(s.step.World, s.party(a.To)); ok {
 			s.doTo(c, a, amount)
 		}
 	}
@@ -172,6 +196,10 @@ func (s scene) doTo(c Character, a *content.Action, amount float64) {
 		c.dispel(a.Dispel, max(a.Count, 1), &rand)
 	case content.Interrupt:
 		c.Interrupt()
+	case content.Threat:
+		c.AddThreat(b.source, amount)
+	case content.Taunt:
+		c.Taunt(b.source, a.Duration)
 	case content.Push:
 		if c.simulated() {
 			along := flat(s.heading).Normalize()
@@ -185,7 +213,7 @@ func (s scene) area(a *content.Action) {
 	w, centre := s.step.World, s.point
 	affected := func(id foretick.EntityID) bool {
 		c, ok := Find(w, id)
-		return ok && s.caster.side.affects(a.Affects, c.side())
+		return ok && s.caster.side.affects(cmp.Or(a.Affects, s.affects), c.side())
 	}
 	var room [16]foretick.Hit
 	hits := s.step.Rewind(s.viewer).Overlap(room[:0], collide.Sphere(centre, a.Radius), foretick.Query{Area: true, Accept: affected})
@@ -198,6 +226,7 @@ func (s scene) area(a *content.Action) {
 			})
 		}
 	}
+	hits = s.unscreened(centre, hits)
 	if a.Count > 0 {
 		hits = hits[:min(len(hits), a.Count)]
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/foretick/foretick/kit/internal/ability"
 	"github.com/foretick/foretick/kit/internal/cooldown"
 	"github.com/foretick/foretick/kit/internal/item"
-	"github.com/foretick/foretick/kit/internal/resource"
 )
 
 // The reasons for which [Character.Grant] refuses modules.
@@ -67,7 +66,7 @@ func (c Character) Interrupt() {
 // its conditions and its target.
 func (c Character) Ready(name string) bool {
 	spell, ok := c.spell(c.rules.Abilities.Index(name))
-	return ok && c.ready(&spell)
+	return ok && c.hindrance(&spell) == allowed
 }
 
 func (c Character) spell(i content.Index) (ability.Spell, bool) {
@@ -76,11 +75,6 @@ func (c Character) spell(i content.Index) (ability.Spell, bool) {
 }
 
 func (c Character) free() bool { return !c.Busy() && c.CanAct() && !c.Has(content.Teleporting) }
-
-func (c Character) ready(spell *ability.Spell) bool {
-	return c.free() && cooldown.Ready(c.Cooldowns, spell.Ability, c.w.Tick()) &&
-		spell.Suits(c.Motion.Grounded) && c.affords(c.price(spell))
-}
 
 func (c Character) begin(casting Casting) {
 	casting.Start = c.w.Tick()
@@ -98,6 +92,9 @@ func (c Character) finish(stage CastStage) {
 func (t turn) pruneCooldowns() {
 	t.Cooldowns = cooldown.Prune(t.Cooldowns, t.w.Tick())
 	t.ItemCooldowns = cooldown.Prune(t.ItemCooldowns, t.w.Tick())
+	if t.GlobalCooldown.Length > 0 && t.GlobalCooldown.Remaining(t.w.Tick()) == 0 {
+		t.GlobalCooldown = Cooldown{}
+	}
 }
 
 // cast starts what was pressed, and then runs the cast, so that one that takes no
@@ -110,8 +107,17 @@ func (t turn) cast() {
 	if t.Busy() && (t.in.Interrupt || !t.CanAct()) {
 		t.Interrupt()
 	}
+	if t.in.Interrupt {
+		t.queued = press{}
+	}
 	if t.in.Ability != 0 {
+		t.queued = press{t.in.Ability, t.in.Target, t.in.Point}
+	}
+	if t.queued.Ability != 0 {
 		t.startAbility()
+	}
+	if t.in.Door != 0 {
+		t.useDoor()
 	}
 	if t.in.Consume != 0 {
 		t.startUse()
@@ -124,9 +130,20 @@ func (t turn) cast() {
 	}
 }
 
+// startAbility starts the queued press or refuses it, unless it can soon start.
 func (t turn) startAbility() {
-	spell, ok := t.spell(t.in.Ability)
-	if !ok || !t.ready(&spell) || !t.permits(&spell) {
+	p := t.queued
+	spell, known := t.spell(p.Ability)
+	l, why := lock{}, NotKnown
+	if known {
+		l, why = t.judge(&spell, p)
+	}
+	if (why == Busy || why == OnCooldown) && t.soonFree(&spell) {
+		return
+	}
+	t.queued = press{}
+	if why != allowed {
+		t.refuse(p.Ability, why)
 		return
 	}
 	speed := t.rules.castSpeed
@@ -137,47 +154,45 @@ func (t turn) startAbility() {
 	if spell.Definition.Variant == content.Channelled {
 		length = max(length, 1)
 	}
-	t.begin(Casting{Ability: spell.Ability, Length: length})
+	casting := Casting{Ability: spell.Ability, Length: length}
+	switch spell.Definition.Target {
+	case "":
+	case content.GroundTarget:
+		casting.Point = l.feet
+	default:
+		casting.Target = l.target
+	}
+	if wait := t.w.Ticks(ability.Hasten(spell.Definition.GlobalCooldown, t.value(speed))); wait > 0 {
+		t.GlobalCooldown = Cooldown{Of: spell.Ability, Start: t.w.Tick(), Length: wait}
+	}
+	t.begin(casting)
 }
 
-// permits checks what depends on who casts, and at whom.
-func (t turn) permits(spell *ability.Spell) bool {
-	d := spell.Definition
-	if d.Pet != nil && t.step.Driver() == 0 {
-		return false
-	}
-	if d.NeedsTarget {
-		target, ok := t.targetFeet()
-		feet, _ := t.Motion.Feet(t.w)
-		if !ok || spell.Range() > 0 && feet.Dist(target) > spell.Range() {
+// soonFree reports whether the present cast and a spell's cooldowns will be over within
+// [Config.CastQueue]. Nobody knows when a charge will be released.
+func (t turn) soonFree(spell *ability.Spell) bool {
+	wait := t.cooling(spell)
+	if t.Busy() {
+		if d := t.rules.Abilities.At(t.Casting.Ability); d != nil && d.Variant == content.Charged {
 			return false
 		}
+		wait = max(wait, t.Casting.Length-t.w.Tick().Sub(t.Casting.Start)+1)
 	}
-	if len(d.Conditions) == 0 {
-		return true
-	}
-	rand := *t.step.Rand() // a refused cast draws nothing
-	return t.scene(&rand).holds(d.Conditions)
-}
-
-// targetFeet returns where the caster saw its selected target.
-func (t turn) targetFeet() (dmath.Vec3, bool) {
-	if t.in.Target == t.ID {
-		return t.Motion.Feet(t.w)
-	}
-	pose, ok := t.step.Rewind(t.ID).PoseOf(t.in.Target)
-	return pose.Position, ok && !t.hides(t.in.Target)
-}
-
-// hides reports an entity that the game keeps secret from the character's player.
-func (c Character) hides(id foretick.EntityID) bool {
-	return c.w.Exists(id) && !c.w.CanSee(c.w.OwnerOf(c.ID), id)
+	return t.step.Driver() != 0 && wait <= t.w.Ticks(t.rules.config.CastQueue)
 }
 
 func (t turn) runAbility() {
 	spell, ok := t.spell(t.Casting.Ability)
 	if !ok || !spell.Suits(t.Motion.Grounded) {
 		t.finish(Cancelled)
+		return
+	}
+	switch {
+	case spell.Magic() && t.Has(content.Silenced):
+		t.abandon(&spell, Silenced)
+		return
+	case spell.Definition.CancelOnMove && t.stirring():
+		t.abandon(&spell, Moving)
 		return
 	}
 	elapsed := t.w.Tick().Sub(t.Casting.Start)
@@ -191,6 +206,34 @@ func (t turn) runAbility() {
 			t.complete(&spell)
 		}
 	}
+}
+
+// abandon cancels the cast, and tells its player why. A channel has fired already, so
+// its cooldown starts.
+func (t turn) abandon(spell *ability.Spell, why Refusal) {
+	t.finish(Cancelled)
+	t.refuse(spell.Ability, why)
+	if spell.Definition.Variant == content.Channelled {
+		t.startCooldown(spell)
+	}
+}
+
+// holdLock checks the cast's target before it fires, and abandons the cast if that fails.
+func (t turn) holdLock(spell *ability.Spell) (lock, bool) {
+	d := spell.Definition
+	switch {
+	case d.NeedsTarget:
+		l, seen := t.sighting(t.in.Target)
+		l.aimed = seen
+		return l, true
+	case d.Target == "":
+		return lock{target: t.in.Target}, true
+	}
+	l, why := t.verify(d, t.Casting.Target, t.Casting.Point)
+	if why != allowed {
+		t.abandon(spell, why)
+	}
+	return l, why == allowed
 }
 
 // charge runs a charge that has been full for over ticks, which are negative while
@@ -209,77 +252,38 @@ func (t turn) charge(spell *ability.Spell, over foretick.Ticks) {
 
 func (t turn) channel(spell *ability.Spell, elapsed foretick.Ticks) {
 	const shotInterval = 200 * time.Millisecond
+	l, held := t.holdLock(spell)
+	if !held {
+		return
+	}
 	paid := (elapsed == 0 || t.in.Held) && t.pay(spell)
 	if !paid || elapsed >= t.Casting.Length {
 		t.finish(Completed)
 		t.startCooldown(spell)
 	}
 	if paid {
-		t.fire(spell, elapsed%t.w.Ticks(shotInterval) != 0)
+		t.fire(spell, l, elapsed%t.w.Ticks(shotInterval) != 0)
 	}
 }
 
 func (t turn) complete(spell *ability.Spell) {
+	l, held := t.holdLock(spell)
+	if !held {
+		return
+	}
 	if !t.pay(spell) {
 		t.finish(Cancelled)
+		t.refuse(spell.Ability, CannotAfford)
 		return
 	}
 	t.finish(Completed)
 	t.startCooldown(spell)
-	t.fire(spell, false)
+	t.fire(spell, l, false)
 }
 
 func (t turn) startCooldown(spell *ability.Spell) {
 	length := t.w.Ticks(ability.Hasten(spell.Cooldown, t.value(t.rules.cooldownReduction)))
 	t.Cooldowns = cooldown.Start(t.Cooldowns, spell.Ability, t.w.Tick(), length)
-}
-
-// price is what a cast takes from each pool.
-type price [content.MaxResources]float64
-
-func (c Character) price(spell *ability.Spell) (p price) {
-	add := func(costs []content.Cost) {
-		for _, cost := range costs {
-			p[c.rules.pool(cost.Resource)] += cost.Amount
-		}
-	}
-	add(spell.Definition.Costs)
-	for _, i := range spell.Modules {
-		if module := c.rules.Modules.At(i); module != nil {
-			add(module.Costs)
-		}
-	}
-	var sum float64
-	for i := range p {
-		p[i] = max(p[i], 0)
-		sum += p[i]
-	}
-	if spell.Blood {
-		return price{resource.Health: sum}
-	}
-	return p
-}
-
-// affords refuses a price in health that would leave none.
-func (c Character) affords(p price) bool {
-	for i, amount := range p {
-		if !resource.Covers(&c.Resources[i], amount) {
-			return false
-		}
-	}
-	return p[resource.Health] == 0 || resource.Survives(&c.Resources[resource.Health], p[resource.Health])
-}
-
-// pay takes the whole price, or nothing.
-func (c Character) pay(spell *ability.Spell) bool {
-	p := c.price(spell)
-	if !c.affords(p) {
-		return false
-	}
-	for i, amount := range p {
-		resource.Add(&c.Resources[i], c.w, -amount)
-	}
-	return true
 }
 
 func (t turn) startUse() {

@@ -25,6 +25,8 @@ type blow struct {
 	amount     float64
 	damageType content.Index
 	periodic   bool
+	// applied is by how much it changed the health, once it has.
+	applied float64
 	// trickle marks one tick's share of a steady flow.
 	trickle bool
 }
@@ -65,7 +67,8 @@ func (c Character) Revive(source foretick.EntityID, health float64) bool {
 	c.Dead = false
 	c.pushGauges()
 	foretick.Emit(c.w, c.ID, Revival{Reviver: source})
-	c.tell(blow{source: source, amount: c.Resources[resource.Health].Current}, nil, func(l Listener) func(Encounter) { return l.Revived })
+	health = c.Resources[resource.Health].Current
+	c.tell(blow{source: source, amount: health, applied: health}, nil, func(l Listener) func(Encounter) { return l.Revived })
 	return true
 }
 
@@ -93,8 +96,9 @@ func (c Character) hurt(b blow) float64 {
 	if b.amount = c.absorb(b.amount); b.amount <= 0 {
 		return 0
 	}
-	resource.Add(&c.Resources[resource.Health], c.w, -b.amount)
+	b.applied = -c.addHealth(-b.amount)
 	if c.w.IsServer() {
+		c.AddThreat(b.source, b.amount)
 		c.backstage.attackers = enrol(c.backstage.attackers, c.leaderOf(b.source))
 		c.report(b, DirectDamage, PeriodicDamage)
 		c.tell(b, nil, func(l Listener) func(Encounter) { return l.Damaged })
@@ -120,13 +124,22 @@ func (c Character) mend(b blow) bool {
 	c.enterCombat()
 	c.foretell(b, DirectHealing)
 	if c.simulated() {
-		resource.Add(&c.Resources[resource.Health], c.w, b.amount)
+		b.applied = c.addHealth(b.amount)
 	}
 	if c.w.IsServer() {
+		c.shareThreat(b)
 		c.report(b, DirectHealing, PeriodicHealing)
 		c.tell(b, nil, func(l Listener) func(Encounter) { return l.Healed })
 	}
 	return true
+}
+
+// addHealth returns how much the health really changed.
+func (c Character) addHealth(amount float64) float64 {
+	health := &c.Resources[resource.Health]
+	before := health.Current
+	resource.Add(health, c.w, amount)
+	return health.Current - before
 }
 
 // kill runs on the server, once for each death.
@@ -140,6 +153,7 @@ func (c Character) kill(b blow) {
 	c.pushGauges()
 	b.source = c.leaderOf(b.source)
 	foretick.Emit(c.w, c.ID, Death{Killer: b.source})
+	c.dropLoot()
 	c.tell(b, credited, func(l Listener) func(Encounter) { return l.Killed })
 	c.Interrupt()
 	c.Dismount()
@@ -193,7 +207,7 @@ func (c Character) enterCombat() {
 }
 
 func (c Character) leaveCombat() {
-	c.InCombat, c.backstage.attackers, c.backstage.healers = false, nil, nil
+	c.InCombat, c.backstage.attackers, c.backstage.healers, c.backstage.hunters = false, nil, nil, nil
 }
 
 // coolOff ends combat when its time is up. More time left than it ever has means

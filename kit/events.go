@@ -153,5 +153,6 @@ func events() foretick.Group {
 		foretick.Event[Death]{Name: "death"},
 		foretick.Event[Revival]{Name: "revival"},
 		foretick.Event[Overflow]{Name: "overflow"},
+		foretick.Event[Refused]{Name: "refused", Private: true},
 	}
 }

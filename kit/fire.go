@@ -15,30 +15,28 @@ import (
 // fire makes what a cast makes. It draws one seed from the caster, whatever comes
 // of it, and everything else from that seed. So a hit that client and server
 // judge differently leaves their generators alike.
-func (t turn) fire(spell *ability.Spell, quiet bool) {
+func (t turn) fire(spell *ability.Spell, l lock, quiet bool) {
 	seed := t.step.Rand().Uint64()
 	f := borrowFlight(t.w, spell)
 	defer f.release(t.w)
 	f.rand, f.quiet = dmath.NewRand(seed), quiet
-	s, d := t.scene(&f.rand), spell.Definition
-	var target *dmath.Vec3
-	if d.NeedsTarget {
-		feet, ok := t.targetFeet()
-		if !ok {
-			return
-		}
-		feet.Y += float64(t.rules.mover.Height(&movement.State{}) / 2)
-		target = &feet
+	s, d := t.sceneOf(&f.rand, spell, l), spell.Definition
+	if d.NeedsTarget && !l.aimed {
+		return
 	}
 	s.trigger(spell, func(on *content.Triggers) []content.Action { return on.PreSpawn })
 	t.mountAndSummon(spell)
 	if spell.OnSelf() {
+		if d.Target != "" {
+			s.target, s.point = l.target, l.middle()
+			s.heading = cmp.Or(flat(l.feet.Sub(t.feet())).Normalize(), s.heading)
+		}
 		s.trigger(spell, func(on *content.Triggers) []content.Action { return on.Hit })
 		return
 	}
 	f.Serial, f.budget = uint32(seed), uint16(t.rules.config.MaxPerCast-1)
 	f.prime(t.w, spell, s.caster)
-	f.Origin, f.Heading = t.muzzle(spell, target)
+	f.Origin, f.Heading = t.muzzle(spell, l)
 	s.flight, s.target, s.point, s.heading = f, 0, f.Origin, f.Heading.Direction()
 	s.trigger(spell, func(on *content.Triggers) []content.Action { return on.Spawn })
 	s.launch(f.draft)
@@ -62,22 +60,23 @@ func (t turn) mountAndSummon(spell *ability.Spell) {
 
 // muzzle returns where a spell starts and which way it heads: at the target, if it
 // has one.
-func (t turn) muzzle(spell *ability.Spell, target *dmath.Vec3) (origin dmath.Vec3, heading wire.Aim) {
-	const (
-		ahead     = 0.5
-		clearance = 0.02
-	)
-	eye, _, _ := t.rules.mover.Aim(t.w, &t.Motion, &t.in.Input)
+func (t turn) muzzle(spell *ability.Spell, l lock) (origin dmath.Vec3, heading wire.Aim) {
+	const ahead, clearance = 0.5, 0.02
+	eye := t.eye()
 	d, level := spell.Definition, wire.Aim{Yaw: t.in.Aim.Yaw}
 	weapon := dmath.Vec3{X: -0.15, Y: -0.15, Z: 0.3}
+	resting := dmath.Vec3{Y: d.Shape.Radius + float64(d.Shape.Size.Y/2) + clearance}
+	target := l.middle()
+	if d.Target == content.GroundTarget {
+		target = l.feet.Add(resting)
+	}
 	switch d.Spawn {
 	case content.AtFeet:
-		origin, _ = t.Motion.Feet(t.w)
-		origin.Y += d.Shape.Radius + float64(d.Shape.Size.Y/2) + clearance
-		heading = level
+		origin, heading = t.feet(), level
+		origin.Y += resting.Y
 	case content.AimedPoint:
-		if target != nil {
-			return *target, level
+		if l.aimed {
+			return target, level
 		}
 		return t.aimedPoint(spell, eye), level
 	case content.Ahead:
@@ -89,7 +88,7 @@ func (t turn) muzzle(spell *ability.Spell, target *dmath.Vec3) (origin dmath.Vec
 	default:
 		origin, heading = eye, t.in.Aim
 	}
-	if target != nil {
+	if l.aimed {
 		heading = wire.NewAim(target.Sub(origin))
 	}
 	return origin, heading
@@ -97,7 +96,7 @@ func (t turn) muzzle(spell *ability.Spell, target *dmath.Vec3) (origin dmath.Vec
 
 // offset moves a point of the caster's body, unless that takes it through a wall.
 func (t turn) offset(from, by dmath.Vec3) dmath.Vec3 {
-	if _, walled := movement.Scenery(t.w).Ray(from, by); walled {
+	if _, walled := t.rules.cover.Ray(t.w, from, by); walled {
 		return from
 	}
 	return from.Add(by)
@@ -106,6 +105,9 @@ func (t turn) offset(from, by dmath.Vec3) dmath.Vec3 {
 func (t turn) aimedPoint(spell *ability.Spell, eye dmath.Vec3) dmath.Vec3 {
 	const defaultReach = 100
 	path := t.in.Aim.Direction().Scale(cmp.Or(spell.Range(), defaultReach))
+	if hit, ok := (t.rules.cover &^ movement.Triangles).Ray(t.w, eye, path); ok {
+		path = hit.Point.Sub(eye)
+	}
 	if hit, ok := t.step.Rewind(t.ID).Ray(eye, path, foretick.Query{}); ok {
 		return hit.Point
 	}

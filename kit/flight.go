@@ -6,7 +6,6 @@ import (
 	"github.com/foretick/foretick/keyed"
 	"github.com/foretick/foretick/kit/content"
 	"github.com/foretick/foretick/kit/internal/ability"
-	"github.com/foretick/foretick/kit/movement"
 )
 
 // flight is one tick of an object, or the whole of an instant shot, which is an
@@ -48,8 +47,11 @@ func (s *scene) strikes(id foretick.EntityID) bool {
 	if _, again := keyed.Get(s.flight.struck, id); again {
 		return false
 	}
-	c, ok := Find(s.step.World, id)
-	return !ok || s.caster.side.affects(s.flight.spell.Definition.Affects, c.side())
+	if c, ok := foretick.Get[StateHolder](s.step.World, id); ok {
+		return s.caster.side.affects(s.flight.spell.Definition.Affects, Character{ID: id, State: c.KitState()}.side())
+	}
+	_, door := foretick.Get[swinging](s.step.World, id)
+	return !door // which is struck as scenery
 }
 
 // fly sweeps an object over the stretch of this tick, and leaves s.point where it
@@ -63,9 +65,9 @@ func (s *scene) fly() {
 	var room [16]foretick.Hit
 	var hits []foretick.Hit
 	if f.Stride == 0 {
-		hits = view.Overlap(room[:0], shape, query)
+		hits = s.unscreened(from, view.Overlap(room[:0], shape, query))
 	} else {
-		hits = view.Sweep(room[:0], shape, path, query)
+		hits = s.stopShort(view.Sweep(room[:0], shape, path, query), shape, path)
 	}
 	s.collide(from, hits)
 	if walled := len(hits) > 0 && hits[len(hits)-1].Entity == 0; walled && f.hits > 0 && !f.turned {
@@ -92,8 +94,8 @@ func (s *scene) collide(from dmath.Vec3, hits []foretick.Hit) {
 func (s *scene) shoot() {
 	f, w := s.flight, s.step.World
 	s.heading = f.Heading.Direction()
-	reach, mesh := f.spell.Definition.Reach, movement.Scenery(w)
-	wall, walled := mesh.Ray(f.Origin, s.heading.Scale(reach))
+	reach, cover := f.spell.Definition.Reach, s.rules.cover
+	wall, walled := cover.Ray(w, f.Origin, s.heading.Scale(reach))
 	if walled {
 		reach = wall.Distance
 	}
@@ -101,7 +103,7 @@ func (s *scene) shoot() {
 	hits := s.step.Rewind(s.viewer).Sweep(room[:0], f.spell.Shape(f.Origin, f.Heading), s.heading.Scale(reach),
 		foretick.Query{ThroughScenery: true, Accept: func(id foretick.EntityID) bool { return s.strikes(id) }})
 	for _, hit := range hits {
-		if _, hidden := mesh.Ray(f.Origin, hit.Point.Sub(f.Origin)); hidden || f.hits == 0 {
+		if _, hidden := cover.Ray(w, f.Origin, hit.Point.Sub(f.Origin)); hidden || f.hits == 0 {
 			continue
 		}
 		s.point = hit.Point

@@ -99,7 +99,7 @@ func (m *importer) restoreItems(r *record) error {
 
 // place puts an item back. One that can no longer be worn goes to the inventory.
 func (m *importer) place(i Item, worn bool) error {
-	slot, wearable := item.SlotOf(m.rules.Items.At(i.Item))
+	slot, wearable := item.SlotOf(m.rules.Content, m.rules.Items.At(i.Item))
 	if _, taken := keyed.Get(m.Items.Equipment, slot); worn && wearable && !taken {
 		i.Place = slot
 		m.Items.Equipment, m.Ledger = keyed.Put(m.Items.Equipment, i), item.Write(i, m.Ledger, m.rules.Content)

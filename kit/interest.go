@@ -78,7 +78,7 @@ func (r *rules) rangeOf(known Known) float64 {
 	case spell.Speed > 0 && spell.Lifetime == 0:
 		return mostEngagement
 	}
-	return spell.Definition.Reach + float64(spell.Speed*spell.Lifetime.Seconds())
+	return max(spell.Definition.Range, spell.Definition.Reach+float64(spell.Speed*spell.Lifetime.Seconds()))
 }
 
 // tie keeps an object from those who are not sent its caster, unless the caster has

@@ -58,10 +58,7 @@ func Kind[S wire.Coded[S], I wire.Coded[I], PS statePointer[S], PI inputPointer[
 		Ranked:      true,
 		Pose:        func(state *S, _ foretick.Time) foretick.Pose { return PS(state).KitState().Motion.Pose() },
 		Hitboxes: func(dst []collide.Shape, state *S) []collide.Shape {
-			if s := PS(state).KitState(); !s.Dead {
-				return k.mover.Hitboxes(dst, &s.Motion)
-			}
-			return dst
+			return k.hitboxes(dst, PS(state).KitState())
 		},
 		Sanitize: func(input *I) { PI(input).kitInput().Sanitize() },
 		// A charge outlasts missing input, since nobody has said that it was released.
@@ -75,6 +72,7 @@ func Kind[S wire.Coded[S], I wire.Coded[I], PS statePointer[S], PI inputPointer[
 	switch name {
 	case MonsterKind:
 		kind.Range, kind.Hysteresis = 50, 0.15
+		k.spawnMonster = spawnZero[S, PS]
 	case PetKind:
 		k.spawnPet = spawnZero[S, PS]
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/collide/level"
@@ -36,6 +37,28 @@ type Config struct {
 	// up, just before it is removed. Both run on the server.
 	LootSpawned func(w *foretick.World, loot foretick.EntityID)
 	LootTaken   func(c Character, loot foretick.EntityID)
+	// DropLifetime is how long what falls from a drop table stays. The default is 2 minutes.
+	DropLifetime time.Duration
+
+	// CastQueue keeps a player's press that comes at most this long before its cast could
+	// start, and starts it then. With none, such a press is refused.
+	CastQueue time.Duration
+	// Refusals turns on the [Refused] event for abilities that have no Target.
+	Refusals bool
+	// PlatformsStopShots makes platforms cover from shots and sight, as doors are.
+	PlatformsStopShots bool
+
+	// RespawnAtHome brings every monster back at its home, and not at a spawn point.
+	RespawnAtHome bool
+	// ChooseFoe, if set, has the last word on each tick on whom a monster or a pet fights.
+	// It is given the kit's own choice. Zero is nobody. Only the server calls it.
+	ChooseFoe func(s foretick.Step, c Character, chosen foretick.EntityID) foretick.EntityID
+	// ChooseAbility likewise names what one starts against its foe, or nothing. The kit
+	// still walks, aims and holds, and starts only what is allowed.
+	ChooseAbility func(s foretick.Step, c, foe Character, chosen string) string
+	// NavCache names a folder in which a server keeps the navigation meshes of creatures
+	// with a brain. With none, each kit builds its own.
+	NavCache string
 
 	// MaxObjects caps the ability objects of a world. The default is 4,096.
 	MaxObjects int
@@ -55,8 +78,9 @@ type Config struct {
 type Kit struct {
 	config Config
 	mover  *movement.Mover
-	// spawnPet makes a pet with the game's own state type.
-	spawnPet func(*foretick.World, SpawnOptions) (Character, error)
+	atlas  atlas
+	// spawnPet and spawnMonster make characters with the game's own state type.
+	spawnPet, spawnMonster func(*foretick.World, SpawnOptions) (Character, error)
 	// spawnLoot does the same for loot, if the game has declared its kind.
 	spawnLoot func(*foretick.World, Loot) foretick.EntityID
 }
@@ -65,23 +89,30 @@ type Kit struct {
 func New(config Config) (*Kit, error) {
 	config.MaxObjects = cmp.Or(config.MaxObjects, 4096)
 	config.MaxPerCast = cmp.Or(config.MaxPerCast, 256)
+	config.DropLifetime = cmp.Or(config.DropLifetime, 2*time.Minute)
 	measures := movement.DefaultConfig()
 	if config.Movement != nil {
 		measures = *config.Movement
 	}
 	mover, err := movement.New(measures)
-	k := &Kit{config: config, mover: mover, spawnPet: spawnZero[State]}
+	k := &Kit{config: config, mover: mover, spawnPet: spawnZero[State], spawnMonster: spawnZero[State]}
 	faults := []error{err}
 	if config.MaxObjects < 0 || config.MaxPerCast < 0 || config.MaxPerCast > 1<<16 {
 		faults = append(faults, errors.New("MaxObjects must be positive, and MaxPerCast from 1 to 65,536"))
 	}
+	if config.CastQueue < 0 || config.DropLifetime < 0 {
+		faults = append(faults, errors.New("CastQueue and DropLifetime must not be negative"))
+	}
 	if config.Content != nil {
 		faults = append(faults, k.checkCustom(config.Content))
 		if config.Level != nil {
-			faults = append(faults, k.checkRegions(config.Level, config.Content))
+			faults = append(faults, k.checkRegions(config.Level, config.Content), checkMarkers(config.Level, config.Content))
 		}
 	}
 	if err := errors.Join(faults...); err != nil {
+		return nil, fmt.Errorf("kit: %w", err)
+	}
+	if err := k.survey(); err != nil {
 		return nil, fmt.Errorf("kit: %w", err)
 	}
 	return k, nil
@@ -120,7 +151,12 @@ func (k *Kit) Declarations() foretick.Group {
 type rules struct {
 	*Kit
 	*content.Content
-	graph attribute.Graph
+	graph  attribute.Graph
+	breeds []breed
+	// No hitbox is taken to reach further than girth from its character's axis.
+	girth float64
+	// cover is what stops shots and sight.
+	cover movement.Solids
 	// resources holds the attribute of each pool, and regeneration its rate.
 	resources    []content.Index
 	regeneration [content.MaxResources]float64
@@ -142,6 +178,14 @@ func (k *Kit) load(data []byte) (*rules, error) {
 		jumpSpeed: index(content.JumpSpeed), gravity: index(content.Gravity),
 		attackSpeed: index(content.AttackSpeed), castSpeed: index(content.CastSpeed),
 		cooldownReduction: index(content.CooldownReduction),
+	}
+	r.breeds, r.cover = k.breedsOf(c), movement.Triangles|movement.Doors
+	for _, b := range r.breeds {
+		const limbs = 1.7 // for a game's own hitboxes
+		r.girth = max(r.girth, b.mover.Config().Radius+limbs)
+	}
+	if k.config.PlatformsStopShots {
+		r.cover |= movement.Platforms
 	}
 	for i, a := range c.Attributes.All() {
 		if a.Resource && !slices.Contains(r.resources, i) {

@@ -26,11 +26,13 @@ type Listener struct {
 type Encounter struct {
 	World *foretick.World
 	// Source may be zero, or gone. A pet's kill is its master's.
-	Source     foretick.EntityID
-	Target     Character
-	Amount     float64
-	DamageType string
-	Periodic   bool
+	Source foretick.EntityID
+	Target Character
+	// Amount is the healing that was asked for, or the damage that got past resistance and
+	// shields. Applied is how much of it changed the target's health.
+	Amount, Applied float64
+	DamageType      string
+	Periodic        bool
 	// Credited lists, for a kill, all who hurt the victim in this combat and all who
 	// healed them in theirs, by ascending id.
 	Credited []foretick.EntityID
@@ -58,7 +60,7 @@ func (c Character) tell(b blow, credited []foretick.EntityID, pick func(Listener
 	c.notifyWith(b.source, func(l Listener) {
 		if hook := pick(l); hook != nil {
 			hook(Encounter{
-				World: c.w, Source: b.source, Target: c, Amount: b.amount,
+				World: c.w, Source: b.source, Target: c, Amount: b.amount, Applied: b.applied,
 				DamageType: c.rules.DamageTypes.Name(b.damageType), Periodic: b.periodic, Credited: credited,
 			})
 		}

@@ -6,9 +6,11 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/kit/movement"
 	"github.com/foretick/foretick/wire"
 )
+
+// lootKind is the name of the kind.
+const lootKind = "loot"
 
 // lootReach is how far from its feet a character can pick up loot.
 const lootReach = 3
@@ -49,7 +51,7 @@ func LootKind[S wire.Coded[S], PS lootPointer[S]](k *Kit) foretick.Kind[S, foret
 		}
 	}
 	return foretick.Kind[S, foretick.NoInput]{
-		Name: "loot", Range: 15, Hysteresis: 0.2,
+		Name: lootKind, Range: 15, Hysteresis: 0.2,
 		Controllers: []foretick.Controller[S, foretick.NoInput]{{Name: "expiry", Step: expire}},
 		Pose: func(state *S, _ foretick.Time) foretick.Pose {
 			return foretick.Pose{Position: PS(state).kitLoot().Position, Rotation: dmath.Yaw(0)}
@@ -122,7 +124,5 @@ func (c Character) canReach(ground dmath.Vec3) bool {
 	if feet, ok := c.Motion.Feet(c.w); !ok || feet.Dist(ground) > lootReach {
 		return false
 	}
-	from := c.middle()
-	_, walled := movement.Scenery(c.w).Ray(from, ground.Add(dmath.Vec3{Y: lift}).Sub(from))
-	return !walled
+	return !c.screened(c.middle(), ground.Add(dmath.Vec3{Y: lift}))
 }

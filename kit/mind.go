@@ -4,12 +4,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/collide"
-	"github.com/foretick/foretick/dmath"
-	"github.com/foretick/foretick/kit/content"
-	"github.com/foretick/foretick/kit/internal/ability"
 	"github.com/foretick/foretick/kit/movement"
-	"github.com/foretick/foretick/wire"
 )
 
 const (
@@ -29,6 +24,9 @@ type mind struct {
 	off      bool
 	foe      foretick.EntityID
 	steering movement.Steering
+	homeYaw  float64 `foretick:"added"`
+	// brain stays zero in a creature that has none.
+	brain brain `foretick:"added"`
 }
 
 // gather writes the input of a character that the server drives. On a client it
@@ -44,6 +42,10 @@ func (t turn) gather() {
 	if m.off || t.step.Driver() != 0 {
 		return
 	}
+	if d := t.breed().brain; d != nil {
+		t.think(d)
+		return
+	}
 	if !t.Alive() {
 		m.foe = 0
 		return
@@ -57,7 +59,7 @@ func (t turn) gather() {
 	default:
 		s.Goal, s.Target, s.Range = movement.Wander, 0, wanderRange
 	}
-	t.in.Input = t.rules.mover.Steer(t.step, &t.Motion, &m.steering)
+	t.in.Input = t.Mover().Steer(t.step, &t.Motion, &m.steering)
 	if fighting {
 		t.attack(foe)
 	}
@@ -70,80 +72,60 @@ func (c Character) provoke(victim Character) {
 		return
 	}
 	for _, pair := range [...][2]foretick.EntityID{{victim.ID, c.ID}, {victim.Pet, c.ID}, {c.Pet, victim.ID}} {
-		if angry, ok := Find(c.w, pair[0]); ok && angry.backstage.mind.foe == 0 && c.w.DriverOf(angry.ID) == 0 {
+		switch angry, ok := Find(c.w, pair[0]); {
+		case !ok || c.w.DriverOf(angry.ID) != 0:
+		case angry.breed().brain != nil:
+			angry.AddThreat(pair[1], 0)
+		case angry.backstage.mind.foe == 0:
 			angry.backstage.mind.foe = pair[1]
 		}
 	}
 }
 
 func (t turn) pickFoe() (Character, bool) {
-	m, sight := &t.backstage.mind, 0.0
-	if d := t.rules.Creatures.At(t.Creature); d != nil {
-		sight = d.Sight
-	}
-	// Ids stagger the searches of a crowd.
-	beat := uint32(t.w.Ticks(t.w.Elapsed())) + uint32(t.ID)
-	if m.foe == 0 && sight > 0 && beat%uint32(t.w.Ticks(lookInterval)) == 0 {
+	m, sight := &t.backstage.mind, t.sight()
+	if m.foe == 0 && t.looksRound() {
 		m.foe = t.nearestEnemy(sight)
 	}
 	home := m.steering.Home
 	if master, ok := Find(t.w, t.Master); ok {
 		home = master.middle()
 	}
-	foe, ok := Find(t.w, m.foe)
-	if !ok || !foe.Alive() || t.AlliedWith(foe) || t.hides(foe.ID) || foe.middle().Dist(home) > sight+leash {
+	if foe, ok := t.enemy(m.foe); !ok || foe.middle().Dist(home) > sight+leash {
 		m.foe = 0
+	}
+	return t.confirmFoe(m.foe)
+}
+
+func (c Character) sight() float64 {
+	if d := c.rules.Creatures.At(c.Creature); d != nil {
+		return d.Sight
+	}
+	return 0
+}
+
+// looksRound reports whether a search for a foe is due. Ids stagger those of a crowd.
+func (t turn) looksRound() bool {
+	beat := uint32(t.w.Ticks(t.w.Elapsed())) + uint32(t.ID)
+	return t.sight() > 0 && beat%uint32(t.w.Ticks(lookInterval)) == 0
+}
+
+// enemy returns a character that this one may fight.
+func (c Character) enemy(id foretick.EntityID) (Character, bool) {
+	other, ok := Find(c.w, id)
+	return other, ok && other.Alive() && !c.AlliedWith(other) && !c.hides(id)
+}
+
+// confirmFoe lets the game overrule the kit's choice.
+func (t turn) confirmFoe(chosen foretick.EntityID) (Character, bool) {
+	if choose := t.rules.config.ChooseFoe; choose != nil {
+		chosen = choose(t.step, t.Character, chosen)
+	}
+	foe, ok := Find(t.w, chosen)
+	if !ok || !foe.Alive() || chosen == t.ID {
+		t.backstage.mind.foe = 0
 		return Character{}, false
 	}
+	t.backstage.mind.foe = chosen
 	return foe, true
 }
-
-func reachOf(spell *ability.Spell) float64 {
-	if reach := spell.Range(); reach > 0 {
-		return reach
-	}
-	return closeRange
-}
-
-// fightingRange is well within the shortest reach of the creature's abilities. It
-// closes in while there is no room for a shot, or it would fire at cover for ever.
-func (t turn) fightingRange(foe Character) float64 {
-	const margin, room = 0.7, 0.5
-	eye, _, _ := t.rules.mover.Aim(t.w, &t.Motion, &t.in.Input)
-	if _, blocked := movement.Scenery(t.w).Sweep(collide.Sphere(eye, room), foe.middle().Sub(eye)); blocked {
-		return closeRange * margin
-	}
-	nearest := 0.0
-	for _, known := range t.Abilities {
-		if spell, ok := ability.Resolve(known, t.rules.Content); ok && !spell.OnSelf() && (nearest == 0 || reachOf(&spell) < nearest) {
-			nearest = reachOf(&spell)
-		}
-	}
-	return max(nearest*margin, closeRange*margin)
-}
-
-// attack aims a cast, or starts the first ability that is ready and reaches.
-func (t turn) attack(foe Character) {
-	eye, _, _ := t.rules.mover.Aim(t.w, &t.Motion, &t.in.Input)
-	path := foe.middle().Sub(eye)
-	t.in.Target = foe.ID
-	if spell, casting := t.spell(t.Casting.Ability); casting {
-		full := t.w.Tick().Sub(t.Casting.Start) >= t.Casting.Length
-		t.in.Held = spell.Definition.Variant != content.Charged || !full
-		t.face(path)
-		return
-	}
-	for _, known := range t.Abilities {
-		spell, ok := ability.Resolve(known, t.rules.Content)
-		if !ok || !spell.OnSelf() && path.Len() > reachOf(&spell) || !t.ready(&spell) || !t.permits(&spell) {
-			continue
-		}
-		if _, hidden := movement.Scenery(t.w).Ray(eye, path); !hidden {
-			t.in.Ability, t.in.Held = known.Ability, true
-			t.face(path)
-		}
-		return
-	}
-}
-
-func (t turn) face(path dmath.Vec3) { t.in.Input = movement.Input{Aim: wire.NewAim(path)} }

@@ -19,21 +19,30 @@ var ErrInCombat = errors.New("the character is in combat")
 
 func (t turn) move() {
 	r, stamina := t.rules, &t.Resources[resource.Stamina]
-	percent := func(i content.Index) float64 { return float64(t.value(i)) / 100 }
 	conditions := movement.Conditions{
-		RunScale: percent(r.runSpeed), SprintScale: percent(r.sprintSpeed),
-		JumpScale: percent(r.jumpSpeed), GravityScale: percent(r.gravity),
-		Stamina: stamina.Current, IgnoreInput: !t.CanAct(), RefuseJump: t.Busy(),
+		RunScale: t.percent(r.runSpeed), SprintScale: t.percent(r.sprintSpeed),
+		JumpScale: t.percent(r.jumpSpeed), GravityScale: t.percent(r.gravity),
+		Stamina: stamina.Current, IgnoreInput: !t.CanAct(), RefuseJump: t.Busy(), Rooted: t.Has(content.Rooted),
 	}
 	if t.Casting.Ability != 0 {
 		spell, ok := t.spell(t.Casting.Ability)
 		conditions.Hover = ok && spell.Aerial()
 	}
-	if spent := r.mover.Step(t.step, &t.Motion, &t.in.Input, conditions).StaminaSpent; spent > 0 {
-		resource.Add(stamina, t.w, -spent)
+	t.Size = t.breed().size // an import may have changed the creature
+	t.steerRush(&conditions)
+	outcome := t.Mover().StepAmong(t.step, &t.Motion, &t.in.Input, conditions, t.obstacles(conditions.Forced))
+	if outcome.StaminaSpent > 0 {
+		resource.Add(stamina, t.w, -outcome.StaminaSpent)
 	}
+	if outcome.Respawned {
+		t.rush = rush{}
+		t.goHome()
+	}
+	t.countRush()
 	t.crossRegions()
 }
+
+func (c Character) percent(i content.Index) float64 { return float64(c.value(i)) / 100 }
 
 // Teleport moves a character at once, unless it is in combat.
 func (c Character) Teleport(to Place) error {
@@ -43,8 +52,22 @@ func (c Character) Teleport(to Place) error {
 	case !to.Feet.IsFinite() || !finite(to.Yaw):
 		return fmt.Errorf("teleport: the place %v is not finite", to)
 	}
-	c.rules.mover.Teleport(c.w, c.ID, &c.Motion, to.Feet, to.Yaw)
+	c.put(to)
 	return nil
+}
+
+func (c Character) put(at Place) {
+	c.rush = rush{}
+	c.Mover().Teleport(c.w, c.ID, &c.Motion, at.Feet, at.Yaw)
+}
+
+// goHome puts a monster that keeps to a home there, and reports whether it did.
+func (c Character) goHome() bool {
+	homely := c.w.IsServer() && c.w.OwnerOf(c.ID) == 0 && (c.rules.config.RespawnAtHome || c.breed().brain != nil)
+	if homely {
+		c.put(c.Home())
+	}
+	return homely
 }
 
 // Arrive moves a character at once to one of the level's spawn points that have a
@@ -55,26 +78,25 @@ func (c Character) Arrive(point string) error {
 		return fmt.Errorf("the level has no spawn point named %q", point)
 	}
 	at := points[uint64(c.ID)%uint64(len(points))]
-	c.rules.mover.Teleport(c.w, c.ID, &c.Motion, at.Position, at.Yaw)
+	c.put(Place{at.Position, at.Yaw})
 	return nil
 }
 
 // Respawn moves a character to one of the level's spawn points, out of combat,
-// alive and with full resources.
+// alive and with full resources. A monster with a brain goes to its home instead, and
+// so does any other under [Config.RespawnAtHome].
 func (c Character) Respawn() {
 	if !c.simulated() {
 		return
 	}
-	c.rules.mover.Respawn(c.w, c.ID, &c.Motion)
+	c.rush = rush{}
+	if !c.goHome() {
+		c.Mover().Respawn(c.w, c.ID, &c.Motion)
+	}
+	c.calmDown()
 	c.leaveCombat()
 	c.Revive(0, content.MaxNumber)
 	c.fill()
-}
-
-// middle returns the centre of the character's body.
-func (c Character) middle() dmath.Vec3 {
-	feet, _ := c.Motion.Feet(c.w)
-	return feet.Add(dmath.Vec3{Y: c.rules.mover.Height(&c.Motion) / 2})
 }
 
 func (t turn) crossRegions() {

@@ -77,9 +77,8 @@ func (m *muster) enemies(of side, from dmath.Vec3, within float64) []entrant {
 
 // nearestEnemy returns the enemy whose body is nearest, of those in sight.
 func (t turn) nearestEnemy(sight float64) foretick.EntityID {
-	// No hitbox is taken to reach further than girth from its character's axis.
-	const girth, batchSize = 2, 8
-	m, middle := t.muster(), t.middle()
+	const batchSize = 8
+	m, middle, girth := t.muster(), t.middle(), t.rules.girth
 	nearest := foretick.Hit{Distance: sight}
 	for batch := range slices.Chunk(m.enemies(t.side(), middle, sight+girth), batchSize) {
 		if batch[0].distance-girth > nearest.Distance {
@@ -92,7 +91,7 @@ func (t turn) nearestEnemy(sight float64) foretick.EntityID {
 		var room [batchSize]foretick.Hit
 		for _, hit := range t.step.Rewind(t.ID).Overlap(room[:0], collide.Sphere(middle, sight), foretick.Query{Among: m.batch}) {
 			nearer := cmp.Or(cmp.Compare(hit.Distance, nearest.Distance), cmp.Compare(hit.Entity, nearest.Entity)) < 0
-			if (nearest.Entity == 0 || nearer) && t.w.Exists(hit.Entity) && !t.hides(hit.Entity) {
+			if (nearest.Entity == 0 || nearer) && t.w.Exists(hit.Entity) && !t.hides(hit.Entity) && !t.rules.shielded(t.w, middle, hit.Point) {
 				nearest = hit
 			}
 		}

@@ -95,6 +95,8 @@ func stepObject(step foretick.Step, o *Object, _ *foretick.NoInput) {
 	s.fly()
 	if o.hits > 0 {
 		s.point, s.heading = o.Position(foretick.Time{Tick: w.Tick()}), o.Heading.Direction()
+	}
+	if o.hits > 0 && age%max(w.Ticks(spell.Definition.TickInterval), 1) == 0 {
 		s.trigger(&spell, func(on *content.Triggers) []content.Action { return on.Tick })
 	}
 	if o.hits == 0 || age == o.life {

@@ -63,14 +63,22 @@ func Spawn[S any, PS statePointer[S]](w *foretick.World, state S, options SpawnO
 	}
 	*PS(&state).KitState() = State{Creature: creature, Master: options.master}
 	c, _ := Find(w, foretick.Spawn(w, state, entity))
-	if at := options.At; at != nil {
-		c.Motion = r.mover.Place(w, at.Feet, at.Yaw)
-	} else {
-		c.Motion = r.mover.Spawn(w, uint32(c.ID))
-	}
-	home, _ := c.Motion.Feet(w)
-	c.backstage.mind = mind{off: options.Mindless, steering: movement.Steering{Home: home}}
+	c.enter(options)
 	return c, c.become(cmp.Or(r.Creatures.At(creature), new(content.Creature)))
+}
+
+// enter gives a new character its body and its home.
+func (c Character) enter(options SpawnOptions) {
+	c.Size = c.breed().size
+	if at := options.At; at != nil {
+		c.Motion = c.Mover().Place(c.w, at.Feet, at.Yaw)
+	} else {
+		c.Motion = c.Mover().Spawn(c.w, uint32(c.ID))
+	}
+	c.backstage.mind = mind{off: options.Mindless, steering: movement.Steering{Home: c.feet()}}
+	if c.breed().brain != nil || c.rules.config.RespawnAtHome {
+		c.backstage.mind.homeYaw = c.Motion.Yaw
+	}
 }
 
 func spawnZero[S any, PS statePointer[S]](w *foretick.World, options SpawnOptions) (Character, error) {
@@ -95,7 +103,7 @@ func (c Character) become(d *content.Creature) error {
 	c.takeNature(d)
 	for _, name := range d.Equipment {
 		c.Items.LastID++
-		slot, _ := item.SlotOf(r.Items.Named(name))
+		slot, _ := item.SlotOf(r.Content, r.Items.Named(name))
 		worn := Item{Place: slot, Item: r.Items.Index(name), Seed: c.w.RandOf(c.ID).Uint32(), ID: c.Items.LastID, Count: 1}
 		c.Items.Equipment, c.Ledger = keyed.Put(c.Items.Equipment, worn), item.Write(worn, c.Ledger, r.Content)
 	}
@@ -146,6 +154,7 @@ func (c Character) tearDown() {
 		return
 	}
 	c.sendReports()
+	c.forgetRoute()
 	c.w.Remove(c.Pet)
 	if master, ok := Find(c.w, c.Master); ok && master.Pet == c.ID {
 		master.Pet = 0
@@ -179,10 +188,10 @@ func (c Character) groundWithin(box dmath.Vec3) dmath.Vec3 {
 	const tries, walkable = 8, 0.5
 	feet, _ := c.Motion.Feet(c.w)
 	mesh, rand := movement.Scenery(c.w), *c.w.RandOf(c.ID)
-	rise := dmath.Vec3{Y: max(box.Y/2, c.rules.mover.Height(&c.Motion)/2)}
+	rise := dmath.Vec3{Y: max(box.Y/2, c.Mover().Height(&c.Motion)/2)}
 	for range tries {
 		offset := dmath.Vec3{X: rand.Range(-box.X/2, box.X/2), Z: rand.Range(-box.Z/2, box.Z/2)}
-		if _, walled := mesh.Ray(feet.Add(rise), offset); walled {
+		if _, walled := (movement.Triangles | movement.Doors).Ray(c.w, feet.Add(rise), offset); walled {
 			continue
 		}
 		if ground, ok := mesh.Ray(feet.Add(rise).Add(offset), rise.Scale(-2)); ok && ground.Normal.Y > walkable {

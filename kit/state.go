@@ -2,6 +2,7 @@ package kit
 
 import (
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/kit/content"
 	"github.com/foretick/foretick/kit/movement"
 	"github.com/foretick/foretick/kit/region"
@@ -30,6 +31,8 @@ type State struct {
 	Items      Belongings
 	// Lacks has a bit for each resource that the character does not have.
 	Lacks uint8
+	// Size is that of a creature that has its own, or zero.
+	Size Size `foretick:"added"`
 
 	// Gauges stands in for Resources on other players' machines.
 	Gauges    [content.MaxResources]Gauge `foretick:"observers"`
@@ -42,6 +45,10 @@ type State struct {
 	CombatEnds    foretick.Tick     `foretick:"owner"`
 	Pet           foretick.EntityID `foretick:"owner"`
 	Region        region.State      `foretick:"owner"`
+	// GlobalCooldown holds back the abilities that have one. It is zero while none runs.
+	GlobalCooldown Cooldown `foretick:"owner,added"`
+	queued         press    `foretick:"owner,added"`
+	rush           rush     `foretick:"owner,added"`
 
 	// Party and Guild are ids of the game's own, or zero. See [Interest].
 	Party, Guild uint64 `foretick:"server"`
@@ -60,6 +67,15 @@ type backstage struct {
 	mind               mind
 	// target is the one that it has selected.
 	target foretick.EntityID
+	// hunters are the monsters that have had threat from it in the present combat.
+	hunters []member `foretick:"added"`
+	// ring holds the monsters that have taken a place round it.
+	ring [ringPlaces]foretick.EntityID `foretick:"added"`
+}
+
+// Size is the radius and the standing height of a body.
+type Size struct {
+	Radius, Height float64 `foretick:"blend=none"`
 }
 
 // member is an entry of a set of entities.
@@ -76,6 +92,9 @@ type Casting struct {
 	Length        foretick.Ticks
 	// Stack is the id of the consumable, which is locked meanwhile.
 	Stack uint32 `foretick:"owner"`
+	// Target is the character that the cast has locked, and Point the place on the ground.
+	Target foretick.EntityID `foretick:"added"`
+	Point  dmath.Vec3        `foretick:"added,step=0.01,blend=none"`
 }
 
 // Input is what a character asks to do in one tick. Use it as it is, or embed it.
@@ -92,6 +111,11 @@ type Input struct {
 	Dismount  bool `foretick:"once"`
 	// Target is the selected one.
 	Target foretick.EntityID
+	// Point is where an ability that targets the ground is to go. If it is zero, that is
+	// along the aim.
+	Point dmath.Vec3 `foretick:"added,once,step=0.01"`
+	// Door is the one to open or close. See [Character.NearestDoor].
+	Door foretick.EntityID `foretick:"added,once"`
 	// Equip and Unequip are ids of items.
 	Equip   uint32 `foretick:"once"`
 	Unequip uint32 `foretick:"once"`

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/kit/movement"
 )
 
 // lint lists what the content allows but probably does not mean.
@@ -21,6 +22,16 @@ func (k *Kit) lint(kinds []string) (warnings []string) {
 		if a.Pet != nil && !slices.Contains(kinds, PetKind) {
 			warnings = append(warnings, fmt.Sprintf(
 				"ability %q summons a pet, and the game has no kind named %q: declare kit.Kinds, or kit.Kind with kit.PetKind", a.Name, PetKind))
+		}
+	}
+	for _, creature := range c.Creatures.All() {
+		if len(creature.Drops) > 0 && !slices.Contains(kinds, lootKind) {
+			warnings = append(warnings, fmt.Sprintf("creature %q has drops, and the game has no loot: declare kit.LootKind", creature.Name))
+		}
+	}
+	if l := k.config.Level; l != nil && !slices.Contains(kinds, movement.DoorMarker) {
+		for m := range l.MarkersOf(movement.DoorMarker) {
+			warnings = append(warnings, fmt.Sprintf("marker %q is a door, and the game has none: declare movement.DoorKind()", m.Name))
 		}
 	}
 	return warnings

@@ -1,5 +1,7 @@
 package content
 
+import "time"
+
 // Action is one thing that an ability, buff or item does. Do says what, and
 // which other fields apply: see [Verb.Fields]. Setting any other is a fault.
 type Action struct {
@@ -27,6 +29,10 @@ type Action struct {
 	Radius  float64
 	Affects Affects
 	Actions []Action
+	// Distance and Speed are those of the caster's own move.
+	Distance, Speed float64
+	// Duration is how long a taunt holds.
+	Duration time.Duration
 	// Params belong to a custom action.
 	Params Params
 }
@@ -37,7 +43,8 @@ type Scaling struct {
 	Factor    float64
 }
 
-// Verb names an action: one of the constants, or one of the game's own.
+// Verb names an action: one of the constants, or one of the game's own. A game's own
+// may take the name of any from [Dash] on, and then replaces it.
 type Verb string
 
 // The kit's own actions. A Count of zero is 1, except in an Area.
@@ -70,10 +77,30 @@ const (
 	Fork Verb = "fork"
 	// Multiply makes Count more of an object or shot, fanned out evenly over Cone.
 	Multiply Verb = "multiply"
+	// Dash runs the caster Distance at Speed, the way that it is walking or else facing.
+	Dash Verb = "dash"
+	// Charge runs the caster at Speed to where its target was when the cast fired.
+	Charge Verb = "charge"
+	// Leap throws the caster in an arc, at Speed over the ground. It goes to the cast's
+	// target, or with none for Distance as a dash would.
+	Leap Verb = "leap"
+	// Blink puts the caster at once at the cast's target, or with none where a dash of
+	// Distance would end.
+	Blink Verb = "blink"
+	// Threat adds Amount to a monster's threat from the caster, or takes it away.
+	Threat Verb = "threat"
+	// Taunt raises the caster's threat to a monster's highest, and makes the monster
+	// fight the caster for Duration.
+	Taunt Verb = "taunt"
 )
 
 // Choices returns the kit's own actions.
 func (Verb) Choices() []Verb {
+	return append(reservedVerbs(), Dash, Charge, Leap, Blink, Threat, Taunt)
+}
+
+// reservedVerbs returns those whose names a custom action may not take.
+func reservedVerbs() []Verb {
 	return []Verb{Damage, Heal, Revive, ChangeResource, ApplyBuff, RemoveBuff, Dispel, Interrupt, Push, Area, Pierce, Fork, Multiply}
 }
 
@@ -103,6 +130,16 @@ func (v Verb) Fields() []string {
 		return []string{"count"}
 	case Fork, Multiply:
 		return []string{"count", "cone"}
+	case Dash, Leap:
+		return []string{"distance", "speed"}
+	case Charge:
+		return []string{"speed"}
+	case Blink:
+		return []string{"distance"}
+	case Threat:
+		return []string{"to", "amount", "spread", "scaling"}
+	case Taunt:
+		return []string{"to", "duration"}
 	}
 	return []string{"to", "amount", "spread", "scaling", "params"}
 }
@@ -186,7 +223,8 @@ type Param struct {
 	Text   string
 }
 
-// Params are the arguments of a custom action or condition.
+// Params are the arguments of a custom action or condition, or a definition's values
+// of the game's own keys.
 type Params []Param
 
 // Number returns a parameter, or zero if it was not given.

@@ -94,11 +94,7 @@ func (s site) bonus(b *Bonus) {
 	s.at("amount").whole(b.Amount)
 }
 
-func (s site) flag(f *Flag) {
-	if !slices.Contains(f.Choices(), *f) {
-		s.unknown("flag", string(*f), words[Flag]())
-	}
-}
+func (s site) flag(f *Flag) { insist(s, "flag", *f) }
 
 func (s site) buff(b *Buff) {
 	s.at("duration").duration(b.Duration)
@@ -122,7 +118,8 @@ func (s site) buff(b *Buff) {
 }
 
 func (s site) item(item *Item) {
-	choose(s.at("slot"), item.Slot)
+	s.at("slot").slot(item.Slot)
+	s.custom(item.Custom)
 	s.at("stack").count(item.Stack, maxCharges)
 	s.at("lines").refuse(item.Slot == "" && len(item.Lines) > 0, "give the item a slot")
 	if item.Slot != "" && (item.Stack > 1 || item.Use != nil) {
@@ -137,95 +134,8 @@ func (s site) item(item *Item) {
 		s.at("use.time").duration(use.Time)
 		s.at("use.cooldown").duration(use.Cooldown)
 		s.at("use.charges").count(use.Charges, max(item.Stack, 1))
-		s.at("use.actions").actions(use.Actions, setting{})
+		s.at("use.actions").actions(use.Actions, setting{moving: true})
 	}
-}
-
-func (s site) ability(a *Ability) {
-	choose(s.at("type"), a.Type)
-	choose(s.at("variant"), a.Variant)
-	choose(s.at("spawn"), a.Spawn)
-	choose(s.at("affects"), a.Affects)
-	s.at("cast_time").duration(a.CastTime)
-	s.at("cooldown").duration(a.Cooldown)
-	s.at("lifetime").duration(a.Lifetime)
-	s.at("reach").between(a.Reach, 0, maxDistance)
-	s.at("speed").between(a.Speed, 0, maxDistance)
-	s.at("hits").count(a.Hits, math.MaxUint8)
-	s.at("module_slots").count(a.ModuleSlots, MaxModules)
-	s.at("costs").costs(a.Costs, 0)
-	each(s.at("conditions"), a.Conditions, site.condition)
-	s.at("shape").shape(&a.Shape)
-	s.at("on").triggers(&a.On, s.delivery(a))
-	if a.Mount != "" {
-		s.at("mount").buffName(a.Mount)
-	}
-	if a.Pet != nil {
-		refer(s.at("pet.creature"), CreatureSection, &s.Creatures, a.Pet.Creature)
-		s.at("pet.box").sizes(a.Pet.Box)
-	}
-}
-
-// maxDistance bounds a reach, and what an object covers in a second.
-const maxDistance = 10_000
-
-// delivery reports the fields that do not suit what an ability makes, and
-// returns what its actions can work on.
-func (s site) delivery(a *Ability) setting {
-	self := a.onSelf()
-	if a.makesObject() {
-		return setting{shot: true, object: true}
-	}
-	why := "an ability with a reach strikes at once"
-	if self {
-		why = "set spawn, or the ability acts on its caster"
-		s.at("reach").refuse(a.Reach > 0 && !a.NeedsTarget, why)
-		s.at("shape").refuse(a.Shape != Shape{}, why)
-		s.at("hits").refuse(a.Hits > 0, why)
-		s.at("on.spawn").refuse(len(a.On.Spawn) > 0, why)
-		s.at("on.destroy").refuse(len(a.On.Destroy) > 0, why)
-	}
-	s.at("speed").refuse(a.Speed > 0, why)
-	s.at("lifetime").refuse(a.Lifetime > 0, why)
-	s.at("on.tick").refuse(len(a.On.Tick) > 0, why)
-	return setting{shot: !self}
-}
-
-func (s site) costs(costs []Cost, least float64) {
-	each(s, costs, func(s site, c *Cost) {
-		s.at("resource").resourceName(c.Resource)
-		s.at("amount").between(c.Amount, least, MaxNumber)
-	})
-}
-
-func (s site) shape(shape *Shape) {
-	choose(s.at("kind"), shape.Kind)
-	if shape.Kind != "" && !slices.Contains(shape.Kind.Choices(), shape.Kind) {
-		return
-	}
-	round := shape.Kind == Sphere || shape.Kind == Capsule
-	s.at("radius").between(shape.Radius, 0, maxDistance)
-	s.at("length").between(shape.Length, 0, maxDistance)
-	s.at("size").sizes(shape.Size)
-	s.at("radius").refuse(shape.Radius > 0 && !round, "set kind to sphere or capsule")
-	s.at("length").refuse(shape.Length > 0 && shape.Kind != Capsule, "set kind to capsule")
-	s.at("size").refuse(shape.Size.LenSq() > 0 && shape.Kind != Box, "set kind to box")
-	if round && shape.Radius == 0 {
-		s.at("radius").fail("is missing")
-	}
-	if shape.Kind == Box && shape.Size.LenSq() == 0 {
-		s.at("size").fail("is missing")
-	}
-}
-
-func (s site) module(m *Module) {
-	choose(s.at("type"), m.Type)
-	s.at("cast_time").signedDuration(m.CastTime)
-	s.at("cooldown").signedDuration(m.Cooldown)
-	s.at("lifetime").signedDuration(m.Lifetime)
-	s.at("speed").between(m.Speed, -maxDistance, maxDistance)
-	s.at("costs").costs(m.Costs, -MaxNumber)
-	s.at("on").triggers(&m.On, setting{shot: true, object: true})
 }
 
 // DefaultCapacity is the size of an inventory whose creature states none.
@@ -235,6 +145,14 @@ func (s site) creature(c *Creature) {
 	s.at("team").count(c.Team, math.MaxUint8)
 	s.at("capacity").count(c.Capacity, MaxCapacity)
 	s.at("sight").between(c.Sight, 0, maxDistance)
+	s.body(c)
+	s.custom(c.Custom)
+	each(s.at("drops"), c.Drops, func(s site, name *string) { refer(s, DropTableSection, &s.DropTables, *name) })
+	if b := c.Brain; b != nil {
+		s.at("brain.leash").between(b.Leash, 0, maxDistance)
+		s.at("brain.wander").between(b.Wander, 0, maxDistance)
+		s.at("brain.respawn").duration(b.Respawn)
+	}
 	bases, abilities := map[string]bool{}, map[string]bool{}
 	each(s.at("bases"), c.Bases, func(s site, b *Base) {
 		s.at("attribute").attributeName(b.Attribute)
@@ -249,6 +167,17 @@ func (s site) creature(c *Creature) {
 		s.known(k)
 	})
 	s.belongings(c)
+}
+
+func (s site) body(c *Creature) {
+	const leastRadius, mostRadius, mostHeight = 0.05, 20, 100
+	if c.Radius != 0 {
+		s.at("radius").between(c.Radius, leastRadius, mostRadius)
+	}
+	if c.Height != 0 {
+		s.at("height").between(c.Height, 2*max(c.Radius, leastRadius), mostHeight)
+	}
+	s.at("speed").between(c.Speed, 0, maxRush)
 }
 
 func (s site) known(k *Known) {

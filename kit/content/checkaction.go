@@ -14,16 +14,23 @@ type setting struct {
 	object   bool
 	spawning bool
 	nesting  int
+	// moving means that they run in the caster's own step, and so can move it.
+	moving bool
+	// target is what the cast has locked.
+	target TargetKind
 }
 
 func (s site) triggers(t *Triggers, in setting) {
+	cast, hit := setting{moving: true, target: in.target}, in
+	hit.moving = !in.shot
 	spawning := in
 	spawning.spawning = true
-	s.at("pre_spawn").actions(t.PreSpawn, setting{})
+	s.at("pre_spawn").actions(t.PreSpawn, cast)
 	s.at("spawn").actions(t.Spawn, spawning)
 	s.at("tick").actions(t.Tick, in)
-	s.at("hit").actions(t.Hit, in)
+	s.at("hit").actions(t.Hit, hit)
 	s.at("destroy").actions(t.Destroy, in)
+	s.at("arrive").actions(t.Arrive, setting{})
 }
 
 func (s site) actions(list []Action, in setting) {
@@ -48,7 +55,12 @@ func (s site) action(a *Action, in setting) {
 		s.at("do").unknown("action", string(a.Do), append(words[Verb](), s.CustomActions.names...))
 		return
 	}
-	s.onlyFields(string(a.Do), a.Do.Fields(), []given{
+	verb := a.Do
+	if custom != nil {
+		verb = "" // which reads what every custom action does
+	}
+	s.onlyFields(string(a.Do), verb.Fields(), []given{
+		{"distance", a.Distance != 0}, {"speed", a.Speed != 0}, {"duration", a.Duration != 0},
 		{"to", a.To != ""}, {"amount", a.Amount != 0}, {"spread", a.Spread != 0}, {"scaling", len(a.Scaling) > 0},
 		{"damage_type", a.DamageType != ""}, {"resource", a.Resource != ""}, {"buff", a.Buff != ""},
 		{"dispel", a.Dispel != ""}, {"count", a.Count != 0}, {"cone", a.Cone != 0}, {"lift", a.Lift != 0},
@@ -70,7 +82,12 @@ func (s site) action(a *Action, in setting) {
 		s.at("attribute").attributeName(scaling.Attribute)
 		s.at("factor").number(scaling.Factor)
 	})
-	s.verb(a, in)
+	s.at("distance").between(a.Distance, 0, maxRush)
+	s.at("speed").between(a.Speed, 0, maxRush)
+	s.at("duration").duration(a.Duration)
+	if custom == nil {
+		s.verb(a, in)
+	}
 	s.params(custom, a.Params)
 }
 
@@ -93,7 +110,30 @@ func (s site) verb(a *Action, in setting) {
 		s.at("do").refuse(!in.object && (!in.shot || !in.spawning), "only an object can multiply, or a shot as it spawns")
 	case Area:
 		s.area(a, in.nesting)
+	case Dash, Charge, Leap, Blink:
+		s.move(a, in)
+	case Threat:
+		s.at("amount").missing(a.Amount == 0 && a.Spread == 0 && len(a.Scaling) == 0)
 	}
+}
+
+// maxRush bounds the distance and the speed of a caster's own move.
+const maxRush = 100
+
+func (s site) move(a *Action, in setting) {
+	s.at("do").refuse(!in.moving, "only the caster moves, in on.pre_spawn, in the on.hit of an ability with no spawn, or in an item's use")
+	s.at("speed").missing(a.Speed == 0 && a.Do != Blink)
+	if a.Do == Charge {
+		s.at("do").refuse(in.moving && in.target == "", "give the ability a target")
+		return
+	}
+	aimed := in.target != "" && a.Do != Dash
+	s.at("distance").missing(a.Distance == 0 && !aimed)
+	s.at("distance").refuse(a.Distance > 0 && aimed, "it goes to the ability's target")
+}
+
+func moves(actions []Action) bool {
+	return slices.ContainsFunc(actions, func(a Action) bool { return a.Do == Dash || a.Do == Charge || a.Do == Leap || a.Do == Blink })
 }
 
 func (s site) area(a *Action, nesting int) {
@@ -158,7 +198,7 @@ func (s site) params(custom *Custom, params Params) {
 }
 
 func (s site) customAction(c *Custom) {
-	if slices.Contains(words[Verb](), c.Name) {
+	if slices.Contains(reservedVerbs(), Verb(c.Name)) {
 		s.at("name").fail("is one of the kit's own actions: rename it")
 	}
 }

@@ -27,10 +27,11 @@ type site struct {
 type checker struct {
 	*Content
 	faults Faults
+	keysOn map[Holder][]string
 }
 
 func check(d *Definitions, content *Content) Faults {
-	c := &checker{Content: content}
+	c := &checker{Content: content, keysOn: keysByHolder(content)}
 	checkSection(c, AttributeSection, d.Attributes, site.attribute)
 	checkSection(c, DamageTypeSection, d.DamageTypes, site.damageType)
 	checkSection(c, BuffSection, d.Buffs, site.buff)
@@ -38,6 +39,9 @@ func check(d *Definitions, content *Content) Faults {
 	checkSection(c, AbilitySection, d.Abilities, site.ability)
 	checkSection(c, ModuleSection, d.Modules, site.module)
 	checkSection(c, CreatureSection, d.Creatures, site.creature)
+	checkSection(c, DropTableSection, d.DropTables, site.dropTable)
+	checkSection(c, EquipmentSlotSection, d.EquipmentSlots, site.equipmentSlot)
+	checkSection(c, CustomKeySection, d.CustomKeys, site.customKey)
 	checkSection(c, CustomActionSection, d.CustomActions, site.customAction)
 	checkSection(c, CustomConditionSection, d.CustomConditions, site.customCondition)
 	c.resourceCount(d.Attributes)
@@ -144,6 +148,13 @@ func choose[T word[T]](s site, value T) {
 	}
 }
 
+// insist checks a word that must be given.
+func insist[T word[T]](s site, what string, value T) {
+	if !slices.Contains(value.Choices(), value) {
+		s.unknown(what, string(value), words[T]())
+	}
+}
+
 // distinct reports a name that a list has had before.
 func (s site) distinct(seen map[string]bool, name string) {
 	if seen[name] {
@@ -181,6 +192,12 @@ func (s site) duration(d time.Duration) {
 func (s site) signedDuration(d time.Duration) {
 	if d.Abs() > maxDuration {
 		s.fail("is %v, and the longest is %v", d, maxDuration)
+	}
+}
+
+func (s site) missing(absent bool) {
+	if absent {
+		s.fail("is missing")
 	}
 }
 

@@ -7,19 +7,25 @@ package content
 type Flag string
 
 // The flags. Frozen, Stunned and Mesmerised incapacitate. Immortal characters
-// take no damage, and Teleporting ones start no casts.
+// take no damage, and Teleporting ones start no casts. Silenced ones cast nothing of
+// a magic type, and Rooted ones can turn and cast but not move.
 const (
 	Frozen      Flag = "frozen"
 	Stunned     Flag = "stunned"
 	Mesmerised  Flag = "mesmerised"
 	Immortal    Flag = "immortal"
 	Teleporting Flag = "teleporting"
+	Silenced    Flag = "silenced"
+	Rooted      Flag = "rooted"
 )
 
 // Choices returns every flag.
-func (Flag) Choices() []Flag { return []Flag{Frozen, Stunned, Mesmerised, Immortal, Teleporting} }
+func (Flag) Choices() []Flag {
+	return []Flag{Frozen, Stunned, Mesmerised, Immortal, Teleporting, Silenced, Rooted}
+}
 
-// Slot is where an item is worn. An empty Slot is nowhere.
+// Slot is where an item is worn: one of the constants, or an [EquipmentSlot]. An
+// empty Slot is nowhere.
 type Slot string
 
 // The slots.
@@ -36,7 +42,7 @@ const (
 	Accessory Slot = "accessory"
 )
 
-// Choices returns every slot, in the order in which they are numbered.
+// Choices returns the kit's own slots, in the order in which they are numbered.
 func (Slot) Choices() []Slot {
 	return []Slot{Head, Chest, Shoulders, Hands, Legs, Feet, Back, Primary, Secondary, Accessory}
 }
@@ -77,6 +83,27 @@ const (
 
 // Choices returns every variant.
 func (Variant) Choices() []Variant { return []Variant{Timed, Charged, Channelled} }
+
+// TargetKind says what a cast locks on to. An empty one is nothing.
+type TargetKind string
+
+const (
+	// EnemyTarget is the selected character, who must be a living enemy.
+	EnemyTarget TargetKind = "enemy"
+	// AllyTarget is a living ally, or the caster if nobody is selected.
+	AllyTarget TargetKind = "ally"
+	// AnyTarget is any living character, or the caster if nobody is selected.
+	AnyTarget TargetKind = "any"
+	// DeadAllyTarget is an ally who can be revived.
+	DeadAllyTarget TargetKind = "dead_ally"
+	// GroundTarget is a point of the ground, which bodies do not intercept.
+	GroundTarget TargetKind = "ground"
+)
+
+// Choices returns everything that a cast can lock on to.
+func (TargetKind) Choices() []TargetKind {
+	return []TargetKind{EnemyTarget, AllyTarget, AnyTarget, DeadAllyTarget, GroundTarget}
+}
 
 // SpawnMode says where an object or shot starts, and which way it heads.
 type SpawnMode string
@@ -140,7 +167,7 @@ const (
 	Target Party = "target"
 	// Caster is whoever cast the ability or applied the buff.
 	Caster Party = "caster"
-	// Selected is the caster's selected target, when a cast starts or fires.
+	// Selected is the target that the cast has locked, or else the caster's selected one.
 	Selected Party = "selected"
 )
 

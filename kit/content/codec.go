@@ -9,7 +9,7 @@ import (
 )
 
 func format() stored.Format {
-	return stored.Format{Name: "compiled content", Magic: "FTCN", Version: 1}
+	return stored.Format{Name: "compiled content", Magic: "FTCN", Version: 2}
 }
 
 // Encode returns the binary form of the content, for [Decode]. It does not depend
@@ -19,6 +19,7 @@ func (c *Content) Encode() []byte {
 		Attributes: c.Attributes.entries, DamageTypes: c.DamageTypes.entries, Buffs: c.Buffs.entries,
 		Items: c.Items.entries, Abilities: c.Abilities.entries, Modules: c.Modules.entries, Creatures: c.Creatures.entries,
 		CustomActions: c.CustomActions.entries, CustomConditions: c.CustomConditions.entries,
+		DropTables: c.DropTables.entries, EquipmentSlots: c.EquipmentSlots.entries, CustomKeys: c.CustomKeys.entries,
 	}
 	return format().Encode(d.code)
 }
@@ -47,6 +48,27 @@ func (d *Definitions) code(c *stored.Coder) {
 	stored.List(c, &d.Creatures, codeCreature)
 	stored.List(c, &d.CustomActions, codeCustom)
 	stored.List(c, &d.CustomConditions, codeCustom)
+	if c.Version() < 2 {
+		return
+	}
+	stored.List(c, &d.DropTables, func(c *stored.Coder, t *DropTable) {
+		codeTexts(c, &t.Name)
+		stored.List(c, &t.Each, codeDrop)
+		stored.List(c, &t.OneOf, codeDrop)
+	})
+	stored.List(c, &d.EquipmentSlots, func(c *stored.Coder, s *EquipmentSlot) { codeTexts(c, &s.Name) })
+	stored.List(c, &d.CustomKeys, func(c *stored.Coder, k *CustomKey) {
+		codeTexts(c, &k.Name, &k.Description)
+		stored.List(c, &k.On, stored.Text)
+		stored.Text(c, &k.Type)
+		codeBools(c, &k.Required)
+	})
+}
+
+func codeDrop(c *stored.Coder, d *Drop) {
+	codeTexts(c, &d.Item)
+	codeFloats(c, &d.Chance)
+	codeInts(c, &d.Min, &d.Max)
 }
 
 func codeTexts(c *stored.Coder, texts ...*string) {
@@ -120,6 +142,9 @@ func codeItem(c *stored.Coder, item *Item) {
 		codeInts(c, &use.Charges)
 		codeActions(c, &use.Actions, 0)
 	})
+	if c.Version() >= 2 {
+		stored.List(c, &item.Custom, codeParam)
+	}
 }
 
 func codeAbility(c *stored.Coder, a *Ability) {
@@ -141,6 +166,13 @@ func codeAbility(c *stored.Coder, a *Ability) {
 		codeTexts(c, &p.Creature)
 		codeVector(c, &p.Box)
 	})
+	if c.Version() >= 2 {
+		stored.Text(c, &a.Target)
+		codeFloats(c, &a.Range)
+		codeInts(c, &a.GlobalCooldown, &a.TickInterval)
+		codeBools(c, &a.CancelOnMove)
+		stored.List(c, &a.Custom, codeParam)
+	}
 }
 
 func codeCost(c *stored.Coder, cost *Cost) {
@@ -151,6 +183,9 @@ func codeCost(c *stored.Coder, cost *Cost) {
 func codeTriggers(c *stored.Coder, t *Triggers) {
 	for _, list := range []*[]Action{&t.PreSpawn, &t.Spawn, &t.Tick, &t.Hit, &t.Destroy} {
 		codeActions(c, list, 0)
+	}
+	if c.Version() >= 2 {
+		codeActions(c, &t.Arrive, 0)
 	}
 }
 
@@ -184,6 +219,17 @@ func codeCreature(c *stored.Coder, creature *Creature) {
 		codeTexts(c, &s.Item)
 		codeInts(c, &s.Count)
 	})
+	if c.Version() < 2 {
+		return
+	}
+	codeFloats(c, &creature.Radius, &creature.Height, &creature.Speed)
+	codeBools(c, &creature.Solid)
+	stored.Optional(c, &creature.Brain, func(c *stored.Coder, b *Brain) {
+		codeFloats(c, &b.Leash, &b.Wander)
+		codeInts(c, &b.Respawn)
+	})
+	stored.List(c, &creature.Drops, stored.Text)
+	stored.List(c, &creature.Custom, codeParam)
 }
 
 func codeActions(c *stored.Coder, list *[]Action, nesting int) {
@@ -206,6 +252,10 @@ func codeActions(c *stored.Coder, list *[]Action, nesting int) {
 		})
 		stored.List(c, &a.Params, codeParam)
 		codeActions(c, &a.Actions, nesting+1)
+		if c.Version() >= 2 {
+			codeFloats(c, &a.Distance, &a.Speed)
+			codeInts(c, &a.Duration)
+		}
 	})
 }
 

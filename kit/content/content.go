@@ -31,7 +31,11 @@ type Content struct {
 	Modules     Table[Module]
 	Creatures   Table[Creature]
 
+	DropTables     Table[DropTable]
+	EquipmentSlots Table[EquipmentSlot]
+
 	CustomActions, CustomConditions Table[Custom]
+	CustomKeys                      Table[CustomKey]
 }
 
 // Compile checks definitions and numbers them. Its error is a [Faults]. The
@@ -52,6 +56,9 @@ func Compile(d Definitions) (*Content, error) {
 		Abilities:        newTable(d.Abilities),
 		Modules:          newTable(d.Modules),
 		Creatures:        newTable(d.Creatures),
+		DropTables:       newTable(d.DropTables),
+		EquipmentSlots:   newTable(d.EquipmentSlots),
+		CustomKeys:       newTable(d.CustomKeys),
 		CustomActions:    newTable(d.CustomActions),
 		CustomConditions: newTable(d.CustomConditions),
 	}
@@ -71,14 +78,17 @@ type Table[T any] struct {
 
 type named interface{ name() string }
 
-func (a Attribute) name() string  { return a.Name }
-func (d DamageType) name() string { return d.Name }
-func (b Buff) name() string       { return b.Name }
-func (i Item) name() string       { return i.Name }
-func (a Ability) name() string    { return a.Name }
-func (m Module) name() string     { return m.Name }
-func (c Creature) name() string   { return c.Name }
-func (c Custom) name() string     { return c.Name }
+func (a Attribute) name() string     { return a.Name }
+func (d DamageType) name() string    { return d.Name }
+func (b Buff) name() string          { return b.Name }
+func (i Item) name() string          { return i.Name }
+func (a Ability) name() string       { return a.Name }
+func (m Module) name() string        { return m.Name }
+func (c Creature) name() string      { return c.Name }
+func (t DropTable) name() string     { return t.Name }
+func (s EquipmentSlot) name() string { return s.Name }
+func (k CustomKey) name() string     { return k.Name }
+func (c Custom) name() string        { return c.Name }
 
 func newTable[T named](definitions []T) Table[T] {
 	t := Table[T]{entries: slices.Clone(definitions), byName: map[string]Index{}}

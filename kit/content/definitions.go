@@ -16,9 +16,14 @@ type Definitions struct {
 	Abilities   []Ability
 	Modules     []Module
 	Creatures   []Creature
+	DropTables  []DropTable
+	// EquipmentSlots adds to the kit's own ten.
+	EquipmentSlots []EquipmentSlot
 
 	// CustomActions and CustomConditions declare what the game implements in Go.
 	CustomActions, CustomConditions []Custom
+	// CustomKeys declare what the game adds to items, creatures and abilities.
+	CustomKeys []CustomKey
 }
 
 // Attribute is a whole number that every character has. Its value is its base,
@@ -105,6 +110,8 @@ type Item struct {
 	Stack int
 	// Use makes the item a consumable.
 	Use *Use
+	// Custom holds its values of the game's own keys. See [CustomKey].
+	Custom Params
 }
 
 // Line is a bonus of a worn item. The item's seed picks its amount.
@@ -132,6 +139,18 @@ type Ability struct {
 	Conditions         []Condition
 	// NeedsTarget refuses a cast without a selected target, and aims at it.
 	NeedsTarget bool
+	// Target, if set, is what a cast locks on to when it starts. That must be within
+	// Range and in sight both then and when it fires. With no Spawn, the hit actions
+	// run on it.
+	Target TargetKind
+	// Range is the furthest that the Target can be. With no Target it only says how
+	// near a monster comes before it casts.
+	Range float64
+	// GlobalCooldown, if set, is a wait that starts with the cast, and holds back
+	// every ability that has one.
+	GlobalCooldown time.Duration
+	// CancelOnMove refuses or cancels a cast while the caster walks or jumps.
+	CancelOnMove bool
 	// ModuleSlots is how many modules it takes, up to [MaxModules].
 	ModuleSlots int
 
@@ -146,14 +165,19 @@ type Ability struct {
 	Lifetime time.Duration
 	// Hits is how many bodies or walls end it. Zero is 1.
 	Hits int
-	// Affects says whom it hits. It passes through the rest.
+	// Affects says whom it hits. It passes through the rest. With no Spawn, one that
+	// is set applies to the selected character, and to areas that do not say.
 	Affects Affects
 	On      Triggers
+	// TickInterval is the time between runs of On.Tick. Zero is every tick.
+	TickInterval time.Duration
 
 	// Mount names a buff that the cast grants until dismounting or death.
 	Mount string
 	// Pet is a creature that the cast summons.
 	Pet *Pet
+	// Custom holds its values of the game's own keys. See [CustomKey].
+	Custom Params
 }
 
 // Triggers holds the actions of an ability or a module, by when they run.
@@ -168,6 +192,9 @@ type Triggers struct {
 	Hit []Action
 	// Destroy runs once, where the object or shot ends.
 	Destroy []Action
+	// Arrive runs where the cast's dash, charge, leap or blink ends. Its target is
+	// the one that the cast locked, if that is at hand.
+	Arrive []Action
 }
 
 // Cost is what a cast takes from a resource.
@@ -230,6 +257,28 @@ type Creature struct {
 	// Sight is how near an enemy must come for a monster or pet to attack it. With
 	// none it only fights back.
 	Sight float64
+
+	// Radius and Height size its body, and Speed is that at which it runs. Zero leaves
+	// each to the kit's measures of movement.
+	Radius, Height, Speed float64
+	// Solid characters cannot walk through each other.
+	Solid bool
+	// Brain makes a monster or pet find paths, weigh threat and keep to a home.
+	Brain *Brain
+	// Drops names the drop tables that are rolled when it dies as a monster.
+	Drops []string
+	// Custom holds its values of the game's own keys. See [CustomKey].
+	Custom Params
+}
+
+// Brain says how a monster behaves outside a fight, and when it gives one up.
+type Brain struct {
+	// Leash is how far from where a fight began it follows a foe. Zero is 40.
+	Leash float64
+	// Wander is how far from home it strolls. With none it stands.
+	Wander float64
+	// Respawn is how long it stays dead. Zero is for ever.
+	Respawn time.Duration
 }
 
 // Base is the value of an attribute before formulas and bonuses.
@@ -293,6 +342,7 @@ const (
 	MaxNumber = 1_000_000_000
 
 	maxDefinitions = 4095  // in a section
+	maxSlots       = 64    // in which items are worn
 	maxStacks      = 255   // of a buff
 	maxCharges     = 65535 // in a stack of items
 	maxEntries     = 100   // in a list inside a definition

@@ -1,5 +1,5 @@
 // Package content describes what a game's characters can be and do: attributes,
-// damage types, buffs, items, abilities, modules and creatures.
+// damage types, buffs, items, abilities, modules, creatures and what they drop.
 //
 // Fill in [Definitions], in Go or from TOML files (see package contentfile), and
 // call [Compile]. Definitions refer to each other by name, and a zero field is

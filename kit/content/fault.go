@@ -17,6 +17,9 @@ const (
 	AbilitySection         Section = "ability"
 	ModuleSection          Section = "module"
 	CreatureSection        Section = "creature"
+	DropTableSection       Section = "drop_table"
+	EquipmentSlotSection   Section = "equipment_slot"
+	CustomKeySection       Section = "custom_key"
 	CustomActionSection    Section = "custom_action"
 	CustomConditionSection Section = "custom_condition"
 )

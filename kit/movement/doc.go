@@ -6,8 +6,11 @@
 // game also declares [LevelAsset] and [PlatformKind], and calls [SpawnPlatforms]
 // when it starts. [Mover.Steer] writes the input of a monster or a pet.
 //
-// Characters do not block each other, and platforms keep to a timetable, so a
-// client predicts its own movement exactly.
+// A level with doors also needs [DoorKind] and [SpawnDoors]. [Solids] casts rays and
+// shapes against the level, its doors and its platforms.
+//
+// Platforms keep to a timetable, and the bodies of [Mover.StepAmong] are where the
+// mover saw them, so a client predicts its own movement exactly.
 //
 // Lengths are metres, times seconds and angles radians. Y is up. A yaw of 0
 // looks along +Z, with -X on the right.

@@ -25,6 +25,31 @@ func New(config Config) (*Mover, error) {
 	return &Mover{config}, nil
 }
 
+// Config returns the mover's measures.
+func (m *Mover) Config() Config { return m.config }
+
+// Resized returns a mover for a body of another radius, height and running speed. Each
+// that is not positive stays as it is, as far as it fits the others. Crouching and the
+// other gaits keep in proportion.
+func (m *Mover) Resized(radius, height, speed float64) Mover {
+	was, c := &m.config, m.config
+	if height > 0 {
+		c.Height, c.Radius = height, min(c.Radius, height/2)
+	}
+	if radius > 0 {
+		c.Radius, c.Height = radius, max(c.Height, 2*radius)
+	}
+	c.CrouchHeight = dmath.Clamp(was.CrouchHeight*(c.Height/was.Height), 2*c.Radius, c.Height)
+	c.Overhang = was.Overhang * (c.Radius / was.Radius)
+	c.AimDrop, c.StepHeight = min(c.AimDrop, c.CrouchHeight), min(c.StepHeight, c.Height)
+	if speed > 0 && was.RunSpeed > 0 {
+		scale := speed / was.RunSpeed
+		c.RunSpeed, c.SprintSpeed, c.CrouchSpeed, c.WalkSpeed = speed, c.SprintSpeed*scale, c.CrouchSpeed*scale, c.WalkSpeed*scale
+		c.MaxSpeed = max(c.MaxSpeed, c.RunSpeed, c.SprintSpeed)
+	}
+	return Mover{c}
+}
+
 // Controller returns a controller that moves a character under [Normal]
 // conditions. Parts picks movement's share out of the kind's structs.
 func Controller[S, I any](m *Mover, parts func(*S, *I) (*State, *Input)) foretick.Controller[S, I] {

@@ -72,7 +72,7 @@ func (r *ride) carry(w *foretick.World, config *motor.Config, st *State) (motor.
 	// beyond a wall, so it stops once it is that deep.
 	if motion, half := to.Sub(body.Position), float64(config.Radius/2); motion.Len() > half {
 		core := collide.Capsule(body.Position.Add(up(config.Radius)), body.Position.Add(up(config.HeightOf(body)-config.Radius)), half)
-		if hit, blocked := Scenery(w).Sweep(core, motion); blocked {
+		if hit, blocked := (Triangles | Doors).Sweep(w, core, motion); blocked {
 			to = body.Position.Add(motion.ClampLen(hit.Distance))
 		}
 	}
@@ -135,7 +135,7 @@ func spanOf(route *level.Platform) collide.Bounds {
 
 // entityOf turns the motor's id of a platform, its index plus 1, into its entity.
 func (f *fleet) entityOf(motorID uint32) foretick.EntityID {
-	if motorID == 0 {
+	if motorID == 0 || motorID == noDeck {
 		return 0
 	}
 	return f.members[motorID-1].id
@@ -149,36 +149,4 @@ func (f *fleet) lastFrame(id foretick.EntityID) (frame, bool) {
 		}
 	}
 	return frame{}, false
-}
-
-// surroundings returns what a character can meet within a distance of travel.
-// The result is good until the next call.
-func (m *Mover) surroundings(w *foretick.World, feet dmath.Vec3, travel float64) motor.World {
-	world := m.traffic(w, feet, travel, 0)
-	for i := range world.Platforms {
-		world.Platforms[i].Moved = dmath.Vec3{}
-	}
-	return world
-}
-
-// traffic is surroundings with each platform's move in this tick, apart from that of
-// the one that has carried the character.
-func (m *Mover) traffic(w *foretick.World, feet dmath.Vec3, travel float64, carrier foretick.EntityID) motor.World {
-	f, l := fleetOf(w), levelOf(w)
-	around := collide.Bounds{Min: feet, Max: feet}.Expand(float64(2*m.config.Height) + travel)
-	f.near = f.near[:0]
-	for i := range f.members {
-		member := &f.members[i]
-		if member.id == 0 || !member.span.Overlaps(around) {
-			continue
-		}
-		if r, ok := rideOn(w, member.id); ok {
-			p := motor.Platform{ID: uint32(i) + 1, Center: r.now.position, Half: l.Platforms[i].HalfSize, Rotation: r.now.rotation}
-			if member.id != carrier {
-				p.Moved = feet.Sub(r.before.toWorld(r.now.toLocal(feet)))
-			}
-			f.near = append(f.near, p)
-		}
-	}
-	return motor.World{Mesh: l.Mesh, Platforms: f.near}
 }

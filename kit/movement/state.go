@@ -87,6 +87,15 @@ func (in *Input) Sanitize() {
 // Neutral lets go of everything but the aim, for [foretick.Kind.Neutral].
 func (in *Input) Neutral() { *in = Input{Aim: in.Aim} }
 
+// Direction returns the level way that the input walks, or else aims, at length 1.
+func (in *Input) Direction() dmath.Vec3 {
+	heading, _ := in.heading()
+	if wish := in.wish(heading); wish != (dmath.Vec3{}) {
+		return wish.Normalize()
+	}
+	return along(heading)
+}
+
 // heading returns the yaw of the aim. One that is straight up or down has none.
 func (in *Input) heading() (yaw float64, ok bool) {
 	yaw, _ = in.Aim.Angles()

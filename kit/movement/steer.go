@@ -24,6 +24,8 @@ const (
 	Follow
 	// Chase runs until it is within Range of Target.
 	Chase
+	// Go runs until it is within Range of Point.
+	Go
 )
 
 const (
@@ -57,6 +59,7 @@ type Steering struct {
 	Target foretick.EntityID `foretick:"server"`
 	Home   dmath.Vec3        `foretick:"server"`
 	Range  float64           `foretick:"server"`
+	Point  dmath.Vec3        `foretick:"server,added"`
 
 	memory memory `foretick:"server"`
 }
@@ -90,10 +93,7 @@ func (m *Mover) Steer(s foretick.Step, st *State, steering *Steering) Input {
 	if !ok {
 		return Input{}
 	}
-	if mind.random == (dmath.Rand{}) {
-		copied := *s.Rand()
-		mind.random = dmath.NewRand(copied.Uint64())
-	}
+	mind.seed(s)
 	feet, heading := r.now.toWorld(st.Position), st.Yaw+r.now.yaw
 	c := m.plot(w, steering, feet)
 	if c.offset != (dmath.Vec3{}) {
@@ -112,11 +112,39 @@ func (m *Mover) Steer(s foretick.Step, st *State, steering *Steering) Input {
 	return in
 }
 
+// Head returns the input that takes a character straight at a point, as along a path
+// that has been planned. The speed is at most its running speed, before any scale. It
+// steps aside for a moment when it is stuck.
+func (m *Mover) Head(s foretick.Step, st *State, steering *Steering, point dmath.Vec3, speed float64) Input {
+	w, mind := s.World, &steering.memory
+	mind.seed(s)
+	feet, _ := st.Feet(w)
+	offset := horizontal(point.Sub(feet))
+	straight := headingOf(offset)
+	heading := mind.unstick(w, st.Position, straight)
+	if heading == straight {
+		speed = min(speed, offset.Len()/w.Dt())
+	} else if f := m.feeler(w, feet, m.Height(st), speed); !f.open(heading, f.stride) {
+		heading, mind.escapeFor = straight, 0
+	}
+	return Input{Aim: wire.AimFromAngles(heading, 0), Forward: wire.NewAxis(speed / m.config.RunSpeed)}
+}
+
+func (mind *memory) seed(s foretick.Step) {
+	if mind.random == (dmath.Rand{}) {
+		copied := *s.Rand()
+		mind.random = dmath.NewRand(copied.Uint64())
+	}
+}
+
 func (m *Mover) plot(w *foretick.World, steering *Steering, feet dmath.Vec3) course {
 	if steering.Goal == Wander {
 		return m.stroll(w, steering, feet)
 	}
 	target, ok := w.PoseOf(steering.Target)
+	if steering.Goal == Go {
+		target.Position, ok = steering.Point, steering.Point.IsFinite()
+	}
 	if !ok || steering.Goal == Idle {
 		return course{}
 	}

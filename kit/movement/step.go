@@ -23,6 +23,11 @@ type Conditions struct {
 	RefuseJump bool
 	// Hover suspends vertical motion in the air, as during an aerial cast.
 	Hover bool
+	// Rooted lets the character turn and crouch, but not walk or jump.
+	Rooted bool
+	// Forced, if it is not zero, is a level velocity that replaces what the input asks
+	// for, on the ground and in the air, as during a dash. MaxSpeed does not cap it.
+	Forced dmath.Vec3
 }
 
 // Normal returns conditions that scale nothing, with stamina that never runs out.
@@ -42,6 +47,12 @@ type Outcome struct {
 // Step moves a character by one tick. A client that does not know a rider's
 // platform yet leaves the rider as it is.
 func (m *Mover) Step(s foretick.Step, st *State, in *Input, c Conditions) Outcome {
+	return m.StepAmong(s, st, in, c, nil)
+}
+
+// StepAmong is [Mover.Step] for a character that other bodies block. Take their places
+// from the character's own [foretick.Step.Rewind], so that its client predicts it.
+func (m *Mover) StepAmong(s foretick.Step, st *State, in *Input, c Conditions, others []Body) Outcome {
 	w := s.World
 	r, ok := rideOn(w, st.Platform)
 	if !ok {
@@ -59,18 +70,25 @@ func (m *Mover) Step(s foretick.Step, st *State, in *Input, c Conditions) Outcom
 	} else {
 		var wish dmath.Vec3
 		wish, yaw = m.turn(in, yaw)
+		if c.Rooted || c.Forced != (dmath.Vec3{}) {
+			wish, c.RefuseJump = dmath.Vec3{}, true
+		}
 		intent, spent = m.intend(st, in, wish, c, w.Dt())
 		_, st.Pitch = in.Aim.Angles()
 	}
 	intent.Hover, intent.JumpBonus, intent.GravityBonus = c.Hover, c.JumpScale-1, c.GravityScale-1
+	if forced := horizontal(c.Forced); forced != (dmath.Vec3{}) {
+		intent.Velocity, body.Velocity = forced, forced.Add(up(body.Velocity.Y))
+		config.MaxSpeed = max(config.MaxSpeed, forced.Len())
+	}
 
-	travel := float64((body.Velocity.Len() + m.config.MaxSpeed) * w.Dt())
+	travel := float64((body.Velocity.Len() + config.MaxSpeed) * w.Dt())
 	var carrier foretick.EntityID
 	if st.Grounded {
 		carrier = st.Platform
 	}
 	world := m.traffic(w, body.Position, travel, carrier)
-	body, moved := motor.Step(config, world, body, intent)
+	body, moved := crowd{config, body, others}.step(world, intent)
 	if st.Grounded && !body.Grounded {
 		body.Velocity = body.Velocity.Add(r.velocityAt(st.Position, w.Dt()))
 	}
@@ -84,6 +102,25 @@ func (m *Mover) Step(s foretick.Step, st *State, in *Input, c Conditions) Outcom
 		m.Respawn(w, s.Entity(), st)
 	}
 	return out
+}
+
+// Walk returns where a character would be after it had walked a level offset, up
+// steps, along walls and over any gap. It moves nothing.
+func (m *Mover) Walk(w *foretick.World, st *State, offset dmath.Vec3) dmath.Vec3 {
+	const stride, longest = 0.25, 1000
+	feet, _ := st.Feet(w)
+	offset = horizontal(offset).ClampLen(longest)
+	steps := math.Ceil(offset.Len() / stride)
+	config, world, body := m.measures(w), m.surroundings(w, feet, offset.Len()), st.body(feet)
+	config.MaxSpeed, config.Drag, body.JumpBuffer = math.Inf(1), 0, 0
+	for range int(steps) {
+		body.Velocity = offset.Scale(1 / float64(steps*config.TickSeconds))
+		body, _ = motor.Step(config, world, body, motor.Intent{Velocity: body.Velocity, Crouch: st.Crouched, Hover: true})
+		if !body.Grounded {
+			body = motor.Place(config, world, body.Position)
+		}
+	}
+	return body.Position
 }
 
 // turn returns the way that the input asks to go, and the body's new yaw.

@@ -120,7 +120,7 @@ func TestEverySectionCanBeMadeInGo(t *testing.T) {
 		list.Set(reflect.MakeSlice(list.Type(), 1, 1))
 	}
 	_, err := contentfile.LoadFS(folder("a.toml", "version = 1"), nameless)
-	if faults, _ := errors.AsType[contentfile.Faults](err); len(faults) != sections.NumField() {
+	if err == nil || strings.Count(err.Error(), "name: is missing") != sections.NumField() {
 		t.Errorf("got %v, want a missing name in each section", err)
 	}
 }

@@ -64,6 +64,9 @@ func add(d *content.Definitions, more content.Definitions) {
 	d.Abilities = append(d.Abilities, more.Abilities...)
 	d.Modules = append(d.Modules, more.Modules...)
 	d.Creatures = append(d.Creatures, more.Creatures...)
+	d.DropTables = append(d.DropTables, more.DropTables...)
+	d.EquipmentSlots = append(d.EquipmentSlots, more.EquipmentSlots...)
+	d.CustomKeys = append(d.CustomKeys, more.CustomKeys...)
 	d.CustomActions = append(d.CustomActions, more.CustomActions...)
 	d.CustomConditions = append(d.CustomConditions, more.CustomConditions...)
 }

@@ -3,6 +3,7 @@ package contentfile
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 
 	"github.com/foretick/foretick/kit/content"
 )
@@ -10,9 +11,15 @@ import (
 // Schema returns a JSON Schema of a content file, with which an editor can
 // complete, explain and check its keys. The file schema.json beside this
 // package is a copy.
-func Schema() []byte {
+func Schema() []byte { return SchemaOf(nil) }
+
+// SchemaOf is [Schema] with the keys and slots that some content declares.
+func SchemaOf(c *content.Content) []byte {
 	s := schemas{format: newFormat(), tables: map[string]*schema{}}
 	root := s.table(reflect.TypeFor[content.Definitions]())
+	if c != nil {
+		s.declare(c)
+	}
 	root.Dialect, root.Title, root.Definitions = "http://json-schema.org/draft-07/schema#", "Foretick content", s.tables
 	root.Properties[versionKey] = &schema{
 		Description: "The version of the file format. The default is 1.",
@@ -53,6 +60,42 @@ type schemas struct {
 	tables map[string]*schema
 }
 
+// declare narrows the custom keys and the slots to those of some content.
+func (s schemas) declare(c *content.Content) {
+	slot := s.tables["item"].Properties["slot"]
+	slot.AnyOf, slot.Type = nil, "string"
+	for _, name := range c.Slots() {
+		slot.Enum = append(slot.Enum, string(name))
+	}
+	for _, holder := range content.Holder("").Choices() {
+		table := s.tables[string(holder)]
+		custom := table.Properties["custom"]
+		custom.Properties, custom.Others = map[string]*schema{}, false
+		for _, k := range c.CustomKeys.All() {
+			if !slices.Contains(k.On, holder) {
+				continue
+			}
+			custom.Properties[k.Name] = &schema{Description: k.Description, Type: jsonType(k.Type)}
+			if k.Required {
+				custom.Required = append(custom.Required, k.Name)
+			}
+		}
+		if custom.Required != nil {
+			table.Required = append(table.Required, "custom")
+		}
+	}
+}
+
+func jsonType(t content.KeyType) string {
+	switch t {
+	case "", content.NumberKey:
+		return "number"
+	case content.IntegerKey:
+		return "integer"
+	}
+	return "string"
+}
+
 func (s schemas) of(t reflect.Type) *schema {
 	switch formOf(t) {
 	case textForm:
@@ -79,7 +122,7 @@ func (s schemas) of(t reflect.Type) *schema {
 
 func wordSchema(t reflect.Type) *schema {
 	words := &schema{Type: "string", Enum: choicesOf(t)}
-	if t == reflect.TypeFor[content.Verb]() || t == reflect.TypeFor[content.Test]() {
+	if t == reflect.TypeFor[content.Verb]() || t == reflect.TypeFor[content.Test]() || t == reflect.TypeFor[content.Slot]() {
 		return &schema{AnyOf: []*schema{words, {Type: "string"}}} // a game adds its own
 	}
 	return words

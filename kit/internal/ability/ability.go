@@ -92,6 +92,9 @@ func (s *Spell) Instant() bool {
 
 // Range returns how far away a target may be, or zero for any distance.
 func (s *Spell) Range() float64 {
+	if s.Definition.Target != "" {
+		return s.Definition.Range
+	}
 	if s.Definition.Reach > 0 {
 		return s.Definition.Reach
 	}
@@ -101,6 +104,11 @@ func (s *Spell) Range() float64 {
 // Physical reports a spell that attack speed shortens.
 func (s *Spell) Physical() bool {
 	return s.Type == content.Physical || s.Type == content.PhysicalGrounded || s.Type == content.PhysicalAerial
+}
+
+// Magic reports a spell that silence forbids.
+func (s *Spell) Magic() bool {
+	return !s.Physical() && s.Type != content.Block && s.Type != content.Roll
 }
 
 // Aerial reports a spell that is cast only in the air.

@@ -31,10 +31,17 @@ func Start(list []Cooldown, of content.Index, now foretick.Tick, length foretick
 	return keyed.Put(list, Cooldown{Of: of, Start: now, Length: length})
 }
 
+// Left returns the ticks for which something must still wait.
+func Left(list []Cooldown, of content.Index, now foretick.Tick) foretick.Ticks {
+	if c, waiting := keyed.Get(list, of); waiting {
+		return c.Remaining(now)
+	}
+	return 0
+}
+
 // Ready reports whether something has no wait left.
 func Ready(list []Cooldown, of content.Index, now foretick.Tick) bool {
-	c, waiting := keyed.Get(list, of)
-	return !waiting || c.Remaining(now) == 0
+	return Left(list, of, now) == 0
 }
 
 // Prune returns a list without the cooldowns that are over, which would seem to

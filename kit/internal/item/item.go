@@ -68,8 +68,8 @@ func Find(list []Item, id uint32) (Item, bool) {
 }
 
 // SlotOf returns the number of the slot in which an item is worn.
-func SlotOf(d *content.Item) (uint16, bool) {
-	slot := slices.Index(d.Slot.Choices(), d.Slot)
+func SlotOf(c *content.Content, d *content.Item) (uint16, bool) {
+	slot := slices.Index(c.Slots(), d.Slot)
 	return uint16(max(slot, 0)), slot >= 0
 }
 
@@ -127,7 +127,7 @@ func Equip(b *Belongings, c *content.Content, id uint32) (worn, displaced Item, 
 	if !ok {
 		return Item{}, Item{}, ErrMissing
 	}
-	slot, ok := SlotOf(c.Items.At(worn.Item))
+	slot, ok := SlotOf(c, c.Items.At(worn.Item))
 	if !ok {
 		return Item{}, Item{}, ErrUnwearable
 	}

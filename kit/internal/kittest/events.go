@@ -27,6 +27,7 @@ func (s *Scene) listen() {
 	record[kit.Shot](s)
 	record[kit.Impact](s)
 	record[kit.Verdict](s)
+	record[kit.Refused](s)
 	record[kit.Report](s)
 	record[kit.Dealt](s)
 	record[kit.BuffChange](s)

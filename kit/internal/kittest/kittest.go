@@ -7,14 +7,15 @@ import (
 	"math"
 	"reflect"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
-	"github.com/foretick/foretick/collide/level"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/kit"
 	"github.com/foretick/foretick/kit/content"
+	"github.com/foretick/foretick/kit/content/contentfile"
 	"github.com/foretick/foretick/kit/movement"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
@@ -32,6 +33,8 @@ const (
 // Case is a story about a hero, who stands at the origin facing +Z.
 type Case struct {
 	Content content.Definitions
+	// TOML, if set, is content too.
+	TOML string
 	// Config gets its Content from the case. Its Level defaults to [Floor].
 	Config kit.Config
 	// Hero names the hero's creature. With none it knows every ability.
@@ -135,7 +138,7 @@ func (c *Case) play(t *testing.T, predicting bool) *Scene {
 
 func (c *Case) game(s *Scene) *foretick.Game {
 	var err error
-	s.Content, err = content.Compile(c.Content)
+	s.Content, err = contentfile.LoadFS(fstest.MapFS{"case.toml": {Data: []byte("version = 1\n" + c.TOML)}}, c.Content)
 	s.Must(err)
 	config := c.Config
 	if config.Content = s.Content; config.Level == nil {
@@ -159,6 +162,9 @@ func (c *Case) game(s *Scene) *foretick.Game {
 	game := &foretick.Game{
 		Name: "case", Declares: []foretick.Declaration{k.Declarations(), kit.Kinds(k, script)},
 		Scenery: movement.Scenery, Start: movement.SpawnPlatforms,
+	}
+	if len(config.Level.Markers) > 0 {
+		game.Declares, game.Start = append(game.Declares, movement.DoorKind()), kit.Start
 	}
 	if c.Game != nil {
 		c.Game(s, game)
@@ -190,8 +196,8 @@ func (c *Case) spawn(s *Scene) {
 		s.Must(err)
 		s.ids = append(s.ids, spawned.ID)
 	}
-	for i := 0; c.Hero == "" && i < len(c.Content.Abilities); i++ {
-		s.Must(s.Hero().Grant(c.Content.Abilities[i].Name))
+	for i := 0; c.Hero == "" && i < s.Content.Abilities.Len(); i++ {
+		s.Must(s.Hero().Grant(s.Content.Abilities.Names()[i]))
 	}
 	if c.Setup != nil {
 		c.Setup(s)
@@ -241,24 +247,4 @@ func (s *Scene) Resource(c kit.Character, name string, want float64) {
 // Dummy returns a monster that stands still at a place on the floor.
 func Dummy(x, z float64) kit.SpawnOptions {
 	return kit.SpawnOptions{At: &kit.Place{Feet: dmath.Vec3{X: x, Z: z}}, Mindless: true}
-}
-
-// Floor returns a compiled level that is flat for 200 m each way, with a wall
-// across it at each of some values of Z.
-func Floor(walls ...float64) *level.Level {
-	const size, height = 200, 10
-	l := &level.Level{RespawnBelow: -50}
-	quad := func(corners ...dmath.Vec3) {
-		n := uint32(len(l.Vertices))
-		l.Vertices = append(l.Vertices, corners...)
-		l.Triangles = append(l.Triangles, [3]uint32{n, n + 1, n + 2}, [3]uint32{n, n + 2, n + 3})
-	}
-	quad(dmath.Vec3{X: -size, Z: -size}, dmath.Vec3{X: -size, Z: size}, dmath.Vec3{X: size, Z: size}, dmath.Vec3{X: size, Z: -size})
-	for _, z := range walls {
-		quad(dmath.Vec3{X: -size, Z: z}, dmath.Vec3{X: -size, Y: height, Z: z}, dmath.Vec3{X: size, Y: height, Z: z}, dmath.Vec3{X: size, Z: z})
-	}
-	if err := l.Compile(); err != nil {
-		panic(err)
-	}
-	return l
 }
