@@ -170,6 +170,17 @@ func (Object) Codec() *wire.Codec[Object] {
 	return sharedObjectCodec.codec
 }
 
+var sharedRefusedCodec struct {
+	once  sync.Once
+	codec *wire.Codec[Refused]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends Refused.
+func (Refused) Codec() *wire.Codec[Refused] {
+	sharedRefusedCodec.once.Do(func() { sharedRefusedCodec.codec = buildRefusedCodec() })
+	return sharedRefusedCodec.codec
+}
+
 var sharedStateCodec struct {
 	once  sync.Once
 	codec *wire.Codec[State]
@@ -2815,6 +2826,108 @@ func buildObjectCodec() *wire.Codec[Object] {
 	}
 }
 
+func buildRefusedCodec() *wire.Codec[Refused] {
+	var zero Refused
+	abilityField := field2.New("Ability", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	reasonField := field2.New("Reason", "uint8", "bits=5", wire.Everyone,
+		field2.Int[Refusal](wire.Precision{Bits: 5}))
+	changes := func(a, b *Refused, to wire.Audience) (changed [2]bool) {
+		changed[0] = a.Ability != b.Ability
+		changed[1] = a.Reason != b.Reason
+		return changed
+	}
+	return &wire.Codec[Refused]{
+		Schema: wire.Schema{Type: "Refused", Fields: []wire.Schema{
+			abilityField.Schema,
+			reasonField.Schema,
+		}},
+		Quantize: func(v, last *Refused) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = reasonField.Round(err, &v.Reason, &last.Reason)
+			return err
+		},
+		Publish: func(dst, src, last *Refused) {
+			if last == nil {
+				last = &zero
+			}
+			dst.Ability = src.Ability
+			dst.Reason = src.Reason
+		},
+		Equal: func(a, b *Refused, to wire.Audience) bool {
+			return a.Ability == b.Ability &&
+				a.Reason == b.Reason
+		},
+		Near: func(a, b *Refused) bool {
+			return a.Ability == b.Ability &&
+				a.Reason == b.Reason
+		},
+		Diff: func(dst []wire.Difference, a, b *Refused, to wire.Audience) []wire.Difference {
+			dst = abilityField.Compare(dst, &a.Ability, &b.Ability, to)
+			dst = reasonField.Compare(dst, &a.Reason, &b.Reason, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Refused, base wire.Baseline[Refused], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+			}
+			if changed[0] {
+				abilityField.Write(w, &v.Ability, &last.Ability, &older.Ability, d)
+			}
+			if changed[1] {
+				reasonField.Write(w, &v.Reason, &last.Reason, &older.Reason, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Refused, base wire.Baseline[Refused], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [2]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+			}
+			*v = zero
+			abilityField.Read(r, changed[0], &v.Ability, &last.Ability, &older.Ability, d)
+			reasonField.Read(r, changed[1], &v.Reason, &last.Reason, &older.Reason, d)
+		},
+		Blend: func(dst, a, b *Refused, t float64) {
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Ability = at.Ability
+			dst.Reason = at.Reason
+		},
+		Shift: func(v, from, to *Refused, k float64) {
+		},
+		Strip: func(v *Refused) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *Refused) {
+		},
+		Flatten: func(dst []float64, v *Refused) []float64 {
+			dst = abilityField.Flatten(dst, &v.Ability)
+			dst = reasonField.Flatten(dst, &v.Reason)
+			return dst
+		},
+		Unflatten: func(v *Refused, src []float64) (_ []float64, err error) {
+			src, err = abilityField.Take(err, &v.Ability, src)
+			src, err = reasonField.Take(err, &v.Reason, src)
+			return src, err
+		},
+	}
+}
+
 func buildCastingCodec() *wire.Codec[Casting] {
 	var zero Casting
 	abilityField := field2.New("Ability", "uint16", "", wire.Everyone,
@@ -2827,7 +2940,11 @@ func buildCastingCodec() *wire.Codec[Casting] {
 		field2.Int[foretick.Ticks](wire.Precision{}))
 	stackField := field2.New("Stack", "uint32", "owner", wire.OwnerOnly,
 		field2.Int[uint32](wire.Precision{}))
-	changes := func(a, b *Casting, to wire.Audience) (changed [5]bool) {
+	targetField := field2.New("Target", "uint64", "added", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	pointField := field2.New("Point", "Vec3", "added,step=0.01,blend=none", wire.Everyone,
+		field2.Vec3(wire.Precision{Step: 0.01}))
+	changes := func(a, b *Casting, to wire.Audience) (changed [7]bool) {
 		changed[0] = a.Ability != b.Ability
 		changed[1] = a.Item != b.Item
 		changed[2] = a.Start != b.Start
@@ -2835,6 +2952,8 @@ func buildCastingCodec() *wire.Codec[Casting] {
 		if to != wire.Observers {
 			changed[4] = a.Stack != b.Stack
 		}
+		changed[5] = a.Target != b.Target
+		changed[6] = !pointField.Equal(&a.Point, &b.Point, to)
 		return changed
 	}
 	return &wire.Codec[Casting]{
@@ -2844,11 +2963,15 @@ func buildCastingCodec() *wire.Codec[Casting] {
 			startField.Schema,
 			lengthField.Schema,
 			stackField.Schema,
+			targetField.Schema,
+			pointField.Schema,
 		}},
 		Quantize: func(v, last *Casting) (err error) {
 			if last == nil {
 				last = &zero
 			}
+			err = targetField.Round(err, &v.Target, &last.Target)
+			err = pointField.Round(err, &v.Point, &last.Point)
 			return err
 		},
 		Publish: func(dst, src, last *Casting) {
@@ -2860,20 +2983,26 @@ func buildCastingCodec() *wire.Codec[Casting] {
 			dst.Start = src.Start
 			dst.Length = src.Length
 			dst.Stack = zero.Stack
+			dst.Target = src.Target
+			pointField.Publish(&dst.Point, &src.Point, &last.Point)
 		},
 		Equal: func(a, b *Casting, to wire.Audience) bool {
 			return a.Ability == b.Ability &&
 				a.Item == b.Item &&
 				a.Start == b.Start &&
 				a.Length == b.Length &&
-				(to == wire.Observers || a.Stack == b.Stack)
+				(to == wire.Observers || a.Stack == b.Stack) &&
+				a.Target == b.Target &&
+				pointField.Equal(&a.Point, &b.Point, to)
 		},
 		Near: func(a, b *Casting) bool {
 			return a.Ability == b.Ability &&
 				a.Item == b.Item &&
 				a.Start == b.Start &&
 				a.Length == b.Length &&
-				a.Stack == b.Stack
+				a.Stack == b.Stack &&
+				a.Target == b.Target &&
+				pointField.Near(&a.Point, &b.Point)
 		},
 		Diff: func(dst []wire.Difference, a, b *Casting, to wire.Audience) []wire.Difference {
 			dst = abilityField.Compare(dst, &a.Ability, &b.Ability, to)
@@ -2881,6 +3010,8 @@ func buildCastingCodec() *wire.Codec[Casting] {
 			dst = startField.Compare(dst, &a.Start, &b.Start, to)
 			dst = lengthField.Compare(dst, &a.Length, &b.Length, to)
 			dst = stackField.Compare(dst, &a.Stack, &b.Stack, to)
+			dst = targetField.Compare(dst, &a.Target, &b.Target, to)
+			dst = pointField.Compare(dst, &a.Point, &b.Point, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Casting, base wire.Baseline[Casting], to wire.Audience) {
@@ -2898,6 +3029,8 @@ func buildCastingCodec() *wire.Codec[Casting] {
 				if to != wire.Observers {
 					w.Bool(changed[4])
 				}
+				w.Bool(changed[5])
+				w.Bool(changed[6])
 			}
 			if changed[0] {
 				abilityField.Write(w, &v.Ability, &last.Ability, &older.Ability, d)
@@ -2914,10 +3047,16 @@ func buildCastingCodec() *wire.Codec[Casting] {
 			if changed[4] {
 				stackField.Write(w, &v.Stack, &last.Stack, &older.Stack, d)
 			}
+			if changed[5] {
+				targetField.Write(w, &v.Target, &last.Target, &older.Target, d)
+			}
+			if changed[6] {
+				pointField.Write(w, &v.Point, &last.Point, &older.Point, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *Casting, base wire.Baseline[Casting], to wire.Audience) {
 			last, older, d := field2.Begin(base, &zero, to)
-			var changed [5]bool
+			var changed [7]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -2928,6 +3067,8 @@ func buildCastingCodec() *wire.Codec[Casting] {
 				if to != wire.Observers {
 					changed[4] = r.Bool()
 				}
+				changed[5] = r.Bool()
+				changed[6] = r.Bool()
 			}
 			*v = zero
 			abilityField.Read(r, changed[0], &v.Ability, &last.Ability, &older.Ability, d)
@@ -2937,6 +3078,8 @@ func buildCastingCodec() *wire.Codec[Casting] {
 			if to != wire.Observers {
 				stackField.Read(r, changed[4], &v.Stack, &last.Stack, &older.Stack, d)
 			}
+			targetField.Read(r, changed[5], &v.Target, &last.Target, &older.Target, d)
+			pointField.Read(r, changed[6], &v.Point, &last.Point, &older.Point, d)
 		},
 		Blend: func(dst, a, b *Casting, t float64) {
 			at := a
@@ -2948,6 +3091,8 @@ func buildCastingCodec() *wire.Codec[Casting] {
 			dst.Start = at.Start
 			dst.Length = at.Length
 			dst.Stack = at.Stack
+			dst.Target = at.Target
+			dst.Point = at.Point
 		},
 		Shift: func(v, from, to *Casting, k float64) {
 		},
@@ -2962,6 +3107,8 @@ func buildCastingCodec() *wire.Codec[Casting] {
 			dst = startField.Flatten(dst, &v.Start)
 			dst = lengthField.Flatten(dst, &v.Length)
 			dst = stackField.Flatten(dst, &v.Stack)
+			dst = targetField.Flatten(dst, &v.Target)
+			dst = pointField.Flatten(dst, &v.Point)
 			return dst
 		},
 		Unflatten: func(v *Casting, src []float64) (_ []float64, err error) {
@@ -2970,6 +3117,8 @@ func buildCastingCodec() *wire.Codec[Casting] {
 			src, err = startField.Take(err, &v.Start, src)
 			src, err = lengthField.Take(err, &v.Length, src)
 			src, err = stackField.Take(err, &v.Stack, src)
+			src, err = targetField.Take(err, &v.Target, src)
+			src, err = pointField.Take(err, &v.Point, src)
 			return src, err
 		},
 	}
@@ -3540,6 +3689,109 @@ func buildBelongingsCodec() *wire.Codec[Belongings] {
 			src, err = inventoryField.Take(err, &v.Inventory, src)
 			src, err = capacityField.Take(err, &v.Capacity, src)
 			src, err = lastIDField.Take(err, &v.LastID, src)
+			return src, err
+		},
+	}
+}
+
+func buildSizeCodec() *wire.Codec[Size] {
+	var zero Size
+	radiusField := field2.New("Radius", "float64", "blend=none", wire.Everyone,
+		field2.Float[float64](wire.Precision{}))
+	heightField := field2.New("Height", "float64", "blend=none", wire.Everyone,
+		field2.Float[float64](wire.Precision{}))
+	changes := func(a, b *Size, to wire.Audience) (changed [2]bool) {
+		changed[0] = !radiusField.Equal(&a.Radius, &b.Radius, to)
+		changed[1] = !heightField.Equal(&a.Height, &b.Height, to)
+		return changed
+	}
+	return &wire.Codec[Size]{
+		Schema: wire.Schema{Type: "Size", Fields: []wire.Schema{
+			radiusField.Schema,
+			heightField.Schema,
+		}},
+		Quantize: func(v, last *Size) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = radiusField.Round(err, &v.Radius, &last.Radius)
+			err = heightField.Round(err, &v.Height, &last.Height)
+			return err
+		},
+		Publish: func(dst, src, last *Size) {
+			if last == nil {
+				last = &zero
+			}
+			radiusField.Publish(&dst.Radius, &src.Radius, &last.Radius)
+			heightField.Publish(&dst.Height, &src.Height, &last.Height)
+		},
+		Equal: func(a, b *Size, to wire.Audience) bool {
+			return radiusField.Equal(&a.Radius, &b.Radius, to) &&
+				heightField.Equal(&a.Height, &b.Height, to)
+		},
+		Near: func(a, b *Size) bool {
+			return radiusField.Near(&a.Radius, &b.Radius) &&
+				heightField.Near(&a.Height, &b.Height)
+		},
+		Diff: func(dst []wire.Difference, a, b *Size, to wire.Audience) []wire.Difference {
+			dst = radiusField.Compare(dst, &a.Radius, &b.Radius, to)
+			dst = heightField.Compare(dst, &a.Height, &b.Height, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Size, base wire.Baseline[Size], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+			}
+			if changed[0] {
+				radiusField.Write(w, &v.Radius, &last.Radius, &older.Radius, d)
+			}
+			if changed[1] {
+				heightField.Write(w, &v.Height, &last.Height, &older.Height, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Size, base wire.Baseline[Size], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [2]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+			}
+			*v = zero
+			radiusField.Read(r, changed[0], &v.Radius, &last.Radius, &older.Radius, d)
+			heightField.Read(r, changed[1], &v.Height, &last.Height, &older.Height, d)
+		},
+		Blend: func(dst, a, b *Size, t float64) {
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Radius = at.Radius
+			dst.Height = at.Height
+		},
+		Shift: func(v, from, to *Size, k float64) {
+		},
+		Strip: func(v *Size) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *Size) {
+		},
+		Flatten: func(dst []float64, v *Size) []float64 {
+			dst = radiusField.Flatten(dst, &v.Radius)
+			dst = heightField.Flatten(dst, &v.Height)
+			return dst
+		},
+		Unflatten: func(v *Size, src []float64) (_ []float64, err error) {
+			src, err = radiusField.Take(err, &v.Radius, src)
+			src, err = heightField.Take(err, &v.Height, src)
 			return src, err
 		},
 	}
@@ -4229,6 +4481,648 @@ func buildCooldownCodec() *wire.Codec[Cooldown] {
 	}
 }
 
+func buildPressCodec() *wire.Codec[press] {
+	var zero press
+	abilityField := field2.New("Ability", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	targetField := field2.New("Target", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	pointField := field2.New("Point", "Vec3", "step=0.01,blend=none", wire.Everyone,
+		field2.Vec3(wire.Precision{Step: 0.01}))
+	changes := func(a, b *press, to wire.Audience) (changed [3]bool) {
+		changed[0] = a.Ability != b.Ability
+		changed[1] = a.Target != b.Target
+		changed[2] = !pointField.Equal(&a.Point, &b.Point, to)
+		return changed
+	}
+	return &wire.Codec[press]{
+		Schema: wire.Schema{Type: "press", Fields: []wire.Schema{
+			abilityField.Schema,
+			targetField.Schema,
+			pointField.Schema,
+		}},
+		Quantize: func(v, last *press) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = targetField.Round(err, &v.Target, &last.Target)
+			err = pointField.Round(err, &v.Point, &last.Point)
+			return err
+		},
+		Publish: func(dst, src, last *press) {
+			if last == nil {
+				last = &zero
+			}
+			dst.Ability = src.Ability
+			dst.Target = src.Target
+			pointField.Publish(&dst.Point, &src.Point, &last.Point)
+		},
+		Equal: func(a, b *press, to wire.Audience) bool {
+			return a.Ability == b.Ability &&
+				a.Target == b.Target &&
+				pointField.Equal(&a.Point, &b.Point, to)
+		},
+		Near: func(a, b *press) bool {
+			return a.Ability == b.Ability &&
+				a.Target == b.Target &&
+				pointField.Near(&a.Point, &b.Point)
+		},
+		Diff: func(dst []wire.Difference, a, b *press, to wire.Audience) []wire.Difference {
+			dst = abilityField.Compare(dst, &a.Ability, &b.Ability, to)
+			dst = targetField.Compare(dst, &a.Target, &b.Target, to)
+			dst = pointField.Compare(dst, &a.Point, &b.Point, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *press, base wire.Baseline[press], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+				w.Bool(changed[2])
+			}
+			if changed[0] {
+				abilityField.Write(w, &v.Ability, &last.Ability, &older.Ability, d)
+			}
+			if changed[1] {
+				targetField.Write(w, &v.Target, &last.Target, &older.Target, d)
+			}
+			if changed[2] {
+				pointField.Write(w, &v.Point, &last.Point, &older.Point, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *press, base wire.Baseline[press], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [3]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+				changed[2] = r.Bool()
+			}
+			*v = zero
+			abilityField.Read(r, changed[0], &v.Ability, &last.Ability, &older.Ability, d)
+			targetField.Read(r, changed[1], &v.Target, &last.Target, &older.Target, d)
+			pointField.Read(r, changed[2], &v.Point, &last.Point, &older.Point, d)
+		},
+		Blend: func(dst, a, b *press, t float64) {
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Ability = at.Ability
+			dst.Target = at.Target
+			dst.Point = at.Point
+		},
+		Shift: func(v, from, to *press, k float64) {
+		},
+		Strip: func(v *press) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *press) {
+		},
+		Flatten: func(dst []float64, v *press) []float64 {
+			dst = abilityField.Flatten(dst, &v.Ability)
+			dst = targetField.Flatten(dst, &v.Target)
+			dst = pointField.Flatten(dst, &v.Point)
+			return dst
+		},
+		Unflatten: func(v *press, src []float64) (_ []float64, err error) {
+			src, err = abilityField.Take(err, &v.Ability, src)
+			src, err = targetField.Take(err, &v.Target, src)
+			src, err = pointField.Take(err, &v.Point, src)
+			return src, err
+		},
+	}
+}
+
+func buildRushCodec() *wire.Codec[rush] {
+	var zero rush
+	velocityField := field2.New("Velocity", "Vec3", "step=0.0009765625,blend=none", wire.Everyone,
+		field2.Vec3(wire.Precision{Step: 0.0009765625}))
+	leftField := field2.New("Left", "int32", "", wire.Everyone,
+		field2.Int[foretick.Ticks](wire.Precision{}))
+	leapingField := field2.New("Leaping", "bool", "", wire.Everyone,
+		field2.Bool[bool]())
+	abilityField := field2.New("Ability", "uint16", "", wire.Everyone,
+		field2.Int[content.Index](wire.Precision{}))
+	targetField := field2.New("Target", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	changes := func(a, b *rush, to wire.Audience) (changed [5]bool) {
+		changed[0] = !velocityField.Equal(&a.Velocity, &b.Velocity, to)
+		changed[1] = a.Left != b.Left
+		changed[2] = a.Leaping != b.Leaping
+		changed[3] = a.Ability != b.Ability
+		changed[4] = a.Target != b.Target
+		return changed
+	}
+	return &wire.Codec[rush]{
+		Schema: wire.Schema{Type: "rush", Fields: []wire.Schema{
+			velocityField.Schema,
+			leftField.Schema,
+			leapingField.Schema,
+			abilityField.Schema,
+			targetField.Schema,
+		}},
+		Quantize: func(v, last *rush) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = velocityField.Round(err, &v.Velocity, &last.Velocity)
+			err = targetField.Round(err, &v.Target, &last.Target)
+			return err
+		},
+		Publish: func(dst, src, last *rush) {
+			if last == nil {
+				last = &zero
+			}
+			velocityField.Publish(&dst.Velocity, &src.Velocity, &last.Velocity)
+			dst.Left = src.Left
+			dst.Leaping = src.Leaping
+			dst.Ability = src.Ability
+			dst.Target = src.Target
+		},
+		Equal: func(a, b *rush, to wire.Audience) bool {
+			return velocityField.Equal(&a.Velocity, &b.Velocity, to) &&
+				a.Left == b.Left &&
+				a.Leaping == b.Leaping &&
+				a.Ability == b.Ability &&
+				a.Target == b.Target
+		},
+		Near: func(a, b *rush) bool {
+			return velocityField.Near(&a.Velocity, &b.Velocity) &&
+				a.Left == b.Left &&
+				a.Leaping == b.Leaping &&
+				a.Ability == b.Ability &&
+				a.Target == b.Target
+		},
+		Diff: func(dst []wire.Difference, a, b *rush, to wire.Audience) []wire.Difference {
+			dst = velocityField.Compare(dst, &a.Velocity, &b.Velocity, to)
+			dst = leftField.Compare(dst, &a.Left, &b.Left, to)
+			dst = leapingField.Compare(dst, &a.Leaping, &b.Leaping, to)
+			dst = abilityField.Compare(dst, &a.Ability, &b.Ability, to)
+			dst = targetField.Compare(dst, &a.Target, &b.Target, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *rush, base wire.Baseline[rush], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+				w.Bool(changed[2])
+				w.Bool(changed[3])
+				w.Bool(changed[4])
+			}
+			if changed[0] {
+				velocityField.Write(w, &v.Velocity, &last.Velocity, &older.Velocity, d)
+			}
+			if changed[1] {
+				leftField.Write(w, &v.Left, &last.Left, &older.Left, d)
+			}
+			if changed[2] {
+				leapingField.Write(w, &v.Leaping, &last.Leaping, &older.Leaping, d)
+			}
+			if changed[3] {
+				abilityField.Write(w, &v.Ability, &last.Ability, &older.Ability, d)
+			}
+			if changed[4] {
+				targetField.Write(w, &v.Target, &last.Target, &older.Target, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *rush, base wire.Baseline[rush], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [5]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+				changed[2] = r.Bool()
+				changed[3] = r.Bool()
+				changed[4] = r.Bool()
+			}
+			*v = zero
+			velocityField.Read(r, changed[0], &v.Velocity, &last.Velocity, &older.Velocity, d)
+			leftField.Read(r, changed[1], &v.Left, &last.Left, &older.Left, d)
+			leapingField.Read(r, changed[2], &v.Leaping, &last.Leaping, &older.Leaping, d)
+			abilityField.Read(r, changed[3], &v.Ability, &last.Ability, &older.Ability, d)
+			targetField.Read(r, changed[4], &v.Target, &last.Target, &older.Target, d)
+		},
+		Blend: func(dst, a, b *rush, t float64) {
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Velocity = at.Velocity
+			dst.Left = at.Left
+			dst.Leaping = at.Leaping
+			dst.Ability = at.Ability
+			dst.Target = at.Target
+		},
+		Shift: func(v, from, to *rush, k float64) {
+		},
+		Strip: func(v *rush) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *rush) {
+		},
+		Flatten: func(dst []float64, v *rush) []float64 {
+			dst = velocityField.Flatten(dst, &v.Velocity)
+			dst = leftField.Flatten(dst, &v.Left)
+			dst = leapingField.Flatten(dst, &v.Leaping)
+			dst = abilityField.Flatten(dst, &v.Ability)
+			dst = targetField.Flatten(dst, &v.Target)
+			return dst
+		},
+		Unflatten: func(v *rush, src []float64) (_ []float64, err error) {
+			src, err = velocityField.Take(err, &v.Velocity, src)
+			src, err = leftField.Take(err, &v.Left, src)
+			src, err = leapingField.Take(err, &v.Leaping, src)
+			src, err = abilityField.Take(err, &v.Ability, src)
+			src, err = targetField.Take(err, &v.Target, src)
+			return src, err
+		},
+	}
+}
+
+func buildThreatCodec() *wire.Codec[threat] {
+	var zero threat
+	idField := field2.New("ID", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	amountField := field2.New("Amount", "float64", "", wire.Everyone,
+		field2.Float[float64](wire.Precision{Blend: true}))
+	changes := func(a, b *threat, to wire.Audience) (changed [2]bool) {
+		changed[0] = a.ID != b.ID
+		changed[1] = !amountField.Equal(&a.Amount, &b.Amount, to)
+		return changed
+	}
+	return &wire.Codec[threat]{
+		Schema: wire.Schema{Type: "threat", Fields: []wire.Schema{
+			idField.Schema,
+			amountField.Schema,
+		}},
+		Quantize: func(v, last *threat) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = idField.Round(err, &v.ID, &last.ID)
+			err = amountField.Round(err, &v.Amount, &last.Amount)
+			return err
+		},
+		Publish: func(dst, src, last *threat) {
+			if last == nil {
+				last = &zero
+			}
+			dst.ID = src.ID
+			amountField.Publish(&dst.Amount, &src.Amount, &last.Amount)
+		},
+		Equal: func(a, b *threat, to wire.Audience) bool {
+			return a.ID == b.ID &&
+				amountField.Equal(&a.Amount, &b.Amount, to)
+		},
+		Near: func(a, b *threat) bool {
+			return a.ID == b.ID &&
+				amountField.Near(&a.Amount, &b.Amount)
+		},
+		Diff: func(dst []wire.Difference, a, b *threat, to wire.Audience) []wire.Difference {
+			dst = idField.Compare(dst, &a.ID, &b.ID, to)
+			dst = amountField.Compare(dst, &a.Amount, &b.Amount, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *threat, base wire.Baseline[threat], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+			}
+			if changed[0] {
+				idField.Write(w, &v.ID, &last.ID, &older.ID, d)
+			}
+			if changed[1] {
+				amountField.Write(w, &v.Amount, &last.Amount, &older.Amount, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *threat, base wire.Baseline[threat], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [2]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+			}
+			*v = zero
+			idField.Read(r, changed[0], &v.ID, &last.ID, &older.ID, d)
+			amountField.Read(r, changed[1], &v.Amount, &last.Amount, &older.Amount, d)
+		},
+		Blend: func(dst, a, b *threat, t float64) {
+			amountField.Blend(&dst.Amount, &a.Amount, &b.Amount, t)
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.ID = at.ID
+		},
+		Shift: func(v, from, to *threat, k float64) {
+			amountField.Shift(&v.Amount, &from.Amount, &to.Amount, k)
+		},
+		Strip: func(v *threat) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *threat) {
+		},
+		Flatten: func(dst []float64, v *threat) []float64 {
+			dst = idField.Flatten(dst, &v.ID)
+			dst = amountField.Flatten(dst, &v.Amount)
+			return dst
+		},
+		Unflatten: func(v *threat, src []float64) (_ []float64, err error) {
+			src, err = idField.Take(err, &v.ID, src)
+			src, err = amountField.Take(err, &v.Amount, src)
+			return src, err
+		},
+	}
+}
+
+func buildBrainCodec() *wire.Codec[brain] {
+	var zero brain
+	stageField := field2.New("stage", "uint8", "", wire.Everyone,
+		field2.Int[stage](wire.Precision{}))
+	waitedField := field2.New("waited", "int32", "", wire.Everyone,
+		field2.Int[foretick.Ticks](wire.Precision{}))
+	anchorField := field2.New("anchor", "Vec3", "", wire.Everyone,
+		field2.Vec3(wire.Precision{Blend: true}))
+	threatsField := field2.New("threats", "[]threat", "", wire.Everyone,
+		field2.List[[]threat](4096, buildThreatCodec()))
+	orderedField := field2.New("ordered", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	taunterField := field2.New("taunter", "uint64", "", wire.Everyone,
+		field2.ID[foretick.EntityID]())
+	tauntedField := field2.New("taunted", "int32", "", wire.Everyone,
+		field2.Int[foretick.Ticks](wire.Precision{}))
+	dutyField := field2.New("duty", "uint8", "", wire.Everyone,
+		field2.Int[duty](wire.Precision{}))
+	postField := field2.New("post", "Vec3", "", wire.Everyone,
+		field2.Vec3(wire.Precision{Blend: true}))
+	campField := field2.New("camp", "uint32", "", wire.Everyone,
+		field2.Int[uint32](wire.Precision{}))
+	stopField := field2.New("stop", "uint16", "", wire.Everyone,
+		field2.Int[uint16](wire.Precision{}))
+	changes := func(a, b *brain, to wire.Audience) (changed [11]bool) {
+		changed[0] = a.stage != b.stage
+		changed[1] = a.waited != b.waited
+		changed[2] = !anchorField.Equal(&a.anchor, &b.anchor, to)
+		changed[3] = !threatsField.Equal(&a.threats, &b.threats, to)
+		changed[4] = a.ordered != b.ordered
+		changed[5] = a.taunter != b.taunter
+		changed[6] = a.taunted != b.taunted
+		changed[7] = a.duty != b.duty
+		changed[8] = !postField.Equal(&a.post, &b.post, to)
+		changed[9] = a.camp != b.camp
+		changed[10] = a.stop != b.stop
+		return changed
+	}
+	return &wire.Codec[brain]{
+		Schema: wire.Schema{Type: "brain", Fields: []wire.Schema{
+			stageField.Schema,
+			waitedField.Schema,
+			anchorField.Schema,
+			threatsField.Schema,
+			orderedField.Schema,
+			taunterField.Schema,
+			tauntedField.Schema,
+			dutyField.Schema,
+			postField.Schema,
+			campField.Schema,
+			stopField.Schema,
+		}},
+		Quantize: func(v, last *brain) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = anchorField.Round(err, &v.anchor, &last.anchor)
+			err = threatsField.Round(err, &v.threats, &last.threats)
+			err = orderedField.Round(err, &v.ordered, &last.ordered)
+			err = taunterField.Round(err, &v.taunter, &last.taunter)
+			err = postField.Round(err, &v.post, &last.post)
+			return err
+		},
+		Publish: func(dst, src, last *brain) {
+			if last == nil {
+				last = &zero
+			}
+			dst.stage = src.stage
+			dst.waited = src.waited
+			anchorField.Publish(&dst.anchor, &src.anchor, &last.anchor)
+			threatsField.Publish(&dst.threats, &src.threats, &last.threats)
+			dst.ordered = src.ordered
+			dst.taunter = src.taunter
+			dst.taunted = src.taunted
+			dst.duty = src.duty
+			postField.Publish(&dst.post, &src.post, &last.post)
+			dst.camp = src.camp
+			dst.stop = src.stop
+		},
+		Equal: func(a, b *brain, to wire.Audience) bool {
+			return a.stage == b.stage &&
+				a.waited == b.waited &&
+				anchorField.Equal(&a.anchor, &b.anchor, to) &&
+				threatsField.Equal(&a.threats, &b.threats, to) &&
+				a.ordered == b.ordered &&
+				a.taunter == b.taunter &&
+				a.taunted == b.taunted &&
+				a.duty == b.duty &&
+				postField.Equal(&a.post, &b.post, to) &&
+				a.camp == b.camp &&
+				a.stop == b.stop
+		},
+		Near: func(a, b *brain) bool {
+			return a.stage == b.stage &&
+				a.waited == b.waited &&
+				anchorField.Near(&a.anchor, &b.anchor) &&
+				threatsField.Near(&a.threats, &b.threats) &&
+				a.ordered == b.ordered &&
+				a.taunter == b.taunter &&
+				a.taunted == b.taunted &&
+				a.duty == b.duty &&
+				postField.Near(&a.post, &b.post) &&
+				a.camp == b.camp &&
+				a.stop == b.stop
+		},
+		Diff: func(dst []wire.Difference, a, b *brain, to wire.Audience) []wire.Difference {
+			dst = stageField.Compare(dst, &a.stage, &b.stage, to)
+			dst = waitedField.Compare(dst, &a.waited, &b.waited, to)
+			dst = anchorField.Compare(dst, &a.anchor, &b.anchor, to)
+			dst = threatsField.Compare(dst, &a.threats, &b.threats, to)
+			dst = orderedField.Compare(dst, &a.ordered, &b.ordered, to)
+			dst = taunterField.Compare(dst, &a.taunter, &b.taunter, to)
+			dst = tauntedField.Compare(dst, &a.taunted, &b.taunted, to)
+			dst = dutyField.Compare(dst, &a.duty, &b.duty, to)
+			dst = postField.Compare(dst, &a.post, &b.post, to)
+			dst = campField.Compare(dst, &a.camp, &b.camp, to)
+			dst = stopField.Compare(dst, &a.stop, &b.stop, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *brain, base wire.Baseline[brain], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+				w.Bool(changed[2])
+				w.Bool(changed[3])
+				w.Bool(changed[4])
+				w.Bool(changed[5])
+				w.Bool(changed[6])
+				w.Bool(changed[7])
+				w.Bool(changed[8])
+				w.Bool(changed[9])
+				w.Bool(changed[10])
+			}
+			if changed[0] {
+				stageField.Write(w, &v.stage, &last.stage, &older.stage, d)
+			}
+			if changed[1] {
+				waitedField.Write(w, &v.waited, &last.waited, &older.waited, d)
+			}
+			if changed[2] {
+				anchorField.Write(w, &v.anchor, &last.anchor, &older.anchor, d)
+			}
+			if changed[3] {
+				threatsField.Write(w, &v.threats, &last.threats, &older.threats, d)
+			}
+			if changed[4] {
+				orderedField.Write(w, &v.ordered, &last.ordered, &older.ordered, d)
+			}
+			if changed[5] {
+				taunterField.Write(w, &v.taunter, &last.taunter, &older.taunter, d)
+			}
+			if changed[6] {
+				tauntedField.Write(w, &v.taunted, &last.taunted, &older.taunted, d)
+			}
+			if changed[7] {
+				dutyField.Write(w, &v.duty, &last.duty, &older.duty, d)
+			}
+			if changed[8] {
+				postField.Write(w, &v.post, &last.post, &older.post, d)
+			}
+			if changed[9] {
+				campField.Write(w, &v.camp, &last.camp, &older.camp, d)
+			}
+			if changed[10] {
+				stopField.Write(w, &v.stop, &last.stop, &older.stop, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *brain, base wire.Baseline[brain], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [11]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+				changed[2] = r.Bool()
+				changed[3] = r.Bool()
+				changed[4] = r.Bool()
+				changed[5] = r.Bool()
+				changed[6] = r.Bool()
+				changed[7] = r.Bool()
+				changed[8] = r.Bool()
+				changed[9] = r.Bool()
+				changed[10] = r.Bool()
+			}
+			*v = zero
+			stageField.Read(r, changed[0], &v.stage, &last.stage, &older.stage, d)
+			waitedField.Read(r, changed[1], &v.waited, &last.waited, &older.waited, d)
+			anchorField.Read(r, changed[2], &v.anchor, &last.anchor, &older.anchor, d)
+			threatsField.Read(r, changed[3], &v.threats, &last.threats, &older.threats, d)
+			orderedField.Read(r, changed[4], &v.ordered, &last.ordered, &older.ordered, d)
+			taunterField.Read(r, changed[5], &v.taunter, &last.taunter, &older.taunter, d)
+			tauntedField.Read(r, changed[6], &v.taunted, &last.taunted, &older.taunted, d)
+			dutyField.Read(r, changed[7], &v.duty, &last.duty, &older.duty, d)
+			postField.Read(r, changed[8], &v.post, &last.post, &older.post, d)
+			campField.Read(r, changed[9], &v.camp, &last.camp, &older.camp, d)
+			stopField.Read(r, changed[10], &v.stop, &last.stop, &older.stop, d)
+		},
+		Blend: func(dst, a, b *brain, t float64) {
+			anchorField.Blend(&dst.anchor, &a.anchor, &b.anchor, t)
+			threatsField.Blend(&dst.threats, &a.threats, &b.threats, t)
+			postField.Blend(&dst.post, &a.post, &b.post, t)
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.stage = at.stage
+			dst.waited = at.waited
+			dst.ordered = at.ordered
+			dst.taunter = at.taunter
+			dst.taunted = at.taunted
+			dst.duty = at.duty
+			dst.camp = at.camp
+			dst.stop = at.stop
+		},
+		Shift: func(v, from, to *brain, k float64) {
+			anchorField.Shift(&v.anchor, &from.anchor, &to.anchor, k)
+			threatsField.Shift(&v.threats, &from.threats, &to.threats, k)
+			postField.Shift(&v.post, &from.post, &to.post, k)
+		},
+		Strip: func(v *brain) (set bool) {
+			set = threatsField.Strip(&v.threats) || set
+			return set
+		},
+		Latch: func(dst, src *brain) {
+			threatsField.Latch(&dst.threats, &src.threats)
+		},
+		Flatten: func(dst []float64, v *brain) []float64 {
+			dst = stageField.Flatten(dst, &v.stage)
+			dst = waitedField.Flatten(dst, &v.waited)
+			dst = anchorField.Flatten(dst, &v.anchor)
+			dst = threatsField.Flatten(dst, &v.threats)
+			dst = orderedField.Flatten(dst, &v.ordered)
+			dst = taunterField.Flatten(dst, &v.taunter)
+			dst = tauntedField.Flatten(dst, &v.taunted)
+			dst = dutyField.Flatten(dst, &v.duty)
+			dst = postField.Flatten(dst, &v.post)
+			dst = campField.Flatten(dst, &v.camp)
+			dst = stopField.Flatten(dst, &v.stop)
+			return dst
+		},
+		Unflatten: func(v *brain, src []float64) (_ []float64, err error) {
+			src, err = stageField.Take(err, &v.stage, src)
+			src, err = waitedField.Take(err, &v.waited, src)
+			src, err = anchorField.Take(err, &v.anchor, src)
+			src, err = threatsField.Take(err, &v.threats, src)
+			src, err = orderedField.Take(err, &v.ordered, src)
+			src, err = taunterField.Take(err, &v.taunter, src)
+			src, err = tauntedField.Take(err, &v.taunted, src)
+			src, err = dutyField.Take(err, &v.duty, src)
+			src, err = postField.Take(err, &v.post, src)
+			src, err = campField.Take(err, &v.camp, src)
+			src, err = stopField.Take(err, &v.stop, src)
+			return src, err
+		},
+	}
+}
+
 func buildMindCodec() *wire.Codec[mind] {
 	var zero mind
 	offField := field2.New("off", "bool", "", wire.Everyone,
@@ -4237,10 +5131,16 @@ func buildMindCodec() *wire.Codec[mind] {
 		field2.ID[foretick.EntityID]())
 	steeringField := field2.New("steering", "Steering", "", wire.Everyone,
 		movement.Steering{}.Codec())
-	changes := func(a, b *mind, to wire.Audience) (changed [3]bool) {
+	homeYawField := field2.New("homeYaw", "float64", "added", wire.Everyone,
+		field2.Float[float64](wire.Precision{Blend: true}))
+	brainField := field2.New("brain", "brain", "added", wire.Everyone,
+		buildBrainCodec())
+	changes := func(a, b *mind, to wire.Audience) (changed [5]bool) {
 		changed[0] = a.off != b.off
 		changed[1] = a.foe != b.foe
 		changed[2] = !steeringField.Equal(&a.steering, &b.steering, to)
+		changed[3] = !homeYawField.Equal(&a.homeYaw, &b.homeYaw, to)
+		changed[4] = !brainField.Equal(&a.brain, &b.brain, to)
 		return changed
 	}
 	return &wire.Codec[mind]{
@@ -4248,6 +5148,8 @@ func buildMindCodec() *wire.Codec[mind] {
 			offField.Schema,
 			foeField.Schema,
 			steeringField.Schema,
+			homeYawField.Schema,
+			brainField.Schema,
 		}},
 		Quantize: func(v, last *mind) (err error) {
 			if last == nil {
@@ -4255,6 +5157,8 @@ func buildMindCodec() *wire.Codec[mind] {
 			}
 			err = foeField.Round(err, &v.foe, &last.foe)
 			err = steeringField.Round(err, &v.steering, &last.steering)
+			err = homeYawField.Round(err, &v.homeYaw, &last.homeYaw)
+			err = brainField.Round(err, &v.brain, &last.brain)
 			return err
 		},
 		Publish: func(dst, src, last *mind) {
@@ -4264,21 +5168,29 @@ func buildMindCodec() *wire.Codec[mind] {
 			dst.off = src.off
 			dst.foe = src.foe
 			steeringField.Publish(&dst.steering, &src.steering, &last.steering)
+			homeYawField.Publish(&dst.homeYaw, &src.homeYaw, &last.homeYaw)
+			brainField.Publish(&dst.brain, &src.brain, &last.brain)
 		},
 		Equal: func(a, b *mind, to wire.Audience) bool {
 			return a.off == b.off &&
 				a.foe == b.foe &&
-				steeringField.Equal(&a.steering, &b.steering, to)
+				steeringField.Equal(&a.steering, &b.steering, to) &&
+				homeYawField.Equal(&a.homeYaw, &b.homeYaw, to) &&
+				brainField.Equal(&a.brain, &b.brain, to)
 		},
 		Near: func(a, b *mind) bool {
 			return a.off == b.off &&
 				a.foe == b.foe &&
-				steeringField.Near(&a.steering, &b.steering)
+				steeringField.Near(&a.steering, &b.steering) &&
+				homeYawField.Near(&a.homeYaw, &b.homeYaw) &&
+				brainField.Near(&a.brain, &b.brain)
 		},
 		Diff: func(dst []wire.Difference, a, b *mind, to wire.Audience) []wire.Difference {
 			dst = offField.Compare(dst, &a.off, &b.off, to)
 			dst = foeField.Compare(dst, &a.foe, &b.foe, to)
 			dst = steeringField.Compare(dst, &a.steering, &b.steering, to)
+			dst = homeYawField.Compare(dst, &a.homeYaw, &b.homeYaw, to)
+			dst = brainField.Compare(dst, &a.brain, &b.brain, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *mind, base wire.Baseline[mind], to wire.Audience) {
@@ -4292,6 +5204,8 @@ func buildMindCodec() *wire.Codec[mind] {
 				w.Bool(changed[0])
 				w.Bool(changed[1])
 				w.Bool(changed[2])
+				w.Bool(changed[3])
+				w.Bool(changed[4])
 			}
 			if changed[0] {
 				offField.Write(w, &v.off, &last.off, &older.off, d)
@@ -4302,24 +5216,36 @@ func buildMindCodec() *wire.Codec[mind] {
 			if changed[2] {
 				steeringField.Write(w, &v.steering, &last.steering, &older.steering, d)
 			}
+			if changed[3] {
+				homeYawField.Write(w, &v.homeYaw, &last.homeYaw, &older.homeYaw, d)
+			}
+			if changed[4] {
+				brainField.Write(w, &v.brain, &last.brain, &older.brain, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *mind, base wire.Baseline[mind], to wire.Audience) {
 			last, older, d := field2.Begin(base, &zero, to)
-			var changed [3]bool
+			var changed [5]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
 				changed[0] = r.Bool()
 				changed[1] = r.Bool()
 				changed[2] = r.Bool()
+				changed[3] = r.Bool()
+				changed[4] = r.Bool()
 			}
 			*v = zero
 			offField.Read(r, changed[0], &v.off, &last.off, &older.off, d)
 			foeField.Read(r, changed[1], &v.foe, &last.foe, &older.foe, d)
 			steeringField.Read(r, changed[2], &v.steering, &last.steering, &older.steering, d)
+			homeYawField.Read(r, changed[3], &v.homeYaw, &last.homeYaw, &older.homeYaw, d)
+			brainField.Read(r, changed[4], &v.brain, &last.brain, &older.brain, d)
 		},
 		Blend: func(dst, a, b *mind, t float64) {
 			steeringField.Blend(&dst.steering, &a.steering, &b.steering, t)
+			homeYawField.Blend(&dst.homeYaw, &a.homeYaw, &b.homeYaw, t)
+			brainField.Blend(&dst.brain, &a.brain, &b.brain, t)
 			at := a
 			if t >= 1 {
 				at = b
@@ -4329,24 +5255,32 @@ func buildMindCodec() *wire.Codec[mind] {
 		},
 		Shift: func(v, from, to *mind, k float64) {
 			steeringField.Shift(&v.steering, &from.steering, &to.steering, k)
+			homeYawField.Shift(&v.homeYaw, &from.homeYaw, &to.homeYaw, k)
+			brainField.Shift(&v.brain, &from.brain, &to.brain, k)
 		},
 		Strip: func(v *mind) (set bool) {
 			set = steeringField.Strip(&v.steering) || set
+			set = brainField.Strip(&v.brain) || set
 			return set
 		},
 		Latch: func(dst, src *mind) {
 			steeringField.Latch(&dst.steering, &src.steering)
+			brainField.Latch(&dst.brain, &src.brain)
 		},
 		Flatten: func(dst []float64, v *mind) []float64 {
 			dst = offField.Flatten(dst, &v.off)
 			dst = foeField.Flatten(dst, &v.foe)
 			dst = steeringField.Flatten(dst, &v.steering)
+			dst = homeYawField.Flatten(dst, &v.homeYaw)
+			dst = brainField.Flatten(dst, &v.brain)
 			return dst
 		},
 		Unflatten: func(v *mind, src []float64) (_ []float64, err error) {
 			src, err = offField.Take(err, &v.off, src)
 			src, err = foeField.Take(err, &v.foe, src)
 			src, err = steeringField.Take(err, &v.steering, src)
+			src, err = homeYawField.Take(err, &v.homeYaw, src)
+			src, err = brainField.Take(err, &v.brain, src)
 			return src, err
 		},
 	}
@@ -4366,13 +5300,19 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 		buildMindCodec())
 	targetField := field2.New("target", "uint64", "", wire.Everyone,
 		field2.ID[foretick.EntityID]())
-	changes := func(a, b *backstage, to wire.Audience) (changed [6]bool) {
+	huntersField := field2.New("hunters", "[]member", "added", wire.Everyone,
+		field2.List[[]member](4096, buildMemberCodec()))
+	ringField := field2.New("ring", "[8]uint64", "added", wire.Everyone,
+		field2.Array(func(a *[8]foretick.EntityID) []foretick.EntityID { return a[:] }, field2.ID[foretick.EntityID]()))
+	changes := func(a, b *backstage, to wire.Audience) (changed [8]bool) {
 		changed[0] = a.gaugeWait != b.gaugeWait
 		changed[1] = !tricklesField.Equal(&a.trickles, &b.trickles, to)
 		changed[2] = !attackersField.Equal(&a.attackers, &b.attackers, to)
 		changed[3] = !healersField.Equal(&a.healers, &b.healers, to)
 		changed[4] = !mindField.Equal(&a.mind, &b.mind, to)
 		changed[5] = a.target != b.target
+		changed[6] = !huntersField.Equal(&a.hunters, &b.hunters, to)
+		changed[7] = !ringField.Equal(&a.ring, &b.ring, to)
 		return changed
 	}
 	return &wire.Codec[backstage]{
@@ -4383,6 +5323,8 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			healersField.Schema,
 			mindField.Schema,
 			targetField.Schema,
+			huntersField.Schema,
+			ringField.Schema,
 		}},
 		Quantize: func(v, last *backstage) (err error) {
 			if last == nil {
@@ -4393,6 +5335,8 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			err = healersField.Round(err, &v.healers, &last.healers)
 			err = mindField.Round(err, &v.mind, &last.mind)
 			err = targetField.Round(err, &v.target, &last.target)
+			err = huntersField.Round(err, &v.hunters, &last.hunters)
+			err = ringField.Round(err, &v.ring, &last.ring)
 			return err
 		},
 		Publish: func(dst, src, last *backstage) {
@@ -4405,6 +5349,8 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			healersField.Publish(&dst.healers, &src.healers, &last.healers)
 			mindField.Publish(&dst.mind, &src.mind, &last.mind)
 			dst.target = src.target
+			huntersField.Publish(&dst.hunters, &src.hunters, &last.hunters)
+			ringField.Publish(&dst.ring, &src.ring, &last.ring)
 		},
 		Equal: func(a, b *backstage, to wire.Audience) bool {
 			return a.gaugeWait == b.gaugeWait &&
@@ -4412,7 +5358,9 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				attackersField.Equal(&a.attackers, &b.attackers, to) &&
 				healersField.Equal(&a.healers, &b.healers, to) &&
 				mindField.Equal(&a.mind, &b.mind, to) &&
-				a.target == b.target
+				a.target == b.target &&
+				huntersField.Equal(&a.hunters, &b.hunters, to) &&
+				ringField.Equal(&a.ring, &b.ring, to)
 		},
 		Near: func(a, b *backstage) bool {
 			return a.gaugeWait == b.gaugeWait &&
@@ -4420,7 +5368,9 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				attackersField.Near(&a.attackers, &b.attackers) &&
 				healersField.Near(&a.healers, &b.healers) &&
 				mindField.Near(&a.mind, &b.mind) &&
-				a.target == b.target
+				a.target == b.target &&
+				huntersField.Near(&a.hunters, &b.hunters) &&
+				ringField.Near(&a.ring, &b.ring)
 		},
 		Diff: func(dst []wire.Difference, a, b *backstage, to wire.Audience) []wire.Difference {
 			dst = gaugeWaitField.Compare(dst, &a.gaugeWait, &b.gaugeWait, to)
@@ -4429,6 +5379,8 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			dst = healersField.Compare(dst, &a.healers, &b.healers, to)
 			dst = mindField.Compare(dst, &a.mind, &b.mind, to)
 			dst = targetField.Compare(dst, &a.target, &b.target, to)
+			dst = huntersField.Compare(dst, &a.hunters, &b.hunters, to)
+			dst = ringField.Compare(dst, &a.ring, &b.ring, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *backstage, base wire.Baseline[backstage], to wire.Audience) {
@@ -4445,6 +5397,8 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				w.Bool(changed[3])
 				w.Bool(changed[4])
 				w.Bool(changed[5])
+				w.Bool(changed[6])
+				w.Bool(changed[7])
 			}
 			if changed[0] {
 				gaugeWaitField.Write(w, &v.gaugeWait, &last.gaugeWait, &older.gaugeWait, d)
@@ -4464,10 +5418,16 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			if changed[5] {
 				targetField.Write(w, &v.target, &last.target, &older.target, d)
 			}
+			if changed[6] {
+				huntersField.Write(w, &v.hunters, &last.hunters, &older.hunters, d)
+			}
+			if changed[7] {
+				ringField.Write(w, &v.ring, &last.ring, &older.ring, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *backstage, base wire.Baseline[backstage], to wire.Audience) {
 			last, older, d := field2.Begin(base, &zero, to)
-			var changed [6]bool
+			var changed [8]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -4477,6 +5437,8 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				changed[3] = r.Bool()
 				changed[4] = r.Bool()
 				changed[5] = r.Bool()
+				changed[6] = r.Bool()
+				changed[7] = r.Bool()
 			}
 			*v = zero
 			gaugeWaitField.Read(r, changed[0], &v.gaugeWait, &last.gaugeWait, &older.gaugeWait, d)
@@ -4485,12 +5447,16 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			healersField.Read(r, changed[3], &v.healers, &last.healers, &older.healers, d)
 			mindField.Read(r, changed[4], &v.mind, &last.mind, &older.mind, d)
 			targetField.Read(r, changed[5], &v.target, &last.target, &older.target, d)
+			huntersField.Read(r, changed[6], &v.hunters, &last.hunters, &older.hunters, d)
+			ringField.Read(r, changed[7], &v.ring, &last.ring, &older.ring, d)
 		},
 		Blend: func(dst, a, b *backstage, t float64) {
 			tricklesField.Blend(&dst.trickles, &a.trickles, &b.trickles, t)
 			attackersField.Blend(&dst.attackers, &a.attackers, &b.attackers, t)
 			healersField.Blend(&dst.healers, &a.healers, &b.healers, t)
 			mindField.Blend(&dst.mind, &a.mind, &b.mind, t)
+			huntersField.Blend(&dst.hunters, &a.hunters, &b.hunters, t)
+			ringField.Blend(&dst.ring, &a.ring, &b.ring, t)
 			at := a
 			if t >= 1 {
 				at = b
@@ -4503,12 +5469,16 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			attackersField.Shift(&v.attackers, &from.attackers, &to.attackers, k)
 			healersField.Shift(&v.healers, &from.healers, &to.healers, k)
 			mindField.Shift(&v.mind, &from.mind, &to.mind, k)
+			huntersField.Shift(&v.hunters, &from.hunters, &to.hunters, k)
+			ringField.Shift(&v.ring, &from.ring, &to.ring, k)
 		},
 		Strip: func(v *backstage) (set bool) {
 			set = tricklesField.Strip(&v.trickles) || set
 			set = attackersField.Strip(&v.attackers) || set
 			set = healersField.Strip(&v.healers) || set
 			set = mindField.Strip(&v.mind) || set
+			set = huntersField.Strip(&v.hunters) || set
+			set = ringField.Strip(&v.ring) || set
 			return set
 		},
 		Latch: func(dst, src *backstage) {
@@ -4516,6 +5486,8 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			attackersField.Latch(&dst.attackers, &src.attackers)
 			healersField.Latch(&dst.healers, &src.healers)
 			mindField.Latch(&dst.mind, &src.mind)
+			huntersField.Latch(&dst.hunters, &src.hunters)
+			ringField.Latch(&dst.ring, &src.ring)
 		},
 		Flatten: func(dst []float64, v *backstage) []float64 {
 			dst = gaugeWaitField.Flatten(dst, &v.gaugeWait)
@@ -4524,6 +5496,8 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			dst = healersField.Flatten(dst, &v.healers)
 			dst = mindField.Flatten(dst, &v.mind)
 			dst = targetField.Flatten(dst, &v.target)
+			dst = huntersField.Flatten(dst, &v.hunters)
+			dst = ringField.Flatten(dst, &v.ring)
 			return dst
 		},
 		Unflatten: func(v *backstage, src []float64) (_ []float64, err error) {
@@ -4533,6 +5507,8 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			src, err = healersField.Take(err, &v.healers, src)
 			src, err = mindField.Take(err, &v.mind, src)
 			src, err = targetField.Take(err, &v.target, src)
+			src, err = huntersField.Take(err, &v.hunters, src)
+			src, err = ringField.Take(err, &v.ring, src)
 			return src, err
 		},
 	}
@@ -4564,6 +5540,8 @@ func buildStateCodec() *wire.Codec[State] {
 		buildBelongingsCodec())
 	lacksField := field2.New("Lacks", "uint8", "", wire.Everyone,
 		field2.Int[uint8](wire.Precision{}))
+	sizeField := field2.New("Size", "Size", "added", wire.Everyone,
+		buildSizeCodec())
 	gaugesField := field2.New("Gauges", "[6]Gauge", "observers", wire.ObserversOnly,
 		field2.Array(func(a *[6]Gauge) []Gauge { return a[:] }, buildGaugeCodec()))
 	resourcesField := field2.New("Resources", "[6]Pool", "owner", wire.OwnerOnly,
@@ -4582,13 +5560,19 @@ func buildStateCodec() *wire.Codec[State] {
 		field2.ID[foretick.EntityID]())
 	regionField := field2.New("Region", "State", "owner", wire.OwnerOnly,
 		region.State{}.Codec())
+	globalCooldownField := field2.New("GlobalCooldown", "Cooldown", "owner,added", wire.OwnerOnly,
+		buildCooldownCodec())
+	queuedField := field2.New("queued", "press", "owner,added", wire.OwnerOnly,
+		buildPressCodec())
+	rushField := field2.New("rush", "rush", "owner,added", wire.OwnerOnly,
+		buildRushCodec())
 	partyField := field2.New("Party", "uint64", "server", wire.ServerOnly,
 		field2.Int[uint64](wire.Precision{}))
 	guildField := field2.New("Guild", "uint64", "server", wire.ServerOnly,
 		field2.Int[uint64](wire.Precision{}))
 	backstageField := field2.New("backstage", "backstage", "server", wire.ServerOnly,
 		buildBackstageCodec())
-	changes := func(a, b *State, to wire.Audience) (changed [24]bool) {
+	changes := func(a, b *State, to wire.Audience) (changed [28]bool) {
 		changed[0] = !motionField.Equal(&a.Motion, &b.Motion, to)
 		changed[1] = a.Creature != b.Creature
 		changed[2] = a.Team != b.Team
@@ -4601,23 +5585,27 @@ func buildStateCodec() *wire.Codec[State] {
 		changed[9] = !buffsField.Equal(&a.Buffs, &b.Buffs, to)
 		changed[10] = !itemsField.Equal(&a.Items, &b.Items, to)
 		changed[11] = a.Lacks != b.Lacks
+		changed[12] = !sizeField.Equal(&a.Size, &b.Size, to)
 		if to != wire.Owner {
-			changed[12] = !gaugesField.Equal(&a.Gauges, &b.Gauges, to)
+			changed[13] = !gaugesField.Equal(&a.Gauges, &b.Gauges, to)
 		}
 		if to != wire.Observers {
-			changed[13] = !resourcesField.Equal(&a.Resources, &b.Resources, to)
-			changed[14] = !ledgerField.Equal(&a.Ledger, &b.Ledger, to)
-			changed[15] = !abilitiesField.Equal(&a.Abilities, &b.Abilities, to)
-			changed[16] = !cooldownsField.Equal(&a.Cooldowns, &b.Cooldowns, to)
-			changed[17] = !itemCooldownsField.Equal(&a.ItemCooldowns, &b.ItemCooldowns, to)
-			changed[18] = a.CombatEnds != b.CombatEnds
-			changed[19] = a.Pet != b.Pet
-			changed[20] = !regionField.Equal(&a.Region, &b.Region, to)
+			changed[14] = !resourcesField.Equal(&a.Resources, &b.Resources, to)
+			changed[15] = !ledgerField.Equal(&a.Ledger, &b.Ledger, to)
+			changed[16] = !abilitiesField.Equal(&a.Abilities, &b.Abilities, to)
+			changed[17] = !cooldownsField.Equal(&a.Cooldowns, &b.Cooldowns, to)
+			changed[18] = !itemCooldownsField.Equal(&a.ItemCooldowns, &b.ItemCooldowns, to)
+			changed[19] = a.CombatEnds != b.CombatEnds
+			changed[20] = a.Pet != b.Pet
+			changed[21] = !regionField.Equal(&a.Region, &b.Region, to)
+			changed[22] = !globalCooldownField.Equal(&a.GlobalCooldown, &b.GlobalCooldown, to)
+			changed[23] = !queuedField.Equal(&a.queued, &b.queued, to)
+			changed[24] = !rushField.Equal(&a.rush, &b.rush, to)
 		}
 		if to == wire.Server {
-			changed[21] = a.Party != b.Party
-			changed[22] = a.Guild != b.Guild
-			changed[23] = !backstageField.Equal(&a.backstage, &b.backstage, to)
+			changed[25] = a.Party != b.Party
+			changed[26] = a.Guild != b.Guild
+			changed[27] = !backstageField.Equal(&a.backstage, &b.backstage, to)
 		}
 		return changed
 	}
@@ -4635,6 +5623,7 @@ func buildStateCodec() *wire.Codec[State] {
 			buffsField.Schema,
 			itemsField.Schema,
 			lacksField.Schema,
+			sizeField.Schema,
 			gaugesField.Schema,
 			resourcesField.Schema,
 			ledgerField.Schema,
@@ -4644,6 +5633,9 @@ func buildStateCodec() *wire.Codec[State] {
 			combatEndsField.Schema,
 			petField.Schema,
 			regionField.Schema,
+			globalCooldownField.Schema,
+			queuedField.Schema,
+			rushField.Schema,
 			partyField.Schema,
 			guildField.Schema,
 			backstageField.Schema,
@@ -4658,6 +5650,7 @@ func buildStateCodec() *wire.Codec[State] {
 			err = attributesField.Round(err, &v.Attributes, &last.Attributes)
 			err = buffsField.Round(err, &v.Buffs, &last.Buffs)
 			err = itemsField.Round(err, &v.Items, &last.Items)
+			err = sizeField.Round(err, &v.Size, &last.Size)
 			err = gaugesField.Round(err, &v.Gauges, &last.Gauges)
 			err = resourcesField.Round(err, &v.Resources, &last.Resources)
 			err = ledgerField.Round(err, &v.Ledger, &last.Ledger)
@@ -4666,6 +5659,9 @@ func buildStateCodec() *wire.Codec[State] {
 			err = itemCooldownsField.Round(err, &v.ItemCooldowns, &last.ItemCooldowns)
 			err = petField.Round(err, &v.Pet, &last.Pet)
 			err = regionField.Round(err, &v.Region, &last.Region)
+			err = globalCooldownField.Round(err, &v.GlobalCooldown, &last.GlobalCooldown)
+			err = queuedField.Round(err, &v.queued, &last.queued)
+			err = rushField.Round(err, &v.rush, &last.rush)
 			err = backstageField.Round(err, &v.backstage, &last.backstage)
 			return err
 		},
@@ -4685,6 +5681,7 @@ func buildStateCodec() *wire.Codec[State] {
 			buffsField.Publish(&dst.Buffs, &src.Buffs, &last.Buffs)
 			itemsField.Publish(&dst.Items, &src.Items, &last.Items)
 			dst.Lacks = src.Lacks
+			sizeField.Publish(&dst.Size, &src.Size, &last.Size)
 			gaugesField.Publish(&dst.Gauges, &src.Gauges, &last.Gauges)
 			dst.Resources = zero.Resources
 			dst.Ledger = zero.Ledger
@@ -4694,6 +5691,9 @@ func buildStateCodec() *wire.Codec[State] {
 			dst.CombatEnds = zero.CombatEnds
 			dst.Pet = zero.Pet
 			dst.Region = zero.Region
+			dst.GlobalCooldown = zero.GlobalCooldown
+			dst.queued = zero.queued
+			dst.rush = zero.rush
 			dst.Party = zero.Party
 			dst.Guild = zero.Guild
 			dst.backstage = zero.backstage
@@ -4711,6 +5711,7 @@ func buildStateCodec() *wire.Codec[State] {
 				buffsField.Equal(&a.Buffs, &b.Buffs, to) &&
 				itemsField.Equal(&a.Items, &b.Items, to) &&
 				a.Lacks == b.Lacks &&
+				sizeField.Equal(&a.Size, &b.Size, to) &&
 				(to == wire.Owner || gaugesField.Equal(&a.Gauges, &b.Gauges, to)) &&
 				(to == wire.Observers || resourcesField.Equal(&a.Resources, &b.Resources, to)) &&
 				(to == wire.Observers || ledgerField.Equal(&a.Ledger, &b.Ledger, to)) &&
@@ -4720,6 +5721,9 @@ func buildStateCodec() *wire.Codec[State] {
 				(to == wire.Observers || a.CombatEnds == b.CombatEnds) &&
 				(to == wire.Observers || a.Pet == b.Pet) &&
 				(to == wire.Observers || regionField.Equal(&a.Region, &b.Region, to)) &&
+				(to == wire.Observers || globalCooldownField.Equal(&a.GlobalCooldown, &b.GlobalCooldown, to)) &&
+				(to == wire.Observers || queuedField.Equal(&a.queued, &b.queued, to)) &&
+				(to == wire.Observers || rushField.Equal(&a.rush, &b.rush, to)) &&
 				(to != wire.Server || a.Party == b.Party) &&
 				(to != wire.Server || a.Guild == b.Guild) &&
 				(to != wire.Server || backstageField.Equal(&a.backstage, &b.backstage, to))
@@ -4737,6 +5741,7 @@ func buildStateCodec() *wire.Codec[State] {
 				buffsField.Near(&a.Buffs, &b.Buffs) &&
 				itemsField.Near(&a.Items, &b.Items) &&
 				a.Lacks == b.Lacks &&
+				sizeField.Near(&a.Size, &b.Size) &&
 				resourcesField.Near(&a.Resources, &b.Resources) &&
 				ledgerField.Near(&a.Ledger, &b.Ledger) &&
 				abilitiesField.Near(&a.Abilities, &b.Abilities) &&
@@ -4744,7 +5749,10 @@ func buildStateCodec() *wire.Codec[State] {
 				itemCooldownsField.Near(&a.ItemCooldowns, &b.ItemCooldowns) &&
 				a.CombatEnds == b.CombatEnds &&
 				a.Pet == b.Pet &&
-				regionField.Near(&a.Region, &b.Region)
+				regionField.Near(&a.Region, &b.Region) &&
+				globalCooldownField.Near(&a.GlobalCooldown, &b.GlobalCooldown) &&
+				queuedField.Near(&a.queued, &b.queued) &&
+				rushField.Near(&a.rush, &b.rush)
 		},
 		Diff: func(dst []wire.Difference, a, b *State, to wire.Audience) []wire.Difference {
 			dst = motionField.Compare(dst, &a.Motion, &b.Motion, to)
@@ -4759,6 +5767,7 @@ func buildStateCodec() *wire.Codec[State] {
 			dst = buffsField.Compare(dst, &a.Buffs, &b.Buffs, to)
 			dst = itemsField.Compare(dst, &a.Items, &b.Items, to)
 			dst = lacksField.Compare(dst, &a.Lacks, &b.Lacks, to)
+			dst = sizeField.Compare(dst, &a.Size, &b.Size, to)
 			dst = gaugesField.Compare(dst, &a.Gauges, &b.Gauges, to)
 			dst = resourcesField.Compare(dst, &a.Resources, &b.Resources, to)
 			dst = ledgerField.Compare(dst, &a.Ledger, &b.Ledger, to)
@@ -4768,6 +5777,9 @@ func buildStateCodec() *wire.Codec[State] {
 			dst = combatEndsField.Compare(dst, &a.CombatEnds, &b.CombatEnds, to)
 			dst = petField.Compare(dst, &a.Pet, &b.Pet, to)
 			dst = regionField.Compare(dst, &a.Region, &b.Region, to)
+			dst = globalCooldownField.Compare(dst, &a.GlobalCooldown, &b.GlobalCooldown, to)
+			dst = queuedField.Compare(dst, &a.queued, &b.queued, to)
+			dst = rushField.Compare(dst, &a.rush, &b.rush, to)
 			dst = partyField.Compare(dst, &a.Party, &b.Party, to)
 			dst = guildField.Compare(dst, &a.Guild, &b.Guild, to)
 			dst = backstageField.Compare(dst, &a.backstage, &b.backstage, to)
@@ -4793,11 +5805,11 @@ func buildStateCodec() *wire.Codec[State] {
 				w.Bool(changed[9])
 				w.Bool(changed[10])
 				w.Bool(changed[11])
+				w.Bool(changed[12])
 				if to != wire.Owner {
-					w.Bool(changed[12])
+					w.Bool(changed[13])
 				}
 				if to != wire.Observers {
-					w.Bool(changed[13])
 					w.Bool(changed[14])
 					w.Bool(changed[15])
 					w.Bool(changed[16])
@@ -4805,11 +5817,15 @@ func buildStateCodec() *wire.Codec[State] {
 					w.Bool(changed[18])
 					w.Bool(changed[19])
 					w.Bool(changed[20])
-				}
-				if to == wire.Server {
 					w.Bool(changed[21])
 					w.Bool(changed[22])
 					w.Bool(changed[23])
+					w.Bool(changed[24])
+				}
+				if to == wire.Server {
+					w.Bool(changed[25])
+					w.Bool(changed[26])
+					w.Bool(changed[27])
 				}
 			}
 			if changed[0] {
@@ -4849,45 +5865,57 @@ func buildStateCodec() *wire.Codec[State] {
 				lacksField.Write(w, &v.Lacks, &last.Lacks, &older.Lacks, d)
 			}
 			if changed[12] {
-				gaugesField.Write(w, &v.Gauges, &last.Gauges, &older.Gauges, d)
+				sizeField.Write(w, &v.Size, &last.Size, &older.Size, d)
 			}
 			if changed[13] {
-				resourcesField.Write(w, &v.Resources, &last.Resources, &older.Resources, d)
+				gaugesField.Write(w, &v.Gauges, &last.Gauges, &older.Gauges, d)
 			}
 			if changed[14] {
-				ledgerField.Write(w, &v.Ledger, &last.Ledger, &older.Ledger, d)
+				resourcesField.Write(w, &v.Resources, &last.Resources, &older.Resources, d)
 			}
 			if changed[15] {
-				abilitiesField.Write(w, &v.Abilities, &last.Abilities, &older.Abilities, d)
+				ledgerField.Write(w, &v.Ledger, &last.Ledger, &older.Ledger, d)
 			}
 			if changed[16] {
-				cooldownsField.Write(w, &v.Cooldowns, &last.Cooldowns, &older.Cooldowns, d)
+				abilitiesField.Write(w, &v.Abilities, &last.Abilities, &older.Abilities, d)
 			}
 			if changed[17] {
-				itemCooldownsField.Write(w, &v.ItemCooldowns, &last.ItemCooldowns, &older.ItemCooldowns, d)
+				cooldownsField.Write(w, &v.Cooldowns, &last.Cooldowns, &older.Cooldowns, d)
 			}
 			if changed[18] {
-				combatEndsField.Write(w, &v.CombatEnds, &last.CombatEnds, &older.CombatEnds, d)
+				itemCooldownsField.Write(w, &v.ItemCooldowns, &last.ItemCooldowns, &older.ItemCooldowns, d)
 			}
 			if changed[19] {
-				petField.Write(w, &v.Pet, &last.Pet, &older.Pet, d)
+				combatEndsField.Write(w, &v.CombatEnds, &last.CombatEnds, &older.CombatEnds, d)
 			}
 			if changed[20] {
-				regionField.Write(w, &v.Region, &last.Region, &older.Region, d)
+				petField.Write(w, &v.Pet, &last.Pet, &older.Pet, d)
 			}
 			if changed[21] {
-				partyField.Write(w, &v.Party, &last.Party, &older.Party, d)
+				regionField.Write(w, &v.Region, &last.Region, &older.Region, d)
 			}
 			if changed[22] {
-				guildField.Write(w, &v.Guild, &last.Guild, &older.Guild, d)
+				globalCooldownField.Write(w, &v.GlobalCooldown, &last.GlobalCooldown, &older.GlobalCooldown, d)
 			}
 			if changed[23] {
+				queuedField.Write(w, &v.queued, &last.queued, &older.queued, d)
+			}
+			if changed[24] {
+				rushField.Write(w, &v.rush, &last.rush, &older.rush, d)
+			}
+			if changed[25] {
+				partyField.Write(w, &v.Party, &last.Party, &older.Party, d)
+			}
+			if changed[26] {
+				guildField.Write(w, &v.Guild, &last.Guild, &older.Guild, d)
+			}
+			if changed[27] {
 				backstageField.Write(w, &v.backstage, &last.backstage, &older.backstage, d)
 			}
 		},
 		Decode: func(r *wire.Reader, v *State, base wire.Baseline[State], to wire.Audience) {
 			last, older, d := field2.Begin(base, &zero, to)
-			var changed [24]bool
+			var changed [28]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -4903,11 +5931,11 @@ func buildStateCodec() *wire.Codec[State] {
 				changed[9] = r.Bool()
 				changed[10] = r.Bool()
 				changed[11] = r.Bool()
+				changed[12] = r.Bool()
 				if to != wire.Owner {
-					changed[12] = r.Bool()
+					changed[13] = r.Bool()
 				}
 				if to != wire.Observers {
-					changed[13] = r.Bool()
 					changed[14] = r.Bool()
 					changed[15] = r.Bool()
 					changed[16] = r.Bool()
@@ -4915,11 +5943,15 @@ func buildStateCodec() *wire.Codec[State] {
 					changed[18] = r.Bool()
 					changed[19] = r.Bool()
 					changed[20] = r.Bool()
-				}
-				if to == wire.Server {
 					changed[21] = r.Bool()
 					changed[22] = r.Bool()
 					changed[23] = r.Bool()
+					changed[24] = r.Bool()
+				}
+				if to == wire.Server {
+					changed[25] = r.Bool()
+					changed[26] = r.Bool()
+					changed[27] = r.Bool()
 				}
 			}
 			*v = zero
@@ -4935,23 +5967,27 @@ func buildStateCodec() *wire.Codec[State] {
 			buffsField.Read(r, changed[9], &v.Buffs, &last.Buffs, &older.Buffs, d)
 			itemsField.Read(r, changed[10], &v.Items, &last.Items, &older.Items, d)
 			lacksField.Read(r, changed[11], &v.Lacks, &last.Lacks, &older.Lacks, d)
+			sizeField.Read(r, changed[12], &v.Size, &last.Size, &older.Size, d)
 			if to != wire.Owner {
-				gaugesField.Read(r, changed[12], &v.Gauges, &last.Gauges, &older.Gauges, d)
+				gaugesField.Read(r, changed[13], &v.Gauges, &last.Gauges, &older.Gauges, d)
 			}
 			if to != wire.Observers {
-				resourcesField.Read(r, changed[13], &v.Resources, &last.Resources, &older.Resources, d)
-				ledgerField.Read(r, changed[14], &v.Ledger, &last.Ledger, &older.Ledger, d)
-				abilitiesField.Read(r, changed[15], &v.Abilities, &last.Abilities, &older.Abilities, d)
-				cooldownsField.Read(r, changed[16], &v.Cooldowns, &last.Cooldowns, &older.Cooldowns, d)
-				itemCooldownsField.Read(r, changed[17], &v.ItemCooldowns, &last.ItemCooldowns, &older.ItemCooldowns, d)
-				combatEndsField.Read(r, changed[18], &v.CombatEnds, &last.CombatEnds, &older.CombatEnds, d)
-				petField.Read(r, changed[19], &v.Pet, &last.Pet, &older.Pet, d)
-				regionField.Read(r, changed[20], &v.Region, &last.Region, &older.Region, d)
+				resourcesField.Read(r, changed[14], &v.Resources, &last.Resources, &older.Resources, d)
+				ledgerField.Read(r, changed[15], &v.Ledger, &last.Ledger, &older.Ledger, d)
+				abilitiesField.Read(r, changed[16], &v.Abilities, &last.Abilities, &older.Abilities, d)
+				cooldownsField.Read(r, changed[17], &v.Cooldowns, &last.Cooldowns, &older.Cooldowns, d)
+				itemCooldownsField.Read(r, changed[18], &v.ItemCooldowns, &last.ItemCooldowns, &older.ItemCooldowns, d)
+				combatEndsField.Read(r, changed[19], &v.CombatEnds, &last.CombatEnds, &older.CombatEnds, d)
+				petField.Read(r, changed[20], &v.Pet, &last.Pet, &older.Pet, d)
+				regionField.Read(r, changed[21], &v.Region, &last.Region, &older.Region, d)
+				globalCooldownField.Read(r, changed[22], &v.GlobalCooldown, &last.GlobalCooldown, &older.GlobalCooldown, d)
+				queuedField.Read(r, changed[23], &v.queued, &last.queued, &older.queued, d)
+				rushField.Read(r, changed[24], &v.rush, &last.rush, &older.rush, d)
 			}
 			if to == wire.Server {
-				partyField.Read(r, changed[21], &v.Party, &last.Party, &older.Party, d)
-				guildField.Read(r, changed[22], &v.Guild, &last.Guild, &older.Guild, d)
-				backstageField.Read(r, changed[23], &v.backstage, &last.backstage, &older.backstage, d)
+				partyField.Read(r, changed[25], &v.Party, &last.Party, &older.Party, d)
+				guildField.Read(r, changed[26], &v.Guild, &last.Guild, &older.Guild, d)
+				backstageField.Read(r, changed[27], &v.backstage, &last.backstage, &older.backstage, d)
 			}
 		},
 		Blend: func(dst, a, b *State, t float64) {
@@ -4960,6 +5996,7 @@ func buildStateCodec() *wire.Codec[State] {
 			attributesField.Blend(&dst.Attributes, &a.Attributes, &b.Attributes, t)
 			buffsField.Blend(&dst.Buffs, &a.Buffs, &b.Buffs, t)
 			itemsField.Blend(&dst.Items, &a.Items, &b.Items, t)
+			sizeField.Blend(&dst.Size, &a.Size, &b.Size, t)
 			gaugesField.Blend(&dst.Gauges, &a.Gauges, &b.Gauges, t)
 			resourcesField.Blend(&dst.Resources, &a.Resources, &b.Resources, t)
 			ledgerField.Blend(&dst.Ledger, &a.Ledger, &b.Ledger, t)
@@ -4967,6 +6004,9 @@ func buildStateCodec() *wire.Codec[State] {
 			cooldownsField.Blend(&dst.Cooldowns, &a.Cooldowns, &b.Cooldowns, t)
 			itemCooldownsField.Blend(&dst.ItemCooldowns, &a.ItemCooldowns, &b.ItemCooldowns, t)
 			regionField.Blend(&dst.Region, &a.Region, &b.Region, t)
+			globalCooldownField.Blend(&dst.GlobalCooldown, &a.GlobalCooldown, &b.GlobalCooldown, t)
+			queuedField.Blend(&dst.queued, &a.queued, &b.queued, t)
+			rushField.Blend(&dst.rush, &a.rush, &b.rush, t)
 			backstageField.Blend(&dst.backstage, &a.backstage, &b.backstage, t)
 			at := a
 			if t >= 1 {
@@ -4990,6 +6030,7 @@ func buildStateCodec() *wire.Codec[State] {
 			attributesField.Shift(&v.Attributes, &from.Attributes, &to.Attributes, k)
 			buffsField.Shift(&v.Buffs, &from.Buffs, &to.Buffs, k)
 			itemsField.Shift(&v.Items, &from.Items, &to.Items, k)
+			sizeField.Shift(&v.Size, &from.Size, &to.Size, k)
 			gaugesField.Shift(&v.Gauges, &from.Gauges, &to.Gauges, k)
 			resourcesField.Shift(&v.Resources, &from.Resources, &to.Resources, k)
 			ledgerField.Shift(&v.Ledger, &from.Ledger, &to.Ledger, k)
@@ -4997,6 +6038,9 @@ func buildStateCodec() *wire.Codec[State] {
 			cooldownsField.Shift(&v.Cooldowns, &from.Cooldowns, &to.Cooldowns, k)
 			itemCooldownsField.Shift(&v.ItemCooldowns, &from.ItemCooldowns, &to.ItemCooldowns, k)
 			regionField.Shift(&v.Region, &from.Region, &to.Region, k)
+			globalCooldownField.Shift(&v.GlobalCooldown, &from.GlobalCooldown, &to.GlobalCooldown, k)
+			queuedField.Shift(&v.queued, &from.queued, &to.queued, k)
+			rushField.Shift(&v.rush, &from.rush, &to.rush, k)
 			backstageField.Shift(&v.backstage, &from.backstage, &to.backstage, k)
 		},
 		Strip: func(v *State) (set bool) {
@@ -5005,6 +6049,7 @@ func buildStateCodec() *wire.Codec[State] {
 			set = attributesField.Strip(&v.Attributes) || set
 			set = buffsField.Strip(&v.Buffs) || set
 			set = itemsField.Strip(&v.Items) || set
+			set = sizeField.Strip(&v.Size) || set
 			set = gaugesField.Strip(&v.Gauges) || set
 			set = resourcesField.Strip(&v.Resources) || set
 			set = ledgerField.Strip(&v.Ledger) || set
@@ -5012,6 +6057,9 @@ func buildStateCodec() *wire.Codec[State] {
 			set = cooldownsField.Strip(&v.Cooldowns) || set
 			set = itemCooldownsField.Strip(&v.ItemCooldowns) || set
 			set = regionField.Strip(&v.Region) || set
+			set = globalCooldownField.Strip(&v.GlobalCooldown) || set
+			set = queuedField.Strip(&v.queued) || set
+			set = rushField.Strip(&v.rush) || set
 			set = backstageField.Strip(&v.backstage) || set
 			return set
 		},
@@ -5021,6 +6069,7 @@ func buildStateCodec() *wire.Codec[State] {
 			attributesField.Latch(&dst.Attributes, &src.Attributes)
 			buffsField.Latch(&dst.Buffs, &src.Buffs)
 			itemsField.Latch(&dst.Items, &src.Items)
+			sizeField.Latch(&dst.Size, &src.Size)
 			gaugesField.Latch(&dst.Gauges, &src.Gauges)
 			resourcesField.Latch(&dst.Resources, &src.Resources)
 			ledgerField.Latch(&dst.Ledger, &src.Ledger)
@@ -5028,6 +6077,9 @@ func buildStateCodec() *wire.Codec[State] {
 			cooldownsField.Latch(&dst.Cooldowns, &src.Cooldowns)
 			itemCooldownsField.Latch(&dst.ItemCooldowns, &src.ItemCooldowns)
 			regionField.Latch(&dst.Region, &src.Region)
+			globalCooldownField.Latch(&dst.GlobalCooldown, &src.GlobalCooldown)
+			queuedField.Latch(&dst.queued, &src.queued)
+			rushField.Latch(&dst.rush, &src.rush)
 			backstageField.Latch(&dst.backstage, &src.backstage)
 		},
 		Flatten: func(dst []float64, v *State) []float64 {
@@ -5043,6 +6095,7 @@ func buildStateCodec() *wire.Codec[State] {
 			dst = buffsField.Flatten(dst, &v.Buffs)
 			dst = itemsField.Flatten(dst, &v.Items)
 			dst = lacksField.Flatten(dst, &v.Lacks)
+			dst = sizeField.Flatten(dst, &v.Size)
 			dst = gaugesField.Flatten(dst, &v.Gauges)
 			dst = resourcesField.Flatten(dst, &v.Resources)
 			dst = ledgerField.Flatten(dst, &v.Ledger)
@@ -5052,6 +6105,9 @@ func buildStateCodec() *wire.Codec[State] {
 			dst = combatEndsField.Flatten(dst, &v.CombatEnds)
 			dst = petField.Flatten(dst, &v.Pet)
 			dst = regionField.Flatten(dst, &v.Region)
+			dst = globalCooldownField.Flatten(dst, &v.GlobalCooldown)
+			dst = queuedField.Flatten(dst, &v.queued)
+			dst = rushField.Flatten(dst, &v.rush)
 			dst = partyField.Flatten(dst, &v.Party)
 			dst = guildField.Flatten(dst, &v.Guild)
 			dst = backstageField.Flatten(dst, &v.backstage)
@@ -5070,6 +6126,7 @@ func buildStateCodec() *wire.Codec[State] {
 			src, err = buffsField.Take(err, &v.Buffs, src)
 			src, err = itemsField.Take(err, &v.Items, src)
 			src, err = lacksField.Take(err, &v.Lacks, src)
+			src, err = sizeField.Take(err, &v.Size, src)
 			src, err = gaugesField.Take(err, &v.Gauges, src)
 			src, err = resourcesField.Take(err, &v.Resources, src)
 			src, err = ledgerField.Take(err, &v.Ledger, src)
@@ -5079,6 +6136,9 @@ func buildStateCodec() *wire.Codec[State] {
 			src, err = combatEndsField.Take(err, &v.CombatEnds, src)
 			src, err = petField.Take(err, &v.Pet, src)
 			src, err = regionField.Take(err, &v.Region, src)
+			src, err = globalCooldownField.Take(err, &v.GlobalCooldown, src)
+			src, err = queuedField.Take(err, &v.queued, src)
+			src, err = rushField.Take(err, &v.rush, src)
 			src, err = partyField.Take(err, &v.Party, src)
 			src, err = guildField.Take(err, &v.Guild, src)
 			src, err = backstageField.Take(err, &v.backstage, src)
@@ -5103,13 +6163,17 @@ func buildInputCodec() *wire.Codec[Input] {
 		field2.Once(field2.Bool[bool]()))
 	targetField := field2.New("Target", "uint64", "", wire.Everyone,
 		field2.ID[foretick.EntityID]())
+	pointField := field2.New("Point", "Vec3", "added,once,step=0.01", wire.Everyone,
+		field2.Once(field2.Vec3(wire.Precision{Step: 0.01, Blend: true})))
+	doorField := field2.New("Door", "uint64", "added,once", wire.Everyone,
+		field2.Once(field2.ID[foretick.EntityID]()))
 	equipField := field2.New("Equip", "uint32", "once", wire.Everyone,
 		field2.Once(field2.Int[uint32](wire.Precision{})))
 	unequipField := field2.New("Unequip", "uint32", "once", wire.Everyone,
 		field2.Once(field2.Int[uint32](wire.Precision{})))
 	pickUpField := field2.New("PickUp", "uint64", "added,once", wire.Everyone,
 		field2.Once(field2.ID[foretick.EntityID]()))
-	changes := func(a, b *Input, to wire.Audience) (changed [10]bool) {
+	changes := func(a, b *Input, to wire.Audience) (changed [12]bool) {
 		changed[0] = !inputField.Equal(&a.Input, &b.Input, to)
 		changed[1] = a.Ability != b.Ability
 		changed[2] = a.Consume != b.Consume
@@ -5117,9 +6181,11 @@ func buildInputCodec() *wire.Codec[Input] {
 		changed[4] = a.Interrupt != b.Interrupt
 		changed[5] = a.Dismount != b.Dismount
 		changed[6] = a.Target != b.Target
-		changed[7] = a.Equip != b.Equip
-		changed[8] = a.Unequip != b.Unequip
-		changed[9] = a.PickUp != b.PickUp
+		changed[7] = !pointField.Equal(&a.Point, &b.Point, to)
+		changed[8] = a.Door != b.Door
+		changed[9] = a.Equip != b.Equip
+		changed[10] = a.Unequip != b.Unequip
+		changed[11] = a.PickUp != b.PickUp
 		return changed
 	}
 	return &wire.Codec[Input]{
@@ -5131,6 +6197,8 @@ func buildInputCodec() *wire.Codec[Input] {
 			interruptField.Schema,
 			dismountField.Schema,
 			targetField.Schema,
+			pointField.Schema,
+			doorField.Schema,
 			equipField.Schema,
 			unequipField.Schema,
 			pickUpField.Schema,
@@ -5141,6 +6209,8 @@ func buildInputCodec() *wire.Codec[Input] {
 			}
 			err = inputField.Round(err, &v.Input, &last.Input)
 			err = targetField.Round(err, &v.Target, &last.Target)
+			err = pointField.Round(err, &v.Point, &last.Point)
+			err = doorField.Round(err, &v.Door, &last.Door)
 			err = pickUpField.Round(err, &v.PickUp, &last.PickUp)
 			return err
 		},
@@ -5155,6 +6225,8 @@ func buildInputCodec() *wire.Codec[Input] {
 			dst.Interrupt = src.Interrupt
 			dst.Dismount = src.Dismount
 			dst.Target = src.Target
+			pointField.Publish(&dst.Point, &src.Point, &last.Point)
+			dst.Door = src.Door
 			dst.Equip = src.Equip
 			dst.Unequip = src.Unequip
 			dst.PickUp = src.PickUp
@@ -5167,6 +6239,8 @@ func buildInputCodec() *wire.Codec[Input] {
 				a.Interrupt == b.Interrupt &&
 				a.Dismount == b.Dismount &&
 				a.Target == b.Target &&
+				pointField.Equal(&a.Point, &b.Point, to) &&
+				a.Door == b.Door &&
 				a.Equip == b.Equip &&
 				a.Unequip == b.Unequip &&
 				a.PickUp == b.PickUp
@@ -5179,6 +6253,8 @@ func buildInputCodec() *wire.Codec[Input] {
 				a.Interrupt == b.Interrupt &&
 				a.Dismount == b.Dismount &&
 				a.Target == b.Target &&
+				pointField.Near(&a.Point, &b.Point) &&
+				a.Door == b.Door &&
 				a.Equip == b.Equip &&
 				a.Unequip == b.Unequip &&
 				a.PickUp == b.PickUp
@@ -5191,6 +6267,8 @@ func buildInputCodec() *wire.Codec[Input] {
 			dst = interruptField.Compare(dst, &a.Interrupt, &b.Interrupt, to)
 			dst = dismountField.Compare(dst, &a.Dismount, &b.Dismount, to)
 			dst = targetField.Compare(dst, &a.Target, &b.Target, to)
+			dst = pointField.Compare(dst, &a.Point, &b.Point, to)
+			dst = doorField.Compare(dst, &a.Door, &b.Door, to)
 			dst = equipField.Compare(dst, &a.Equip, &b.Equip, to)
 			dst = unequipField.Compare(dst, &a.Unequip, &b.Unequip, to)
 			dst = pickUpField.Compare(dst, &a.PickUp, &b.PickUp, to)
@@ -5214,6 +6292,8 @@ func buildInputCodec() *wire.Codec[Input] {
 				w.Bool(changed[7])
 				w.Bool(changed[8])
 				w.Bool(changed[9])
+				w.Bool(changed[10])
+				w.Bool(changed[11])
 			}
 			if changed[0] {
 				inputField.Write(w, &v.Input, &last.Input, &older.Input, d)
@@ -5237,18 +6317,24 @@ func buildInputCodec() *wire.Codec[Input] {
 				targetField.Write(w, &v.Target, &last.Target, &older.Target, d)
 			}
 			if changed[7] {
-				equipField.Write(w, &v.Equip, &last.Equip, &older.Equip, d)
+				pointField.Write(w, &v.Point, &last.Point, &older.Point, d)
 			}
 			if changed[8] {
-				unequipField.Write(w, &v.Unequip, &last.Unequip, &older.Unequip, d)
+				doorField.Write(w, &v.Door, &last.Door, &older.Door, d)
 			}
 			if changed[9] {
+				equipField.Write(w, &v.Equip, &last.Equip, &older.Equip, d)
+			}
+			if changed[10] {
+				unequipField.Write(w, &v.Unequip, &last.Unequip, &older.Unequip, d)
+			}
+			if changed[11] {
 				pickUpField.Write(w, &v.PickUp, &last.PickUp, &older.PickUp, d)
 			}
 		},
 		Decode: func(r *wire.Reader, v *Input, base wire.Baseline[Input], to wire.Audience) {
 			last, older, d := field2.Begin(base, &zero, to)
-			var changed [10]bool
+			var changed [12]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -5262,6 +6348,8 @@ func buildInputCodec() *wire.Codec[Input] {
 				changed[7] = r.Bool()
 				changed[8] = r.Bool()
 				changed[9] = r.Bool()
+				changed[10] = r.Bool()
+				changed[11] = r.Bool()
 			}
 			*v = zero
 			inputField.Read(r, changed[0], &v.Input, &last.Input, &older.Input, d)
@@ -5271,12 +6359,15 @@ func buildInputCodec() *wire.Codec[Input] {
 			interruptField.Read(r, changed[4], &v.Interrupt, &last.Interrupt, &older.Interrupt, d)
 			dismountField.Read(r, changed[5], &v.Dismount, &last.Dismount, &older.Dismount, d)
 			targetField.Read(r, changed[6], &v.Target, &last.Target, &older.Target, d)
-			equipField.Read(r, changed[7], &v.Equip, &last.Equip, &older.Equip, d)
-			unequipField.Read(r, changed[8], &v.Unequip, &last.Unequip, &older.Unequip, d)
-			pickUpField.Read(r, changed[9], &v.PickUp, &last.PickUp, &older.PickUp, d)
+			pointField.Read(r, changed[7], &v.Point, &last.Point, &older.Point, d)
+			doorField.Read(r, changed[8], &v.Door, &last.Door, &older.Door, d)
+			equipField.Read(r, changed[9], &v.Equip, &last.Equip, &older.Equip, d)
+			unequipField.Read(r, changed[10], &v.Unequip, &last.Unequip, &older.Unequip, d)
+			pickUpField.Read(r, changed[11], &v.PickUp, &last.PickUp, &older.PickUp, d)
 		},
 		Blend: func(dst, a, b *Input, t float64) {
 			inputField.Blend(&dst.Input, &a.Input, &b.Input, t)
+			pointField.Blend(&dst.Point, &a.Point, &b.Point, t)
 			at := a
 			if t >= 1 {
 				at = b
@@ -5287,12 +6378,14 @@ func buildInputCodec() *wire.Codec[Input] {
 			dst.Interrupt = at.Interrupt
 			dst.Dismount = at.Dismount
 			dst.Target = at.Target
+			dst.Door = at.Door
 			dst.Equip = at.Equip
 			dst.Unequip = at.Unequip
 			dst.PickUp = at.PickUp
 		},
 		Shift: func(v, from, to *Input, k float64) {
 			inputField.Shift(&v.Input, &from.Input, &to.Input, k)
+			pointField.Shift(&v.Point, &from.Point, &to.Point, k)
 		},
 		Strip: func(v *Input) (set bool) {
 			set = inputField.Strip(&v.Input) || set
@@ -5300,6 +6393,8 @@ func buildInputCodec() *wire.Codec[Input] {
 			set = consumeField.Strip(&v.Consume) || set
 			set = interruptField.Strip(&v.Interrupt) || set
 			set = dismountField.Strip(&v.Dismount) || set
+			set = pointField.Strip(&v.Point) || set
+			set = doorField.Strip(&v.Door) || set
 			set = equipField.Strip(&v.Equip) || set
 			set = unequipField.Strip(&v.Unequip) || set
 			set = pickUpField.Strip(&v.PickUp) || set
@@ -5311,6 +6406,8 @@ func buildInputCodec() *wire.Codec[Input] {
 			consumeField.Latch(&dst.Consume, &src.Consume)
 			interruptField.Latch(&dst.Interrupt, &src.Interrupt)
 			dismountField.Latch(&dst.Dismount, &src.Dismount)
+			pointField.Latch(&dst.Point, &src.Point)
+			doorField.Latch(&dst.Door, &src.Door)
 			equipField.Latch(&dst.Equip, &src.Equip)
 			unequipField.Latch(&dst.Unequip, &src.Unequip)
 			pickUpField.Latch(&dst.PickUp, &src.PickUp)
@@ -5323,6 +6420,8 @@ func buildInputCodec() *wire.Codec[Input] {
 			dst = interruptField.Flatten(dst, &v.Interrupt)
 			dst = dismountField.Flatten(dst, &v.Dismount)
 			dst = targetField.Flatten(dst, &v.Target)
+			dst = pointField.Flatten(dst, &v.Point)
+			dst = doorField.Flatten(dst, &v.Door)
 			dst = equipField.Flatten(dst, &v.Equip)
 			dst = unequipField.Flatten(dst, &v.Unequip)
 			dst = pickUpField.Flatten(dst, &v.PickUp)
@@ -5336,6 +6435,8 @@ func buildInputCodec() *wire.Codec[Input] {
 			src, err = interruptField.Take(err, &v.Interrupt, src)
 			src, err = dismountField.Take(err, &v.Dismount, src)
 			src, err = targetField.Take(err, &v.Target, src)
+			src, err = pointField.Take(err, &v.Point, src)
+			src, err = doorField.Take(err, &v.Door, src)
 			src, err = equipField.Take(err, &v.Equip, src)
 			src, err = unequipField.Take(err, &v.Unequip, src)
 			src, err = pickUpField.Take(err, &v.PickUp, src)

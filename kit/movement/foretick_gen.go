@@ -11,6 +11,17 @@ import (
 	"github.com/foretick/foretick/wire/field"
 )
 
+var sharedDoorCodec struct {
+	once  sync.Once
+	codec *wire.Codec[Door]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends Door.
+func (Door) Codec() *wire.Codec[Door] {
+	sharedDoorCodec.once.Do(func() { sharedDoorCodec.codec = buildDoorCodec() })
+	return sharedDoorCodec.codec
+}
+
 var sharedPlatformCodec struct {
 	once  sync.Once
 	codec *wire.Codec[Platform]
@@ -53,6 +64,305 @@ var sharedSteeringCodec struct {
 func (Steering) Codec() *wire.Codec[Steering] {
 	sharedSteeringCodec.once.Do(func() { sharedSteeringCodec.codec = buildSteeringCodec() })
 	return sharedSteeringCodec.codec
+}
+
+func buildDoorCodec() *wire.Codec[Door] {
+	var zero Door
+	markerField := field.New("Marker", "uint32", "", wire.Everyone,
+		field.Int[uint32](wire.Precision{}))
+	openField := field.New("Open", "bool", "", wire.Everyone,
+		field.Bool[bool]())
+	lockedField := field.New("Locked", "bool", "", wire.Everyone,
+		field.Bool[bool]())
+	centerField := field.New("Center", "Vec3", "", wire.Everyone,
+		field.Vec3(wire.Precision{Blend: true}))
+	yawField := field.New("Yaw", "float64", "", wire.Everyone,
+		field.Float[float64](wire.Precision{Blend: true}))
+	sizeField := field.New("Size", "Vec3", "", wire.Everyone,
+		field.Vec3(wire.Precision{Blend: true}))
+	slideField := field.New("Slide", "Vec3", "", wire.Everyone,
+		field.Vec3(wire.Precision{Blend: true}))
+	swingField := field.New("Swing", "float64", "", wire.Everyone,
+		field.Float[float64](wire.Precision{Blend: true}))
+	travelField := field.New("Travel", "int32", "", wire.Everyone,
+		field.Int[foretick.Ticks](wire.Precision{}))
+	closeAfterField := field.New("closeAfter", "int32", "", wire.Everyone,
+		field.Int[foretick.Ticks](wire.Precision{}))
+	busyField := field.New("busy", "bool", "", wire.Everyone,
+		field.Bool[bool]())
+	sinceField := field.New("since", "uint32", "", wire.Everyone,
+		field.Int[foretick.Tick](wire.Precision{}))
+	fromField := field.New("from", "float64", "blend=none", wire.Everyone,
+		field.Float[float64](wire.Precision{}))
+	changes := func(a, b *Door, to wire.Audience) (changed [13]bool) {
+		changed[0] = a.Marker != b.Marker
+		changed[1] = a.Open != b.Open
+		changed[2] = a.Locked != b.Locked
+		changed[3] = !centerField.Equal(&a.Center, &b.Center, to)
+		changed[4] = !yawField.Equal(&a.Yaw, &b.Yaw, to)
+		changed[5] = !sizeField.Equal(&a.Size, &b.Size, to)
+		changed[6] = !slideField.Equal(&a.Slide, &b.Slide, to)
+		changed[7] = !swingField.Equal(&a.Swing, &b.Swing, to)
+		changed[8] = a.Travel != b.Travel
+		changed[9] = a.closeAfter != b.closeAfter
+		changed[10] = a.busy != b.busy
+		changed[11] = a.since != b.since
+		changed[12] = !fromField.Equal(&a.from, &b.from, to)
+		return changed
+	}
+	return &wire.Codec[Door]{
+		Schema: wire.Schema{Type: "Door", Fields: []wire.Schema{
+			markerField.Schema,
+			openField.Schema,
+			lockedField.Schema,
+			centerField.Schema,
+			yawField.Schema,
+			sizeField.Schema,
+			slideField.Schema,
+			swingField.Schema,
+			travelField.Schema,
+			closeAfterField.Schema,
+			busyField.Schema,
+			sinceField.Schema,
+			fromField.Schema,
+		}},
+		Quantize: func(v, last *Door) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = centerField.Round(err, &v.Center, &last.Center)
+			err = yawField.Round(err, &v.Yaw, &last.Yaw)
+			err = sizeField.Round(err, &v.Size, &last.Size)
+			err = slideField.Round(err, &v.Slide, &last.Slide)
+			err = swingField.Round(err, &v.Swing, &last.Swing)
+			err = fromField.Round(err, &v.from, &last.from)
+			return err
+		},
+		Publish: func(dst, src, last *Door) {
+			if last == nil {
+				last = &zero
+			}
+			dst.Marker = src.Marker
+			dst.Open = src.Open
+			dst.Locked = src.Locked
+			centerField.Publish(&dst.Center, &src.Center, &last.Center)
+			yawField.Publish(&dst.Yaw, &src.Yaw, &last.Yaw)
+			sizeField.Publish(&dst.Size, &src.Size, &last.Size)
+			slideField.Publish(&dst.Slide, &src.Slide, &last.Slide)
+			swingField.Publish(&dst.Swing, &src.Swing, &last.Swing)
+			dst.Travel = src.Travel
+			dst.closeAfter = src.closeAfter
+			dst.busy = src.busy
+			dst.since = src.since
+			fromField.Publish(&dst.from, &src.from, &last.from)
+		},
+		Equal: func(a, b *Door, to wire.Audience) bool {
+			return a.Marker == b.Marker &&
+				a.Open == b.Open &&
+				a.Locked == b.Locked &&
+				centerField.Equal(&a.Center, &b.Center, to) &&
+				yawField.Equal(&a.Yaw, &b.Yaw, to) &&
+				sizeField.Equal(&a.Size, &b.Size, to) &&
+				slideField.Equal(&a.Slide, &b.Slide, to) &&
+				swingField.Equal(&a.Swing, &b.Swing, to) &&
+				a.Travel == b.Travel &&
+				a.closeAfter == b.closeAfter &&
+				a.busy == b.busy &&
+				a.since == b.since &&
+				fromField.Equal(&a.from, &b.from, to)
+		},
+		Near: func(a, b *Door) bool {
+			return a.Marker == b.Marker &&
+				a.Open == b.Open &&
+				a.Locked == b.Locked &&
+				centerField.Near(&a.Center, &b.Center) &&
+				yawField.Near(&a.Yaw, &b.Yaw) &&
+				sizeField.Near(&a.Size, &b.Size) &&
+				slideField.Near(&a.Slide, &b.Slide) &&
+				swingField.Near(&a.Swing, &b.Swing) &&
+				a.Travel == b.Travel &&
+				a.closeAfter == b.closeAfter &&
+				a.busy == b.busy &&
+				a.since == b.since &&
+				fromField.Near(&a.from, &b.from)
+		},
+		Diff: func(dst []wire.Difference, a, b *Door, to wire.Audience) []wire.Difference {
+			dst = markerField.Compare(dst, &a.Marker, &b.Marker, to)
+			dst = openField.Compare(dst, &a.Open, &b.Open, to)
+			dst = lockedField.Compare(dst, &a.Locked, &b.Locked, to)
+			dst = centerField.Compare(dst, &a.Center, &b.Center, to)
+			dst = yawField.Compare(dst, &a.Yaw, &b.Yaw, to)
+			dst = sizeField.Compare(dst, &a.Size, &b.Size, to)
+			dst = slideField.Compare(dst, &a.Slide, &b.Slide, to)
+			dst = swingField.Compare(dst, &a.Swing, &b.Swing, to)
+			dst = travelField.Compare(dst, &a.Travel, &b.Travel, to)
+			dst = closeAfterField.Compare(dst, &a.closeAfter, &b.closeAfter, to)
+			dst = busyField.Compare(dst, &a.busy, &b.busy, to)
+			dst = sinceField.Compare(dst, &a.since, &b.since, to)
+			dst = fromField.Compare(dst, &a.from, &b.from, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Door, base wire.Baseline[Door], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+				w.Bool(changed[2])
+				w.Bool(changed[3])
+				w.Bool(changed[4])
+				w.Bool(changed[5])
+				w.Bool(changed[6])
+				w.Bool(changed[7])
+				w.Bool(changed[8])
+				w.Bool(changed[9])
+				w.Bool(changed[10])
+				w.Bool(changed[11])
+				w.Bool(changed[12])
+			}
+			if changed[0] {
+				markerField.Write(w, &v.Marker, &last.Marker, &older.Marker, d)
+			}
+			if changed[1] {
+				openField.Write(w, &v.Open, &last.Open, &older.Open, d)
+			}
+			if changed[2] {
+				lockedField.Write(w, &v.Locked, &last.Locked, &older.Locked, d)
+			}
+			if changed[3] {
+				centerField.Write(w, &v.Center, &last.Center, &older.Center, d)
+			}
+			if changed[4] {
+				yawField.Write(w, &v.Yaw, &last.Yaw, &older.Yaw, d)
+			}
+			if changed[5] {
+				sizeField.Write(w, &v.Size, &last.Size, &older.Size, d)
+			}
+			if changed[6] {
+				slideField.Write(w, &v.Slide, &last.Slide, &older.Slide, d)
+			}
+			if changed[7] {
+				swingField.Write(w, &v.Swing, &last.Swing, &older.Swing, d)
+			}
+			if changed[8] {
+				travelField.Write(w, &v.Travel, &last.Travel, &older.Travel, d)
+			}
+			if changed[9] {
+				closeAfterField.Write(w, &v.closeAfter, &last.closeAfter, &older.closeAfter, d)
+			}
+			if changed[10] {
+				busyField.Write(w, &v.busy, &last.busy, &older.busy, d)
+			}
+			if changed[11] {
+				sinceField.Write(w, &v.since, &last.since, &older.since, d)
+			}
+			if changed[12] {
+				fromField.Write(w, &v.from, &last.from, &older.from, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Door, base wire.Baseline[Door], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [13]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+				changed[2] = r.Bool()
+				changed[3] = r.Bool()
+				changed[4] = r.Bool()
+				changed[5] = r.Bool()
+				changed[6] = r.Bool()
+				changed[7] = r.Bool()
+				changed[8] = r.Bool()
+				changed[9] = r.Bool()
+				changed[10] = r.Bool()
+				changed[11] = r.Bool()
+				changed[12] = r.Bool()
+			}
+			*v = zero
+			markerField.Read(r, changed[0], &v.Marker, &last.Marker, &older.Marker, d)
+			openField.Read(r, changed[1], &v.Open, &last.Open, &older.Open, d)
+			lockedField.Read(r, changed[2], &v.Locked, &last.Locked, &older.Locked, d)
+			centerField.Read(r, changed[3], &v.Center, &last.Center, &older.Center, d)
+			yawField.Read(r, changed[4], &v.Yaw, &last.Yaw, &older.Yaw, d)
+			sizeField.Read(r, changed[5], &v.Size, &last.Size, &older.Size, d)
+			slideField.Read(r, changed[6], &v.Slide, &last.Slide, &older.Slide, d)
+			swingField.Read(r, changed[7], &v.Swing, &last.Swing, &older.Swing, d)
+			travelField.Read(r, changed[8], &v.Travel, &last.Travel, &older.Travel, d)
+			closeAfterField.Read(r, changed[9], &v.closeAfter, &last.closeAfter, &older.closeAfter, d)
+			busyField.Read(r, changed[10], &v.busy, &last.busy, &older.busy, d)
+			sinceField.Read(r, changed[11], &v.since, &last.since, &older.since, d)
+			fromField.Read(r, changed[12], &v.from, &last.from, &older.from, d)
+		},
+		Blend: func(dst, a, b *Door, t float64) {
+			centerField.Blend(&dst.Center, &a.Center, &b.Center, t)
+			yawField.Blend(&dst.Yaw, &a.Yaw, &b.Yaw, t)
+			sizeField.Blend(&dst.Size, &a.Size, &b.Size, t)
+			slideField.Blend(&dst.Slide, &a.Slide, &b.Slide, t)
+			swingField.Blend(&dst.Swing, &a.Swing, &b.Swing, t)
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Marker = at.Marker
+			dst.Open = at.Open
+			dst.Locked = at.Locked
+			dst.Travel = at.Travel
+			dst.closeAfter = at.closeAfter
+			dst.busy = at.busy
+			dst.since = at.since
+			dst.from = at.from
+		},
+		Shift: func(v, from, to *Door, k float64) {
+			centerField.Shift(&v.Center, &from.Center, &to.Center, k)
+			yawField.Shift(&v.Yaw, &from.Yaw, &to.Yaw, k)
+			sizeField.Shift(&v.Size, &from.Size, &to.Size, k)
+			slideField.Shift(&v.Slide, &from.Slide, &to.Slide, k)
+			swingField.Shift(&v.Swing, &from.Swing, &to.Swing, k)
+		},
+		Strip: func(v *Door) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *Door) {
+		},
+		Flatten: func(dst []float64, v *Door) []float64 {
+			dst = markerField.Flatten(dst, &v.Marker)
+			dst = openField.Flatten(dst, &v.Open)
+			dst = lockedField.Flatten(dst, &v.Locked)
+			dst = centerField.Flatten(dst, &v.Center)
+			dst = yawField.Flatten(dst, &v.Yaw)
+			dst = sizeField.Flatten(dst, &v.Size)
+			dst = slideField.Flatten(dst, &v.Slide)
+			dst = swingField.Flatten(dst, &v.Swing)
+			dst = travelField.Flatten(dst, &v.Travel)
+			dst = closeAfterField.Flatten(dst, &v.closeAfter)
+			dst = busyField.Flatten(dst, &v.busy)
+			dst = sinceField.Flatten(dst, &v.since)
+			dst = fromField.Flatten(dst, &v.from)
+			return dst
+		},
+		Unflatten: func(v *Door, src []float64) (_ []float64, err error) {
+			src, err = markerField.Take(err, &v.Marker, src)
+			src, err = openField.Take(err, &v.Open, src)
+			src, err = lockedField.Take(err, &v.Locked, src)
+			src, err = centerField.Take(err, &v.Center, src)
+			src, err = yawField.Take(err, &v.Yaw, src)
+			src, err = sizeField.Take(err, &v.Size, src)
+			src, err = slideField.Take(err, &v.Slide, src)
+			src, err = swingField.Take(err, &v.Swing, src)
+			src, err = travelField.Take(err, &v.Travel, src)
+			src, err = closeAfterField.Take(err, &v.closeAfter, src)
+			src, err = busyField.Take(err, &v.busy, src)
+			src, err = sinceField.Take(err, &v.since, src)
+			src, err = fromField.Take(err, &v.from, src)
+			return src, err
+		},
+	}
 }
 
 func buildPlatformCodec() *wire.Codec[Platform] {
@@ -978,15 +1288,18 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 		field.Vec3(wire.Precision{Blend: true}))
 	rangeField := field.New("Range", "float64", "server", wire.ServerOnly,
 		field.Float[float64](wire.Precision{Blend: true}))
+	pointField := field.New("Point", "Vec3", "server,added", wire.ServerOnly,
+		field.Vec3(wire.Precision{Blend: true}))
 	memoryField := field.New("memory", "memory", "server", wire.ServerOnly,
 		buildMemoryCodec())
-	changes := func(a, b *Steering, to wire.Audience) (changed [5]bool) {
+	changes := func(a, b *Steering, to wire.Audience) (changed [6]bool) {
 		if to == wire.Server {
 			changed[0] = a.Goal != b.Goal
 			changed[1] = a.Target != b.Target
 			changed[2] = !homeField.Equal(&a.Home, &b.Home, to)
 			changed[3] = !rangeField.Equal(&a.Range, &b.Range, to)
-			changed[4] = !memoryField.Equal(&a.memory, &b.memory, to)
+			changed[4] = !pointField.Equal(&a.Point, &b.Point, to)
+			changed[5] = !memoryField.Equal(&a.memory, &b.memory, to)
 		}
 		return changed
 	}
@@ -996,6 +1309,7 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 			targetField.Schema,
 			homeField.Schema,
 			rangeField.Schema,
+			pointField.Schema,
 			memoryField.Schema,
 		}},
 		Quantize: func(v, last *Steering) (err error) {
@@ -1005,6 +1319,7 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 			err = targetField.Round(err, &v.Target, &last.Target)
 			err = homeField.Round(err, &v.Home, &last.Home)
 			err = rangeField.Round(err, &v.Range, &last.Range)
+			err = pointField.Round(err, &v.Point, &last.Point)
 			err = memoryField.Round(err, &v.memory, &last.memory)
 			return err
 		},
@@ -1016,6 +1331,7 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 			dst.Target = zero.Target
 			dst.Home = zero.Home
 			dst.Range = zero.Range
+			dst.Point = zero.Point
 			dst.memory = zero.memory
 		},
 		Equal: func(a, b *Steering, to wire.Audience) bool {
@@ -1023,6 +1339,7 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 				(to != wire.Server || a.Target == b.Target) &&
 				(to != wire.Server || homeField.Equal(&a.Home, &b.Home, to)) &&
 				(to != wire.Server || rangeField.Equal(&a.Range, &b.Range, to)) &&
+				(to != wire.Server || pointField.Equal(&a.Point, &b.Point, to)) &&
 				(to != wire.Server || memoryField.Equal(&a.memory, &b.memory, to))
 		},
 		Near: func(a, b *Steering) bool {
@@ -1033,6 +1350,7 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 			dst = targetField.Compare(dst, &a.Target, &b.Target, to)
 			dst = homeField.Compare(dst, &a.Home, &b.Home, to)
 			dst = rangeField.Compare(dst, &a.Range, &b.Range, to)
+			dst = pointField.Compare(dst, &a.Point, &b.Point, to)
 			dst = memoryField.Compare(dst, &a.memory, &b.memory, to)
 			return dst
 		},
@@ -1050,6 +1368,7 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 					w.Bool(changed[2])
 					w.Bool(changed[3])
 					w.Bool(changed[4])
+					w.Bool(changed[5])
 				}
 			}
 			if changed[0] {
@@ -1065,12 +1384,15 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 				rangeField.Write(w, &v.Range, &last.Range, &older.Range, d)
 			}
 			if changed[4] {
+				pointField.Write(w, &v.Point, &last.Point, &older.Point, d)
+			}
+			if changed[5] {
 				memoryField.Write(w, &v.memory, &last.memory, &older.memory, d)
 			}
 		},
 		Decode: func(r *wire.Reader, v *Steering, base wire.Baseline[Steering], to wire.Audience) {
 			last, older, d := field.Begin(base, &zero, to)
-			var changed [5]bool
+			var changed [6]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -1080,6 +1402,7 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 					changed[2] = r.Bool()
 					changed[3] = r.Bool()
 					changed[4] = r.Bool()
+					changed[5] = r.Bool()
 				}
 			}
 			*v = zero
@@ -1088,12 +1411,14 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 				targetField.Read(r, changed[1], &v.Target, &last.Target, &older.Target, d)
 				homeField.Read(r, changed[2], &v.Home, &last.Home, &older.Home, d)
 				rangeField.Read(r, changed[3], &v.Range, &last.Range, &older.Range, d)
-				memoryField.Read(r, changed[4], &v.memory, &last.memory, &older.memory, d)
+				pointField.Read(r, changed[4], &v.Point, &last.Point, &older.Point, d)
+				memoryField.Read(r, changed[5], &v.memory, &last.memory, &older.memory, d)
 			}
 		},
 		Blend: func(dst, a, b *Steering, t float64) {
 			homeField.Blend(&dst.Home, &a.Home, &b.Home, t)
 			rangeField.Blend(&dst.Range, &a.Range, &b.Range, t)
+			pointField.Blend(&dst.Point, &a.Point, &b.Point, t)
 			memoryField.Blend(&dst.memory, &a.memory, &b.memory, t)
 			at := a
 			if t >= 1 {
@@ -1105,6 +1430,7 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 		Shift: func(v, from, to *Steering, k float64) {
 			homeField.Shift(&v.Home, &from.Home, &to.Home, k)
 			rangeField.Shift(&v.Range, &from.Range, &to.Range, k)
+			pointField.Shift(&v.Point, &from.Point, &to.Point, k)
 			memoryField.Shift(&v.memory, &from.memory, &to.memory, k)
 		},
 		Strip: func(v *Steering) (set bool) {
@@ -1119,6 +1445,7 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 			dst = targetField.Flatten(dst, &v.Target)
 			dst = homeField.Flatten(dst, &v.Home)
 			dst = rangeField.Flatten(dst, &v.Range)
+			dst = pointField.Flatten(dst, &v.Point)
 			dst = memoryField.Flatten(dst, &v.memory)
 			return dst
 		},
@@ -1127,6 +1454,7 @@ func buildSteeringCodec() *wire.Codec[Steering] {
 			src, err = targetField.Take(err, &v.Target, src)
 			src, err = homeField.Take(err, &v.Home, src)
 			src, err = rangeField.Take(err, &v.Range, src)
+			src, err = pointField.Take(err, &v.Point, src)
 			src, err = memoryField.Take(err, &v.memory, src)
 			return src, err
 		},

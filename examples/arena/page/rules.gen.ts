@@ -184,6 +184,8 @@ export interface Casting {
   start: number;
   length: number;
   stack: number;
+  target: number;
+  point: { x: number; y: number; z: number };
 }
 
 export const Casting: $Layout<Casting> = {
@@ -193,6 +195,8 @@ export const Casting: $Layout<Casting> = {
     start: $number.read(c),
     length: $number.read(c),
     stack: $number.read(c),
+    target: $number.read(c),
+    point: $vec3.read(c),
   }),
   write(out, v) {
     $number.write(out, v.ability);
@@ -200,6 +204,8 @@ export const Casting: $Layout<Casting> = {
     $number.write(out, v.start);
     $number.write(out, v.length);
     $number.write(out, v.stack);
+    $number.write(out, v.target);
+    $vec3.write(out, v.point);
   },
   zero: () => ({
     ability: $number.zero(),
@@ -207,6 +213,8 @@ export const Casting: $Layout<Casting> = {
     start: $number.zero(),
     length: $number.zero(),
     stack: $number.zero(),
+    target: $number.zero(),
+    point: $vec3.zero(),
   }),
 };
 
@@ -366,6 +374,26 @@ export const Belongings: $Layout<Belongings> = {
   }),
 };
 
+export interface Size {
+  radius: number;
+  height: number;
+}
+
+export const Size: $Layout<Size> = {
+  read: (c) => ({
+    radius: $number.read(c),
+    height: $number.read(c),
+  }),
+  write(out, v) {
+    $number.write(out, v.radius);
+    $number.write(out, v.height);
+  },
+  zero: () => ({
+    radius: $number.zero(),
+    height: $number.zero(),
+  }),
+};
+
 export interface Gauge {
   current: number;
   max: number;
@@ -518,6 +546,62 @@ export const RegionState: $Layout<RegionState> = {
   }),
 };
 
+export interface press {
+  ability: number;
+  target: number;
+  point: { x: number; y: number; z: number };
+}
+
+export const press: $Layout<press> = {
+  read: (c) => ({
+    ability: $number.read(c),
+    target: $number.read(c),
+    point: $vec3.read(c),
+  }),
+  write(out, v) {
+    $number.write(out, v.ability);
+    $number.write(out, v.target);
+    $vec3.write(out, v.point);
+  },
+  zero: () => ({
+    ability: $number.zero(),
+    target: $number.zero(),
+    point: $vec3.zero(),
+  }),
+};
+
+export interface rush {
+  velocity: { x: number; y: number; z: number };
+  left: number;
+  leaping: boolean;
+  ability: number;
+  target: number;
+}
+
+export const rush: $Layout<rush> = {
+  read: (c) => ({
+    velocity: $vec3.read(c),
+    left: $number.read(c),
+    leaping: $boolean.read(c),
+    ability: $number.read(c),
+    target: $number.read(c),
+  }),
+  write(out, v) {
+    $vec3.write(out, v.velocity);
+    $number.write(out, v.left);
+    $boolean.write(out, v.leaping);
+    $number.write(out, v.ability);
+    $number.write(out, v.target);
+  },
+  zero: () => ({
+    velocity: $vec3.zero(),
+    left: $number.zero(),
+    leaping: $boolean.zero(),
+    ability: $number.zero(),
+    target: $number.zero(),
+  }),
+};
+
 export interface member {
   id: number;
 }
@@ -591,6 +675,7 @@ export interface Steering {
   target: number;
   home: { x: number; y: number; z: number };
   range: number;
+  point: { x: number; y: number; z: number };
   memory: memory;
 }
 
@@ -600,6 +685,7 @@ export const Steering: $Layout<Steering> = {
     target: $number.read(c),
     home: $vec3.read(c),
     range: $number.read(c),
+    point: $vec3.read(c),
     memory: memory.read(c),
   }),
   write(out, v) {
@@ -607,6 +693,7 @@ export const Steering: $Layout<Steering> = {
     $number.write(out, v.target);
     $vec3.write(out, v.home);
     $number.write(out, v.range);
+    $vec3.write(out, v.point);
     memory.write(out, v.memory);
   },
   zero: () => ({
@@ -614,7 +701,84 @@ export const Steering: $Layout<Steering> = {
     target: $number.zero(),
     home: $vec3.zero(),
     range: $number.zero(),
+    point: $vec3.zero(),
     memory: memory.zero(),
+  }),
+};
+
+export interface threat {
+  id: number;
+  amount: number;
+}
+
+export const threat: $Layout<threat> = {
+  read: (c) => ({
+    id: $number.read(c),
+    amount: $number.read(c),
+  }),
+  write(out, v) {
+    $number.write(out, v.id);
+    $number.write(out, v.amount);
+  },
+  zero: () => ({
+    id: $number.zero(),
+    amount: $number.zero(),
+  }),
+};
+
+export interface brain {
+  stage: number;
+  waited: number;
+  anchor: { x: number; y: number; z: number };
+  threats: threat[];
+  ordered: number;
+  taunter: number;
+  taunted: number;
+  duty: number;
+  post: { x: number; y: number; z: number };
+  camp: number;
+  stop: number;
+}
+
+export const brain: $Layout<brain> = {
+  read: (c) => ({
+    stage: $number.read(c),
+    waited: $number.read(c),
+    anchor: $vec3.read(c),
+    threats: $list(threat).read(c),
+    ordered: $number.read(c),
+    taunter: $number.read(c),
+    taunted: $number.read(c),
+    duty: $number.read(c),
+    post: $vec3.read(c),
+    camp: $number.read(c),
+    stop: $number.read(c),
+  }),
+  write(out, v) {
+    $number.write(out, v.stage);
+    $number.write(out, v.waited);
+    $vec3.write(out, v.anchor);
+    $list(threat).write(out, v.threats);
+    $number.write(out, v.ordered);
+    $number.write(out, v.taunter);
+    $number.write(out, v.taunted);
+    $number.write(out, v.duty);
+    $vec3.write(out, v.post);
+    $number.write(out, v.camp);
+    $number.write(out, v.stop);
+  },
+  zero: () => ({
+    stage: $number.zero(),
+    waited: $number.zero(),
+    anchor: $vec3.zero(),
+    threats: $list(threat).zero(),
+    ordered: $number.zero(),
+    taunter: $number.zero(),
+    taunted: $number.zero(),
+    duty: $number.zero(),
+    post: $vec3.zero(),
+    camp: $number.zero(),
+    stop: $number.zero(),
   }),
 };
 
@@ -622,6 +786,8 @@ export interface mind {
   off: boolean;
   foe: number;
   steering: Steering;
+  homeYaw: number;
+  brain: brain;
 }
 
 export const mind: $Layout<mind> = {
@@ -629,16 +795,22 @@ export const mind: $Layout<mind> = {
     off: $boolean.read(c),
     foe: $number.read(c),
     steering: Steering.read(c),
+    homeYaw: $number.read(c),
+    brain: brain.read(c),
   }),
   write(out, v) {
     $boolean.write(out, v.off);
     $number.write(out, v.foe);
     Steering.write(out, v.steering);
+    $number.write(out, v.homeYaw);
+    brain.write(out, v.brain);
   },
   zero: () => ({
     off: $boolean.zero(),
     foe: $number.zero(),
     steering: Steering.zero(),
+    homeYaw: $number.zero(),
+    brain: brain.zero(),
   }),
 };
 
@@ -649,6 +821,8 @@ export interface backstage {
   healers: member[];
   mind: mind;
   target: number;
+  hunters: member[];
+  ring: number[];
 }
 
 export const backstage: $Layout<backstage> = {
@@ -659,6 +833,8 @@ export const backstage: $Layout<backstage> = {
     healers: $list(member).read(c),
     mind: mind.read(c),
     target: $number.read(c),
+    hunters: $list(member).read(c),
+    ring: $array(8, $number).read(c),
   }),
   write(out, v) {
     $number.write(out, v.gaugeWait);
@@ -667,6 +843,8 @@ export const backstage: $Layout<backstage> = {
     $list(member).write(out, v.healers);
     mind.write(out, v.mind);
     $number.write(out, v.target);
+    $list(member).write(out, v.hunters);
+    $array(8, $number).write(out, v.ring);
   },
   zero: () => ({
     gaugeWait: $number.zero(),
@@ -675,6 +853,8 @@ export const backstage: $Layout<backstage> = {
     healers: $list(member).zero(),
     mind: mind.zero(),
     target: $number.zero(),
+    hunters: $list(member).zero(),
+    ring: $array(8, $number).zero(),
   }),
 };
 
@@ -691,6 +871,7 @@ export interface Fighter {
   buffs: Buff[];
   items: Belongings;
   lacks: number;
+  size: Size;
   gauges: Gauge[];
   resources: Pool[];
   ledger: Entry[];
@@ -700,6 +881,9 @@ export interface Fighter {
   combatEnds: number;
   pet: number;
   region: RegionState;
+  globalCooldown: Cooldown;
+  queued: press;
+  rush: rush;
   party: bigint;
   guild: bigint;
   backstage: backstage;
@@ -723,6 +907,7 @@ export const Fighter: $Layout<Fighter> = {
     buffs: $list(Buff).read(c),
     items: Belongings.read(c),
     lacks: $number.read(c),
+    size: Size.read(c),
     gauges: $array(6, Gauge).read(c),
     resources: $array(6, Pool).read(c),
     ledger: $list(Entry).read(c),
@@ -732,6 +917,9 @@ export const Fighter: $Layout<Fighter> = {
     combatEnds: $number.read(c),
     pet: $number.read(c),
     region: RegionState.read(c),
+    globalCooldown: Cooldown.read(c),
+    queued: press.read(c),
+    rush: rush.read(c),
     party: $bigint.read(c),
     guild: $bigint.read(c),
     backstage: backstage.read(c),
@@ -753,6 +941,7 @@ export const Fighter: $Layout<Fighter> = {
     $list(Buff).write(out, v.buffs);
     Belongings.write(out, v.items);
     $number.write(out, v.lacks);
+    Size.write(out, v.size);
     $array(6, Gauge).write(out, v.gauges);
     $array(6, Pool).write(out, v.resources);
     $list(Entry).write(out, v.ledger);
@@ -762,6 +951,9 @@ export const Fighter: $Layout<Fighter> = {
     $number.write(out, v.combatEnds);
     $number.write(out, v.pet);
     RegionState.write(out, v.region);
+    Cooldown.write(out, v.globalCooldown);
+    press.write(out, v.queued);
+    rush.write(out, v.rush);
     $bigint.write(out, v.party);
     $bigint.write(out, v.guild);
     backstage.write(out, v.backstage);
@@ -783,6 +975,7 @@ export const Fighter: $Layout<Fighter> = {
     buffs: $list(Buff).zero(),
     items: Belongings.zero(),
     lacks: $number.zero(),
+    size: Size.zero(),
     gauges: $array(6, Gauge).zero(),
     resources: $array(6, Pool).zero(),
     ledger: $list(Entry).zero(),
@@ -792,6 +985,9 @@ export const Fighter: $Layout<Fighter> = {
     combatEnds: $number.zero(),
     pet: $number.zero(),
     region: RegionState.zero(),
+    globalCooldown: Cooldown.zero(),
+    queued: press.zero(),
+    rush: rush.zero(),
     party: $bigint.zero(),
     guild: $bigint.zero(),
     backstage: backstage.zero(),
@@ -815,6 +1011,8 @@ export interface Input {
   interrupt: boolean;
   dismount: boolean;
   target: number;
+  point: { x: number; y: number; z: number };
+  door: number;
   equip: number;
   unequip: number;
   pickUp: number;
@@ -834,6 +1032,8 @@ export const Input: $Layout<Input> = {
     interrupt: $boolean.read(c),
     dismount: $boolean.read(c),
     target: $number.read(c),
+    point: $vec3.read(c),
+    door: $number.read(c),
     equip: $number.read(c),
     unequip: $number.read(c),
     pickUp: $number.read(c),
@@ -851,6 +1051,8 @@ export const Input: $Layout<Input> = {
     $boolean.write(out, v.interrupt);
     $boolean.write(out, v.dismount);
     $number.write(out, v.target);
+    $vec3.write(out, v.point);
+    $number.write(out, v.door);
     $number.write(out, v.equip);
     $number.write(out, v.unequip);
     $number.write(out, v.pickUp);
@@ -868,6 +1070,8 @@ export const Input: $Layout<Input> = {
     interrupt: $boolean.zero(),
     dismount: $boolean.zero(),
     target: $number.zero(),
+    point: $vec3.zero(),
+    door: $number.zero(),
     equip: $number.zero(),
     unequip: $number.zero(),
     pickUp: $number.zero(),
