@@ -63,7 +63,7 @@ func (t turn) closeIn(foe Character) bool {
 	within := max(t.fightingRange(foe), own.Radius+elbow) + theirs.Radius
 	if within < melee && t.feet().Dist(goal) < within+lunge {
 		if place, ok := t.placeRound(foe, within-onPlace/2); ok {
-			goal, within = place, onPlace
+			goal, within = t.circle(goal, place), onPlace
 		}
 	}
 	way := t.walkTo(goal, within, own.RunSpeed)
@@ -71,6 +71,19 @@ func (t turn) closeIn(foe Character) bool {
 		t.face(foe.middle().Sub(t.eye()))
 	}
 	return way != barred
+}
+
+// circle returns the way to a place in the ring round a centre: the place itself once the
+// monster is level with it, and until then a point further along the outside of the ring.
+func (t turn) circle(centre, place dmath.Vec3) dmath.Vec3 {
+	const level, lead, elbow = math.Pi / 8, math.Pi / 5, 0.3
+	from, to := flat(t.feet().Sub(centre)), flat(place.Sub(centre))
+	turn := dmath.WrapAngle(dmath.Atan2(to.X, to.Z) - dmath.Atan2(from.X, from.Z))
+	outside := dmath.Yaw(dmath.Clamp(turn, -lead, lead)).Rotate(from.Normalize()).Scale(to.Len() + float64(2*t.Mover().Config().Radius) + elbow)
+	if math.Abs(turn) <= level || t.screened(t.middle(), centre.Add(outside).Add(t.middle().Sub(t.feet()))) {
+		return place
+	}
+	return centre.Add(outside)
 }
 
 // placeRound returns the monster's own place at a distance from its foe. It keeps the one
