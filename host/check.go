@@ -3,6 +3,7 @@ package host
 import (
 	"fmt"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/server"
 )
@@ -19,13 +20,22 @@ type checkReport struct {
 	Kinds      int    `json:"kinds"`
 	AssetBytes int    `json:"asset_bytes"`
 	Warnings   int    `json:"rule_warnings"`
+	WorldTypes int    `json:"world_types,omitempty"`
 }
 
 func (c *checkCommand) Run(p *program) error {
 	if err := within("--npcs", c.NPCs, 0, maxCharacters); err != nil {
 		return err
 	}
-	game, err := p.game(Options{Command: "check", World: defaultWorld, NPCs: c.NPCs})
+	options, types := Options{Command: "check", World: defaultWorld, NPCs: c.NPCs}, 0
+	var game *foretick.Game
+	var err error
+	if p.app.Realm == nil {
+		game, err = p.game(options)
+	} else {
+		game, err = p.checkRealm(options)
+		types = len(p.app.Realm.Types)
+	}
 	if err != nil {
 		return err
 	}
@@ -36,11 +46,12 @@ func (c *checkCommand) Run(p *program) error {
 	}
 	setup := (*sim.World)(s.World()).Setup()
 	report := checkReport{
-		Game:     game.Name,
-		Schema:   fmt.Sprintf("%016x", setup.Game.Hash),
-		TickRate: int(setup.Rate),
-		Kinds:    len(setup.Game.Kinds),
-		Warnings: len(setup.Game.Warnings),
+		Game:       game.Name,
+		Schema:     fmt.Sprintf("%016x", setup.Game.Hash),
+		TickRate:   int(setup.Rate),
+		Kinds:      len(setup.Game.Kinds),
+		Warnings:   len(setup.Game.Warnings),
+		WorldTypes: types,
 	}
 	for _, asset := range setup.Game.Assets {
 		report.AssetBytes += len(asset.Data)

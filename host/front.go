@@ -42,6 +42,8 @@ type front struct {
 	flags *listenFlags
 	log   *slog.Logger
 	hub   *transport.Hub
+	// peers are the other nodes of a realm, whose pages may connect.
+	peers originSet
 
 	http, admin net.Listener
 	// tls is nil without certificate files. WebTransport then uses selfSigned.
@@ -102,7 +104,7 @@ func (f *front) open(limits transport.Limits) (err error) {
 			return listenError("--admin", f.flags.Admin, err)
 		}
 	}
-	if f.hub, err = transport.NewHub(transport.Config{Limits: limits, Origins: f.origins()}); err != nil {
+	if f.hub, err = transport.NewHub(transport.Config{Limits: limits, Origins: f.origins(), AllowsOrigin: f.peers.has}); err != nil {
 		return fmt.Errorf("--origins: %w", err)
 	}
 	f.websocket = websocket.NewHandler(f.hub)

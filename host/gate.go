@@ -16,7 +16,7 @@ type admissionFlags struct {
 	Guests      bool   `help:"Admit anyone without a token. Otherwise guests come only from this machine, and only if there is no token key."`
 	TokenKey    string `xor:"token" placeholder:"FILE" help:"Check join tokens with this Ed25519 key."`
 	TokenSecret string `xor:"token" placeholder:"FILE" help:"Check join tokens with this shared secret."`
-	ServerName  string `placeholder:"NAME" help:"The name that join tokens must be addressed to. Give each process its own."`
+	ServerName  string `placeholder:"NAME" help:"The name that join tokens must be addressed to. Give each process its own, and the nodes of a realm the same."`
 }
 
 // gate decides who may join. All the worlds share one, so that a token is good once.
@@ -49,7 +49,11 @@ func newGate(flags *admissionFlags, addresses *listenFlags, app App) (*gate, err
 	if err != nil {
 		return nil, err
 	}
-	g.verifier, err = token.NewVerifier(token.VerifierConfig{Key: key, Server: flags.ServerName, Started: time.Now()})
+	config := token.VerifierConfig{Key: key, Server: flags.ServerName}
+	if app.Realm == nil || len(app.Realm.Stores) == 0 { // a store remembers used tokens over a restart
+		config.Started = time.Now()
+	}
+	g.verifier, err = token.NewVerifier(config)
 	return g, err
 }
 
@@ -95,23 +99,30 @@ func customAdmission(config server.Config) func(*server.Admission) {
 
 // identify checks a token or a guest. A token is used up only once its player has a seat.
 func (g *gate) identify(a *server.Admission) (server.Identity, error) {
+	checked, err := g.check(a.Request)
+	if checked.ID != "" {
+		a.Confirm = func() error { return g.verifier.Use(checked, time.Now()) }
+	}
+	return server.Identity{Name: checked.Name, Account: checked.Account, Claims: string(checked.Claims)}, err
+}
+
+// check returns what a request's token says, or only a name for a guest. It spends nothing.
+func (g *gate) check(r server.Request) (token.Checked, error) {
 	var from netip.Addr
-	if l, ok := a.Link.(link); ok {
+	if l, ok := r.Link.(link); ok {
 		from = l.RemoteAddr().Addr()
 	}
 	switch {
-	case a.Token != "" && g.verifier != nil:
-		checked, err := g.verifier.Check(a.Token, time.Now())
-		a.Confirm = func() error { return g.verifier.Use(checked, time.Now()) }
-		return server.Identity{Name: checked.Name, Account: checked.Account, Claims: string(checked.Claims)}, err
-	case a.Token != "":
-		return server.Identity{}, errors.New("this server has no key to check a token with")
+	case r.Token != "" && g.verifier != nil:
+		return g.verifier.Check(r.Token, time.Now())
+	case r.Token != "":
+		return token.Checked{}, errors.New("this server has no key to check a token with")
 	case g.invites(from):
-		return server.Identity{Name: a.Name}, nil
+		return token.Checked{Identity: token.Identity{Name: r.Name}}, nil
 	case g.verifier != nil:
-		return server.Identity{}, errors.New("this server needs a join token")
+		return token.Checked{}, errors.New("this server needs a join token")
 	}
-	return server.Identity{}, errors.New("this server admits guests from other machines only when started with --guests")
+	return token.Checked{}, errors.New("this server admits guests from other machines only when started with --guests")
 }
 
 // invites reports whether a guest at an address may ask to join.

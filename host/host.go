@@ -7,6 +7,9 @@
 //	GAME replay   check or watch a recording
 //	GAME check    load and validate the game
 //
+// A game with a [Realm] also has commands for operators: nodes, worlds, characters,
+// kick, backup, move and audit.
+//
 // A game's main function describes it in an [App] and calls [Main]. Each command
 // explains its flags with --help.
 //
@@ -24,6 +27,7 @@ import (
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/lab"
+	"github.com/foretick/foretick/realm/realmlab"
 	"github.com/foretick/foretick/server"
 )
 
@@ -63,6 +67,13 @@ type App struct {
 	// Setup is called with each world's server before its first tick, by serve and
 	// lab. Listeners that it adds run on that world's own goroutine.
 	Setup func(world string, s *server.Server) error
+	// Shutdown is called by serve when every world has closed and every player has left,
+	// to finish the game's own I/O. Its context ends after 30 s.
+	Shutdown func(ctx context.Context) error
+
+	// Realm gives the game worlds that come and go, and characters that last. Game is then
+	// called once for each world type, and Setup for each world, with the type's name.
+	Realm *Realm
 }
 
 // Options is what the command line says about the game to build.
@@ -70,6 +81,7 @@ type Options struct {
 	// Command is "serve", "bots", "lab", "check" or "replay".
 	Command string
 	// World is the name of the world, which is "main" unless --worlds gives others.
+	// In a realm it is that of the world's type.
 	World string
 	// Script is the name of the one that bots will play. It is empty for check, and
 	// for serve without --script.
@@ -94,6 +106,9 @@ type Script struct {
 	// any time passes. What it counts with [lab.Lab.Add] and [lab.Lab.Max] is printed
 	// beside the lab's own figures.
 	Measure func(l *lab.Lab) error
+	// Judge takes the place of Measure when the lab command runs a whole realm, which it does
+	// for any script that has one. It is the place to say what must be conserved.
+	Judge func(l *realmlab.Lab) error
 }
 
 // Main runs the command that the program's arguments name, until it ends or the

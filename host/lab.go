@@ -8,6 +8,8 @@ import (
 	"io"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/foretick/foretick/lab"
 )
 
@@ -29,6 +31,10 @@ type labCommand struct {
 	Explain bool   `group:"Output" help:"Count corrections by cause, and show the first few on standard error."`
 	Record  string `group:"Output" placeholder:"FILE" help:"Record the run, for the replay command."`
 	Report  string `group:"Output" placeholder:"FILE.html" help:"Write a page that plots the run."`
+
+	// Plugins holds realm, if the game has one.
+	kong.Plugins
+	realm realmLabFlags
 }
 
 func (c *labCommand) Run(ctx context.Context, p *program) (err error) {
@@ -41,6 +47,14 @@ func (c *labCommand) Run(ctx context.Context, p *program) (err error) {
 	if err != nil {
 		return err
 	}
+	if p.app.Realm != nil {
+		if options.World, err = p.worldType(c.realm.World); err != nil {
+			return err
+		}
+		if c.realm.wanted(script) {
+			return c.runRealm(ctx, p, options, script, links)
+		}
+	}
 	l, err := c.build(p, options, script, links(0))
 	if err != nil {
 		return err
@@ -50,7 +64,7 @@ func (c *labCommand) Run(ctx context.Context, p *program) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(cmp.Or(err, l.Server.Close("the run is over")), stopRecording()) }()
-	if err := c.populate(p, l, script, links); err != nil {
+	if err := c.populate(p, l, options.World, script, links); err != nil {
 		return err
 	}
 	if c.Explain {
@@ -111,8 +125,8 @@ func (c *labCommand) build(p *program, options Options, script Script, link lab.
 	return lab.New(game, config)
 }
 
-func (c *labCommand) populate(p *program, l *lab.Lab, script Script, links func(index int) lab.Link) error {
-	if err := p.setUp(defaultWorld, l.Server); err != nil {
+func (c *labCommand) populate(p *program, l *lab.Lab, world string, script Script, links func(index int) lab.Link) error {
+	if err := p.setUp(world, l.Server); err != nil {
 		return err
 	}
 	for i := range c.Players {

@@ -39,20 +39,15 @@ func (m *metrics) count(name, help string, counter *atomic.Uint64) {
 	))
 }
 
-// watchWorlds labels each series with its world, if there are several.
-func (m *metrics) watchWorlds(worlds []*world) {
-	for _, w := range worlds {
-		var registry prometheus.Registerer = m.registry
-		if len(worlds) > 1 {
-			registry = prometheus.WrapRegistererWith(prometheus.Labels{"world": w.name}, registry)
-		}
-		registerStats(registry, "foretick_", func() server.Stats { return w.status().stats })
-		up := prometheus.NewGaugeFunc(
-			prometheus.GaugeOpts{Name: "foretick_world_up", Help: "1 until the world stops."},
-			func() float64 { return number(reflect.ValueOf(!w.status().stopped)) },
-		)
-		registry.MustRegister(up, w.meters.tickTime, w.meters.overruns, w.meters.roundTrip, w.meters.lossUp, w.meters.lossDown)
-	}
+// watch adds the series of one world, or of all those of a type.
+func (m *metrics) watch(labels prometheus.Labels, meters *worldMeters, status func() worldStatus) {
+	registry := prometheus.WrapRegistererWith(labels, m.registry)
+	registerStats(registry, "foretick_", func() server.Stats { return status().stats })
+	up := prometheus.NewGaugeFunc(
+		prometheus.GaugeOpts{Name: "foretick_world_up", Help: "1 until the world stops."},
+		func() float64 { return number(reflect.ValueOf(!status().stopped)) },
+	)
+	registry.MustRegister(up, meters.tickTime, meters.overruns, meters.roundTrip, meters.lossUp, meters.lossDown)
 }
 
 // registerStats makes a series of each number in a Stats struct, so that none can

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -39,12 +40,14 @@ type program struct {
 	source string
 	// stop is closed when the program is asked to stop.
 	stop <-chan struct{}
+	// running, if set, is told a server's URL once it takes players.
+	running func(url string)
 }
 
 var errStopped = errors.New("stopped while the game was loading")
 
 func (p *program) run(ctx context.Context, args []string) error {
-	if p.app.Name == "" || p.app.Game == nil {
+	if p.app.Name == "" || p.app.Game == nil && p.app.Realm == nil {
 		return errors.New("a host.App needs a Name and a Game")
 	}
 	p.stderr, p.stop = &lockedWriter{out: p.stderr}, ctx.Done()
@@ -61,7 +64,11 @@ func (p *program) run(ctx context.Context, args []string) error {
 	if p.app.Flags != nil {
 		options = append(options, kong.Embed(p.app.Flags))
 	}
-	parser, err := kong.New(new(commands), options...)
+	all := new(commands)
+	if p.app.Realm != nil {
+		options = append(options, p.addRealm(all)...)
+	}
+	parser, err := kong.New(all, options...)
 	if err != nil {
 		return fmt.Errorf("App.Flags: %w", err)
 	}
@@ -111,7 +118,11 @@ func (p *program) game(options Options) (*foretick.Game, error) {
 }
 
 func (p *program) load(options Options) (*foretick.Game, error) {
-	game, err := p.app.Game(options)
+	build := p.app.Game
+	if p.app.Realm != nil {
+		build = p.buildType
+	}
+	game, err := build(options)
 	if err != nil {
 		return nil, err
 	}
@@ -128,6 +139,19 @@ func (p *program) setUp(world string, s *server.Server) error {
 	}
 	return p.app.Setup(world, s)
 }
+
+// shutDown runs the game's hook, once every world has closed.
+func (p *program) shutDown() error {
+	if p.app.Shutdown == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownPatience)
+	defer cancel()
+	return p.app.Shutdown(ctx)
+}
+
+// shutdownPatience is how long App.Shutdown is given.
+const shutdownPatience = 30 * time.Second
 
 // script returns the one with a name, or the default for no name.
 func (p *program) script(name string) (Script, error) {

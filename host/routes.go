@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -35,7 +36,7 @@ func (s *site) route(ctx context.Context) {
 	s.routes.HandleFunc("/debug/pprof/", local)
 }
 
-func (s *site) adminRoutes(ctx context.Context) http.Handler {
+func (s *site) adminRoutes(ctx context.Context) *http.ServeMux {
 	routes := http.NewServeMux()
 	s.routeHealth(ctx, routes)
 	routes.Handle("GET /metrics", s.metrics.handler())
@@ -47,24 +48,18 @@ func (s *site) adminRoutes(ctx context.Context) http.Handler {
 
 func (s *site) routeHealth(ctx context.Context, routes *http.ServeMux) {
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
-		for _, world := range s.worlds {
-			if world.status().stuck() {
-				http.Error(w, "world "+world.name+" is stuck in a tick", http.StatusServiceUnavailable)
-				return
-			}
+		if err := s.worlds.health(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
 		}
 		fmt.Fprintln(w, "ok")
 	})
 	routes.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		name := r.URL.Query().Get("world")
-		for _, world := range s.worlds {
-			status := world.status()
-			if ctx.Err() == nil && !status.stopped && !status.stuck() && (name == "" || name == world.name) {
-				fmt.Fprintln(w, "ok")
-				return
-			}
+		if ctx.Err() != nil || !s.worlds.ready(r.URL.Query().Get("world")) {
+			http.Error(w, "not taking players", http.StatusServiceUnavailable)
+			return
 		}
-		http.Error(w, "not taking players", http.StatusServiceUnavailable)
+		fmt.Fprintln(w, "ok")
 	})
 }
 
@@ -88,13 +83,13 @@ func (s *site) serveJoin(w http.ResponseWriter, r *http.Request) {
 		}
 		w.Header().Set("Access-Control-Allow-Origin", origin)
 	}
-	world := s.find(r.URL.Query().Get("world"))
-	if world == nil {
-		http.Error(w, "the server has no world of that name", http.StatusNotFound)
-		return
-	}
-	if world.status().stopped {
-		http.Error(w, "that world has stopped", http.StatusServiceUnavailable)
+	world, err := s.worlds.find(r.Context(), r.URL.Query().Get("world"))
+	if err != nil {
+		status := http.StatusServiceUnavailable
+		if errors.Is(err, errNoWorld) {
+			status = http.StatusNotFound
+		}
+		http.Error(w, err.Error(), status)
 		return
 	}
 	offer, err := s.offer(world, r)
@@ -107,17 +102,7 @@ func (s *site) serveJoin(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(offer) // it fails only if the asker has gone
 }
 
-// find returns the world with a name, the first for no name, or nil.
-func (s *site) find(name string) *world {
-	for _, w := range s.worlds {
-		if name == "" || name == w.name {
-			return w
-		}
-	}
-	return nil
-}
-
-func (s *site) offer(w *world, r *http.Request) (join.Offer, error) {
+func (s *site) offer(w destination, r *http.Request) (join.Offer, error) {
 	f := s.front
 	offer := join.Offer{Version: join.Version, Game: w.game, World: w.name, Guests: s.invites(s.asker(r)), WebSocket: "/ws/" + w.name}
 	offer.Playback, offer.Assets = s.playback, strings.TrimSuffix(f.flags.AssetsURL, "/")+assetsPath

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/foretick/foretick/server"
 )
 
@@ -26,6 +28,10 @@ type serveCommand struct {
 	Simulation simulationFlags `embed:"" group:"Simulation"`
 	Limits     limitFlags      `embed:"" group:"Limits"`
 	Log        logFlags        `embed:"" group:"Logs"`
+
+	// Plugins holds node, if the game has a realm. Other games may use those flags' names.
+	kong.Plugins
+	node nodeFlags
 }
 
 func (c *serveCommand) Run(ctx context.Context, p *program) error {
@@ -47,21 +53,20 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	}
 	defer front.close()
 
-	site := newSite(front, gate.invites)
-	site.metrics.count("foretick_log_lines_dropped_total", "Lines that standard error did not take in time.", &logs.dropped)
-	for _, name := range c.Worlds {
-		config := c.Limits.apply(c.Simulation.apply(p.app.Server))
-		config.Seed = cmp.Or(c.Seed, config.Seed, rand.Uint64())
-		config.Logger, config.Admission, config.DrainOnClose = log.With("world", name), gate.admit, true
-		w, err := c.open(p, front, name, config)
-		if errors.Is(err, errStopped) {
-			return site.abandon()
-		}
-		if err != nil {
-			return errors.Join(err, site.abandon())
-		}
-		site.add(w)
+	var worlds worldSet
+	if p.app.Realm == nil {
+		worlds, err = c.openAll(p, front, gate)
+	} else {
+		worlds, err = c.startNode(ctx, p, front, gate)
 	}
+	if errors.Is(err, errStopped) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	site := newSite(front, worlds, gate.invites)
+	site.metrics.count("foretick_log_lines_dropped_total", "Lines that standard error did not take in time.", &logs.dropped)
 	if front.public() && gate.localOnly() {
 		log.Warn("only this machine can join: pass --token-key, or --guests to admit anyone")
 	}
@@ -82,13 +87,38 @@ func (c *serveCommand) check(p *program) error {
 	)
 }
 
+// settings returns those of each world.
+func (c *serveCommand) settings(p *program) server.Config {
+	return c.Limits.apply(c.Simulation.apply(p.app.Server))
+}
+
+// options returns what the game of a world, or of a world type, is built with.
+func (c *serveCommand) options(world string) Options {
+	return Options{Command: "serve", World: world, Script: c.Script, Players: c.Players, NPCs: c.NPCs}
+}
+
+// openAll makes the worlds of --worlds, or none.
+func (c *serveCommand) openAll(p *program, f *front, gate *gate) (worlds fixedWorlds, err error) {
+	for _, name := range c.Worlds {
+		config := c.settings(p)
+		config.Seed = cmp.Or(c.Seed, config.Seed, rand.Uint64())
+		config.Logger, config.Admission, config.DrainOnClose = f.log.With("world", name), gate.admit, true
+		w, err := c.open(p, f, name, config)
+		if err != nil {
+			return nil, errors.Join(err, worlds.abandon())
+		}
+		worlds = append(worlds, w)
+	}
+	return worlds, nil
+}
+
 // open makes one world, ready to run.
 func (c *serveCommand) open(p *program, f *front, name string, config server.Config) (*world, error) {
 	endpoint, err := f.hub.Open(name)
 	if err != nil {
 		return nil, fmt.Errorf("--worlds: %w", err)
 	}
-	options := Options{Command: "serve", World: name, Script: c.Script, Players: c.Players, NPCs: c.NPCs}
+	options := c.options(name)
 	game, err := p.game(options)
 	if err != nil {
 		return nil, err
@@ -112,8 +142,13 @@ func (c *serveCommand) recordingOf(world string) string {
 	if c.Record == "" || len(c.Worlds) == 1 {
 		return c.Record
 	}
-	extension := filepath.Ext(c.Record)
-	return strings.TrimSuffix(c.Record, extension) + "." + world + extension
+	return withInfix(c.Record, world)
+}
+
+// withInfix puts a word before a path's extension.
+func withInfix(path, word string) string {
+	extension := filepath.Ext(path)
+	return strings.TrimSuffix(path, extension) + "." + word + extension
 }
 
 // stopPatience is how long a stopping server waits for requests and for its log.

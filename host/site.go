@@ -15,7 +15,7 @@ import (
 // site is a running server: its worlds, and the HTTP that leads to them.
 type site struct {
 	front   *front
-	worlds  []*world
+	worlds  worldSet
 	metrics *metrics
 	// invites reports whether a guest at an address may join.
 	invites func(netip.Addr) bool
@@ -24,18 +24,8 @@ type site struct {
 	playback string
 }
 
-func newSite(f *front, invites func(netip.Addr) bool) *site {
-	return &site{front: f, invites: invites, metrics: newMetrics(f.hub), routes: http.NewServeMux()}
-}
-
-func (s *site) add(w *world) { s.worlds = append(s.worlds, w) }
-
-// abandon closes worlds that will never run.
-func (s *site) abandon() (err error) {
-	for _, w := range s.worlds {
-		err = errors.Join(err, w.close())
-	}
-	return err
+func newSite(f *front, worlds worldSet, invites func(netip.Addr) bool) *site {
+	return &site{front: f, worlds: worlds, invites: invites, metrics: newMetrics(f.hub), routes: http.NewServeMux()}
 }
 
 // serve runs until ctx ends or no world is left, and returns the worlds' faults.
@@ -45,7 +35,7 @@ func (s *site) serve(ctx context.Context, p *program) error {
 	defer background.Wait()
 	defer stop()
 
-	s.metrics.watchWorlds(s.worlds)
+	s.worlds.measure(s.metrics)
 	s.route(ctx)
 	page := p.openPage(ctx, s.front, &background)
 	s.routes.Handle("/", page)
@@ -65,11 +55,13 @@ func (s *site) serve(ctx context.Context, p *program) error {
 	players.TLSConfig, players.ConnState = s.front.tls, door.track
 	start(players, s.front.http, &failures[0])
 	if s.front.admin != nil {
-		start(s.httpServer(s.adminRoutes(ctx)), s.front.admin, &failures[1])
+		admin := s.adminRoutes(ctx)
+		s.worlds.operate(admin)
+		start(s.httpServer(admin), s.front.admin, &failures[1])
 	}
 	s.announce(p)
 
-	faults := s.runWorlds(ctx)
+	faults := errors.Join(s.worlds.run(ctx), p.shutDown())
 	stop()
 	for _, server := range servers {
 		shutDown(server)
@@ -77,20 +69,6 @@ func (s *site) serve(ctx context.Context, p *program) error {
 	background.Wait()
 	s.front.log.Info("stopped")
 	return errors.Join(faults, failures[0], failures[1])
-}
-
-func (s *site) runWorlds(ctx context.Context) error {
-	faults := make([]error, len(s.worlds))
-	var running sync.WaitGroup
-	for i, w := range s.worlds {
-		running.Go(func() {
-			if err := w.run(ctx); err != nil {
-				faults[i] = fmt.Errorf("world %s: %w", w.name, err)
-			}
-		})
-	}
-	running.Wait()
-	return errors.Join(faults...)
 }
 
 func (s *site) announce(p *program) {
@@ -107,6 +85,9 @@ func (s *site) announce(p *program) {
 	}
 	f.log.Info("listening", addresses...)
 	fmt.Fprintf(p.stdout, "%s is running at %s\n", p.app.Name, f.url())
+	if p.running != nil {
+		p.running(f.url())
+	}
 }
 
 // httpServer bounds everything that waits. A WebSocket sheds these deadlines for

@@ -38,10 +38,10 @@ func (c *replayCommand) watch(ctx context.Context, p *program, playback *server.
 	if err != nil {
 		return err
 	}
-	w, site := newWorld(defaultWorld, playback.Server, endpoint, log), newSite(front, func(netip.Addr) bool { return true })
+	w := newWorld(defaultWorld, playback.Server, endpoint, log)
+	site := newSite(front, fixedWorlds{w}, func(netip.Addr) bool { return true })
 	remote := &remote{playback: playback, front: front}
 	w.turn, site.playback = &remote.turn, playbackPath
-	site.add(w)
 	site.routes.HandleFunc("GET "+playbackPath, remote.serve)
 	site.routes.HandleFunc("POST "+playbackPath, remote.serve)
 	return site.serve(ctx, p)

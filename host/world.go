@@ -27,7 +27,7 @@ type world struct {
 
 	// epoch is the server's time zero.
 	epoch         time.Time
-	conns         map[*transport.Conn]*server.Conn
+	conns         connections
 	meters        worldMeters
 	stopRecording func() error
 	// turn is held while the server is used, since a playback's controls use it too.
@@ -52,6 +52,25 @@ type link struct{ *transport.Conn }
 // Send has no error to pass on: a closed connection shows in the next drain.
 func (l link) Send(datagram []byte) { _ = l.Conn.Send(datagram) }
 
+// connections pairs an endpoint's connections with its server's.
+type connections map[*transport.Conn]*server.Conn
+
+// receive hands a server what has arrived. The epoch is the server's time zero.
+func (conns connections) receive(from *transport.Endpoint, s *server.Server, epoch time.Time) {
+	for _, event := range from.Drain() {
+		at := event.At.Sub(epoch)
+		switch event.Kind {
+		case transport.Opened:
+			conns[event.Conn] = s.Accept(at, link{event.Conn})
+		case transport.Received:
+			conns[event.Conn].Receive(at, event.Data)
+		case transport.Closed:
+			conns[event.Conn].Lost()
+			delete(conns, event.Conn)
+		}
+	}
+}
+
 // newWorld takes a server that was made at time zero.
 func newWorld(name string, s *server.Server, endpoint *transport.Endpoint, log *slog.Logger) *world {
 	setup := (*sim.World)(s.World()).Setup()
@@ -62,7 +81,7 @@ func newWorld(name string, s *server.Server, endpoint *transport.Endpoint, log *
 		endpoint:      endpoint,
 		log:           log,
 		period:        setup.Rate.Period(),
-		conns:         map[*transport.Conn]*server.Conn{},
+		conns:         connections{},
 		meters:        newWorldMeters(),
 		stopRecording: func() error { return nil },
 		turn:          new(sync.Mutex),
@@ -116,18 +135,7 @@ func (w *world) tick(now time.Time) error {
 
 // exchange hands the server what has arrived, updates it, and sends what it has to say.
 func (w *world) exchange(now time.Time) error {
-	for _, event := range w.endpoint.Drain() {
-		at := event.At.Sub(w.epoch)
-		switch event.Kind {
-		case transport.Opened:
-			w.conns[event.Conn] = w.server.Accept(at, link{event.Conn})
-		case transport.Received:
-			w.conns[event.Conn].Receive(at, event.Data)
-		case transport.Closed:
-			w.conns[event.Conn].Lost()
-			delete(w.conns, event.Conn)
-		}
-	}
+	w.conns.receive(w.endpoint, w.server, w.epoch)
 	err := w.server.Update(now.Sub(w.epoch))
 	w.endpoint.Flush()
 	return err

@@ -22,6 +22,9 @@ type Config struct {
 	// "https://play.example.com", "http://localhost:*" for any port, or "*"
 	// for every page. Native clients send no origin and are not affected.
 	Origins []string
+	// AllowsOrigin, if set, is asked about the origins that are not listed, in lower
+	// case and without a default port. It is called from any goroutine.
+	AllowsOrigin func(origin string) bool
 }
 
 // A Hub routes connections from any number of listeners to any number of
@@ -30,6 +33,7 @@ type Config struct {
 type Hub struct {
 	limits  Limits
 	origins []string
+	allows  func(origin string) bool
 	counts  counters
 	buffers sync.Pool // of *buffer
 
@@ -51,6 +55,7 @@ type Hub struct {
 func NewHub(config Config) (*Hub, error) {
 	h := &Hub{
 		limits:     config.Limits.withDefaults(),
+		allows:     config.AllowsOrigin,
 		buffers:    sync.Pool{New: func() any { return new(buffer) }},
 		endpoints:  map[string]*Endpoint{},
 		perAddress: map[netip.Prefix]int{},

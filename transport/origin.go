@@ -24,6 +24,9 @@ func (h *Hub) CheckOrigin(origin string, ownHosts ...string) error {
 			return nil
 		}
 	}
+	if h.allows != nil && h.allows(origin) {
+		return nil
+	}
 	h.counts.origin.Add(1)
 	return ErrOrigin
 }

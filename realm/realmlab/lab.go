@@ -22,6 +22,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"sync/atomic"
 	"time"
 
 	"github.com/foretick/foretick/internal/realm/ledger"
@@ -72,8 +73,9 @@ type Lab struct {
 	now    time.Duration
 	agenda agenda
 	// job is the one that is running, if any.
-	job *job
-	err error
+	job         *job
+	err         error
+	interrupted atomic.Bool
 
 	nodes    []*Node
 	players  []*Player
@@ -131,6 +133,9 @@ func (l *Lab) Players() []*Player { return l.players }
 func (l *Lab) Run(d time.Duration) error {
 	end := l.now + d
 	for l.err == nil && len(l.agenda.events) > 0 && l.agenda.events[0].at <= end {
+		if l.interrupted.Load() {
+			return fmt.Errorf("interrupted at %v", l.now)
+		}
 		e := l.agenda.pop()
 		l.now = e.at
 		e.run()
@@ -140,6 +145,9 @@ func (l *Lab) Run(d time.Duration) error {
 	}
 	return l.err
 }
+
+// Interrupt makes this run and all later ones return an error. Any goroutine may call it.
+func (l *Lab) Interrupt() { l.interrupted.Store(true) }
 
 // RunUntil runs until done is true, which it asks every 10 ms, and fails if that takes
 // longer than limit.

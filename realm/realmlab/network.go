@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick/internal/engine/handshake"
 	"github.com/foretick/foretick/internal/engine/journey"
 	"github.com/foretick/foretick/internal/realm/node"
+	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/server"
 )
 
@@ -19,6 +20,7 @@ const socketBuffer = 4096
 // other side has gone.
 type network struct {
 	lab       *Lab
+	link      *lab.Link
 	lines     map[*journey.Line]*line
 	unplugged bool
 }
@@ -35,7 +37,7 @@ type line struct {
 func (n *network) Dial(client *journey.Line) {
 	l, c := n.lab, &line{network: n, client: client}
 	n.lines[client] = c
-	rtt := l.config.Link.RTT
+	rtt := n.link.RTT
 	fail := func(in time.Duration, why string) {
 		l.after(in, func() {
 			if c.runner == nil {
@@ -94,7 +96,7 @@ func (c *line) arrive(f func(at time.Duration)) {
 
 // carry takes a datagram across the link, or loses it.
 func (c *line) carry(datagram []byte, deliver func([]byte)) {
-	l, link := c.network.lab, &c.network.lab.config.Link
+	l, link := c.network.lab, c.network.link
 	if c.network.unplugged || link.Loss > 0 && l.random.Float64() < link.Loss {
 		return
 	}

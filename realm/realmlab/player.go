@@ -22,6 +22,8 @@ type PlayerConfig struct {
 	World string
 	// Entrance is the node that it logs in at. By default it tries them all, from one at random.
 	Entrance *Node
+	// Link is its network, if not the lab's.
+	Link *lab.Link
 	// Rejoin has it log in again whenever it has been disconnected for good.
 	Rejoin bool
 	// Client holds its other settings. A Token is taken on trust, and is good once.
@@ -55,7 +57,7 @@ func (l *Lab) Join(config PlayerConfig) (*Player, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Player{Bot: lab.Bot{Client: c, Index: len(l.players), Rand: dmath.NewRand(l.random.Uint64())}, lab: l, config: config}
+	p := &Player{Bot: lab.Bot{Client: c, Index: len(l.players), Rand: dmath.NewRand(l.random.Uint64()), Tally: l}, lab: l, config: config}
 	if config.Script != nil {
 		p.script = config.Script(&p.Bot)
 	}
@@ -89,7 +91,7 @@ func (p *Player) LogIn() {
 	if p.config.Entrance != nil {
 		config.Entrances = []string{p.config.Entrance.name}
 	}
-	p.network = &network{lab: l, lines: map[*journey.Line]*line{}}
+	p.network = &network{lab: l, link: cmp.Or(p.config.Link, &l.config.Link), lines: map[*journey.Line]*line{}}
 	p.journey, p.err = journey.New(p.Client, config, p.network), nil
 }
 

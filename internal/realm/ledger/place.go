@@ -211,9 +211,12 @@ func (l *Ledger) chooseNode(nodes roll, now time.Time) *row[node] {
 	}
 	draw := func() *row[node] { return fittest[uint64(l.NewID()>>1)%uint64(len(fittest))] }
 	return slices.MinFunc([]*row[node]{draw(), draw()}, func(a, b *row[node]) int {
-		return cmp.Compare(a.meta.Players+a.meta.Worlds, b.meta.Players+b.meta.Worlds)
+		return cmp.Compare(a.meta.burden(), b.meta.burden())
 	})
 }
+
+// burden counts a busy core as much as a thousand players or worlds.
+func (s *Status) burden() float64 { return 1000*s.Load + float64(s.Players+s.Worlds) }
 
 // Create has a world run, unless it does already, and returns its run.
 func (l *Ledger) Create(ctx context.Context, to realm.Place) (run Run, err error) {

@@ -123,12 +123,14 @@ type seat struct {
 // Status is what a node says of itself.
 type Status struct {
 	// URL is where clients reach it.
-	URL      string `json:"url"`
-	Version  string `json:"version,omitempty"`
-	Schema   ID     `json:"schema"`
-	Worlds   int    `json:"worlds"`
-	Players  int    `json:"players"`
-	Draining bool   `json:"draining,omitempty"`
+	URL     string `json:"url"`
+	Version string `json:"version,omitempty"`
+	Schema  ID     `json:"schema"`
+	Worlds  int    `json:"worlds"`
+	Players int    `json:"players"`
+	// Load is the share of a core that its worlds' ticks took lately.
+	Load     float64 `json:"load"`
+	Draining bool    `json:"draining,omitempty"`
 }
 
 // node is a lease, which runs from when the row was written.

@@ -2,8 +2,10 @@ package ledger
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/foretick/foretick/internal/realm/local"
 	"github.com/foretick/foretick/realm"
 	"github.com/foretick/foretick/realm/store"
 )
@@ -11,10 +13,15 @@ import (
 // NodeEntry is a node, as an operator sees it.
 type NodeEntry struct {
 	Name string `json:"name"`
+	// State is "serving", "draining" or [Lapsed].
+	State string `json:"state"`
 	Status
 	// LeaseAge is the time since it last renewed its lease, in seconds.
 	LeaseAge float64 `json:"lease_age_s"`
 }
+
+// Lapsed is the state of a node that has not renewed its lease in time.
+const Lapsed = "lapsed"
 
 // WorldEntry is a world in the directory, as an operator sees it.
 type WorldEntry struct {
@@ -39,7 +46,13 @@ func (l *Ledger) Survey(ctx context.Context) (Survey, error) {
 	now, err := l.read(ctx, nodes.selection(), all(&listings, in(store.Directory)))
 	s := Survey{Nodes: []NodeEntry{}, Worlds: []WorldEntry{}}
 	for _, n := range nodes {
-		s.Nodes = append(s.Nodes, NodeEntry{n.Group, n.meta.Status, now.Sub(n.Written).Round(time.Millisecond).Seconds()})
+		state := "serving"
+		if !within(now, n.Written, Lease) {
+			state = Lapsed
+		} else if n.meta.Draining {
+			state = "draining"
+		}
+		s.Nodes = append(s.Nodes, NodeEntry{n.Group, state, n.meta.Status, now.Sub(n.Written).Round(time.Millisecond).Seconds()})
 	}
 	for _, r := range listings {
 		e := WorldEntry{World: realm.Place{Type: r.Group, Key: r.Key}.String()}
@@ -64,6 +77,12 @@ type CharacterEntry struct {
 
 // Characters lists those of some accounts, or with none, of all.
 func (l *Ledger) Characters(ctx context.Context, accounts ...string) ([]CharacterEntry, error) {
+	accounts = slices.Compact(slices.Sorted(slices.Values(accounts)))
+	for _, account := range accounts {
+		if err := checkText("an account", account, local.MaxAccount); err != nil {
+			return nil, err
+		}
+	}
 	var characters rows[character]
 	var listings rows[listing]
 	var nodes roll

@@ -45,7 +45,7 @@ func (n *Node) driveDrain() {
 		return
 	}
 	others := 0
-	for _, peer := range *n.peers.Load() {
+	for _, peer := range n.Peers() {
 		if peer.Name != n.config.Name {
 			others++
 		}

@@ -62,7 +62,7 @@ func (e *entrance) admit(a *server.Admission) {
 			n.Counts.Logins.Add(1)
 			redirect := n.routeOf(route)
 			redirect.Pass = pass
-			for _, peer := range *n.peers.Load() {
+			for _, peer := range n.Peers() {
 				if !n.config.Alone {
 					redirect.Entrances = append(redirect.Entrances, peer.URL)
 				}

@@ -17,6 +17,9 @@ type lease struct {
 	// inTouch means that every beat has worked from since until heard.
 	inTouch      bool
 	since, heard time.Duration
+	// load is the share of a core that the worlds took, since busy was their sum at measured.
+	load           float64
+	busy, measured time.Duration
 	// waiting is called after the next beat to begin.
 	waiting []func()
 }
@@ -47,6 +50,11 @@ func (n *Node) enrol() {
 
 func (n *Node) status() ledger.Status {
 	s := ledger.Status{URL: n.config.URL, Version: n.config.Version, Schema: ledger.ID(n.ledger.Schema), Draining: n.phase == draining}
+	if l := &n.lease; n.now-l.measured >= beatEvery {
+		busy := time.Duration(n.Counts.Busy.Load())
+		l.load, l.busy, l.measured = float64(1000*(busy-l.busy)/(n.now-l.measured))/1000, busy, n.now
+	}
+	s.Load = n.lease.load
 	for _, w := range n.View().Worlds {
 		s.Worlds++
 		s.Players += w.Players()

@@ -94,6 +94,9 @@ func Start(config Config, driver Driver) (*Node, error) {
 // View returns the node's state as of its last change.
 func (n *Node) View() *View { return n.shown.Load() }
 
+// Peers returns the nodes that take players, as of the last beat.
+func (n *Node) Peers() []ledger.Peer { return *n.peers.Load() }
+
 // Ledger returns the node's, for operators.
 func (n *Node) Ledger() *ledger.Ledger { return n.ledger }
 

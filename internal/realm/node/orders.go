@@ -83,8 +83,7 @@ func (w *World) attempt(complaint string, job func(context.Context) error) {
 
 func (w *World) find(tag uint64, accounts []string) {
 	everyone := len(accounts) == 0
-	slices.Sort(accounts)
-	accounts = slices.DeleteFunc(slices.Compact(accounts), func(a string) bool { return local.CheckText("", a, local.MaxAccount) != nil })
+	accounts = slices.DeleteFunc(accounts, func(a string) bool { return local.CheckText("", a, local.MaxAccount) != nil })
 	w.attempt("cannot find who is on line", func(ctx context.Context) (err error) {
 		var found []realm.Presence
 		if everyone || len(accounts) > 0 {

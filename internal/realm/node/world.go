@@ -164,6 +164,7 @@ func (w *World) Update(now time.Duration) (next time.Duration, done bool) {
 	if err := w.step(); err != nil {
 		w.fail(err)
 	}
+	w.node.Counts.Busy.Add(uint64(max(w.driver.Now()-now, 0)))
 	if w.stage == over && !w.server.Draining() {
 		n, o := w.node, w.outcome
 		n.post(func() { n.ended(n.find(w.tenure.Run.ID), o) })

@@ -106,16 +106,20 @@ type Witness struct {
 	Traded  func(account string)
 }
 
-// Config returns a realm with a town, wilds of three seats, dungeons, lasting houses and matches of two.
+// Config returns a realm of all the [Types].
 func Config(tickRate int, witness Witness) realm.Config {
-	game := New(tickRate, witness)
-	return realm.Config{Types: []realm.Type{
+	return realm.Config{Types: Types(New(tickRate, witness))}
+}
+
+// Types returns a town, wilds of three seats, dungeons, lasting houses and matches of two.
+func Types(game *foretick.Game) []realm.Type {
+	return []realm.Type{
 		{Name: "town", Game: game, Lasting: true},
 		{Name: "wilds", Game: game, Mode: realm.Channelled, Seats: 3, Linger: 5 * time.Second, Public: true},
 		{Name: "dungeon", Game: game, Mode: realm.OnDemand, Linger: 3 * time.Second},
 		{Name: "house", Game: game, Mode: realm.OnDemand, Lasting: true, Linger: time.Second},
 		{Name: "match", Game: game, Mode: realm.OnDemand, Seats: 2, Linger: time.Second, Public: true},
-	}}
+	}
 }
 
 // New returns the rules.

@@ -1,0 +1,131 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/foretick/foretick/lab"
+	"github.com/foretick/foretick/realm"
+	"github.com/foretick/foretick/realm/realmlab"
+	"github.com/foretick/foretick/server"
+)
+
+// maxNodes bounds --nodes.
+const maxNodes = 100
+
+type realmLabFlags struct {
+	World  string `group:"Realm" placeholder:"TYPE" help:"Measure one world of this type, outside the realm. The default is the first."`
+	Nodes  int    `group:"Realm" placeholder:"N" help:"Run the whole realm, on this many nodes."`
+	Faults bool   `group:"Realm" help:"Run the whole realm with crashes, pauses, lost replies, outages and wrong clocks, and then until it has recovered."`
+	Seeds  int    `group:"Realm" default:"1" help:"Run the whole realm this many times, from --seed up, and sum the figures."`
+	Flaw   string `group:"Realm" enum:",no-epoch-check,no-transaction" default:"" help:"Break the store, to show that violations are found: no-epoch-check or no-transaction."`
+	Log    bool   `group:"Realm" help:"Print the faults and the nodes' logs."`
+}
+
+func (f *realmLabFlags) wanted(script Script) bool {
+	return f.Nodes != 0 || f.Faults || f.Seeds != 1 || f.Flaw != "" || f.World == "" && script.Judge != nil
+}
+
+// realmReport sums those of several seeds.
+type realmReport struct {
+	Seeds       int `json:"seeds"`
+	FailedSeeds int `json:"failed_seeds"`
+	realmlab.Report
+}
+
+// add sums the counts. The pauses are those of the worst seed.
+func (sum *realmReport) add(r realmlab.Report) {
+	sum.Seeds++
+	if r.Violations > 0 {
+		sum.FailedSeeds++
+	}
+	sum.Nodes, sum.Players = r.Nodes, r.Players
+	sum.Seconds += r.Seconds
+	sum.Faults += r.Faults
+	sum.Crashes += r.Crashes
+	sum.Violations += r.Violations
+	sum.Commits += r.Commits
+	sum.WorldPanics += r.WorldPanics
+	sum.Disconnects += r.Disconnects
+	sum.Travels += r.Travels
+	sum.TravelPauseP50, sum.TravelPauseP99 = max(sum.TravelPauseP50, r.TravelPauseP50), max(sum.TravelPauseP99, r.TravelPauseP99)
+	for name, value := range r.Extra {
+		sum.Extra[name] += value
+	}
+}
+
+// runRealm runs a realm once for each seed.
+func (c *labCommand) runRealm(ctx context.Context, p *program, options Options, script Script, links func(int) lab.Link) error {
+	if c.realm.World != "" || c.Explain || c.Record != "" || c.Report != "" || c.Link.TraceUp != "" || c.Link.TraceDown != "" {
+		return errors.New("--world, --explain, --record, --report and traces are for one world: pass --world, and none of --nodes, --faults and --seeds")
+	}
+	if err := cmp.Or(within("--nodes", cmp.Or(c.realm.Nodes, 1), 1, maxNodes), atLeast("--seeds", c.realm.Seeds, 1)); err != nil {
+		return err
+	}
+	world, err := p.realmConfig(options)
+	if err != nil {
+		return err
+	}
+	config := realmlab.Config{
+		Nodes: c.realm.Nodes, Flaw: realmlab.Flaw(c.realm.Flaw), FrameRate: cmp.Or(c.FrameRate, script.FrameRate),
+		Server: c.Simulation.apply(p.app.Server),
+		Setup:  func(world realm.Place, s *server.Server) error { return p.setUp(world.Type, s) },
+	}
+	config.Server.MaxPlayers = 0
+	if c.realm.Log {
+		config.Logger = slog.New(slog.NewTextHandler(p.stderr, nil))
+	}
+	sum, shown := realmReport{Report: realmlab.Report{Extra: map[string]float64{}}}, time.Now()
+	for i := range c.realm.Seeds {
+		config.Seed = c.Seed + uint64(i)
+		report, err := c.runSeed(ctx, world, config, script, links)
+		if err != nil {
+			return fmt.Errorf("seed %d: %w", config.Seed, err)
+		}
+		sum.add(report)
+		if report.Violations > 0 {
+			fmt.Fprintf(p.stderr, "seed %d: %s\n", config.Seed, report.Described[0])
+		}
+		if time.Since(shown) >= progressInterval {
+			fmt.Fprintf(p.stderr, "ran %d of %d seeds\n", sum.Seeds, c.realm.Seeds)
+			shown = time.Now()
+		}
+	}
+	title := fmt.Sprintf("%s lab: script %s, %s, seed %d", p.app.Name, script.Name, c.Link.Delay.describe(), c.Seed)
+	if err := printFigures(p.stdout, c.JSON, title, sum, sum.Extra); err != nil || sum.Violations == 0 {
+		return err
+	}
+	return fmt.Errorf("%d of %d seeds had violations", sum.FailedSeeds, sum.Seeds)
+}
+
+func (c *labCommand) runSeed(ctx context.Context, world realm.Config, config realmlab.Config, script Script, links func(int) lab.Link) (report realmlab.Report, err error) {
+	l, err := realmlab.New(world, config)
+	if err != nil {
+		return report, err
+	}
+	defer l.Close()
+	defer context.AfterFunc(ctx, l.Interrupt)()
+	for i := range c.Players {
+		if _, err := l.Join(realmlab.PlayerConfig{Script: script.Play, Link: new(links(i)), Rejoin: true}); err != nil {
+			return report, err
+		}
+	}
+	if script.Judge != nil {
+		if err := script.Judge(l); err != nil {
+			return report, err
+		}
+	}
+	run := l.Run
+	if c.realm.Faults {
+		run = l.Storm
+	}
+	if err := l.Run(lab.WarmUpTime); err != nil {
+		return report, err
+	}
+	err = run(duration(c.Seconds))
+	return l.Report(), err
+}
