@@ -17,6 +17,10 @@ import (
 // stuckAfter is how long a world may go without a tick and still count as healthy.
 const stuckAfter = 10 * time.Second
 
+// doze is how long an empty world sleeps before it runs the ticks that are due, since
+// waking costs far more than such a tick. A connection wakes it at once.
+const doze = time.Second
+
 // world drives one server with the real clock, on a goroutine of its own.
 type world struct {
 	name, game string
@@ -104,16 +108,46 @@ func (w *world) run(ctx context.Context) (err error) {
 	w.epoch = time.Now()
 	timer := time.NewTimer(w.untilNext())
 	defer timer.Stop()
+	var arrivals <-chan struct{} // set while it dozes
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
+		case <-arrivals:
 		case <-timer.C:
+		}
+		start, ticks := time.Now(), w.status().stats.Ticks
+		if arrivals != nil {
+			w.catchUp(start)
 		}
 		if err := w.tick(time.Now()); err != nil {
 			return err
 		}
-		timer.Reset(w.untilNext())
+		wait := w.untilNext()
+		arrivals = nil
+		if w.mayDoze(w.status().stats.Ticks-ticks, time.Since(start)) {
+			wait, arrivals = doze, w.endpoint.Arrivals()
+		}
+		timer.Reset(wait)
+	}
+}
+
+// mayDoze reports whether nobody is in the world, and its last ticks took so little time
+// that whoever comes will not notice it catch up.
+func (w *world) mayDoze(ticks uint64, spent time.Duration) bool {
+	return len(w.conns) == 0 && w.status().stats.Players == 0 && 100*spent < time.Duration(ticks)*w.period
+}
+
+// catchUp runs the ticks that fell due in a doze, each as if on time. Any further behind
+// are the mark of a stall, and are left for the server to judge.
+func (w *world) catchUp(now time.Time) {
+	w.turn.Lock()
+	defer w.turn.Unlock()
+	until := min(now.Sub(w.epoch), w.server.Next()+2*doze)
+	for w.server.Next() <= until {
+		if w.server.Update(w.server.Next()) != nil {
+			return // the next update returns it again
+		}
 	}
 }
 

@@ -30,8 +30,9 @@ type Event struct {
 // An Endpoint is one world's share of a [Hub]. Drain, Flush and [Conn.Send]
 // belong to the world's goroutine. Everything else is safe from any goroutine.
 type Endpoint struct {
-	hub   *Hub
-	world string
+	hub      *Hub
+	world    string
+	arrivals chan struct{}
 
 	// Only the world's goroutine touches these.
 	drained   inbox
@@ -63,6 +64,10 @@ func (e *Endpoint) Drain() []Event {
 	e.drains++
 	return e.drained.events
 }
+
+// Arrivals is signalled when a connection opens, so that a world with none can sleep
+// until then. A signal may be left over from one that has been drained already.
+func (e *Endpoint) Arrivals() <-chan struct{} { return e.arrivals }
 
 // Flush starts sending what [Conn.Send] has queued. Call it at the end of each
 // tick, so that the whole tick leaves in a few system calls.
@@ -103,6 +108,10 @@ func (e *Endpoint) add(conn *Conn) bool {
 	e.filling.opened++
 	e.conns[conn] = struct{}{}
 	e.filling.events = append(e.filling.events, Event{Kind: Opened, Conn: conn, At: time.Now()})
+	select {
+	case e.arrivals <- struct{}{}:
+	default:
+	}
 	return true
 }
 

@@ -88,7 +88,7 @@ func (h *Hub) Open(world string) (*Endpoint, error) {
 	if h.endpoints[world] != nil {
 		return nil, fmt.Errorf("transport: world %q is already open", world)
 	}
-	endpoint := &Endpoint{hub: h, world: world, conns: map[*Conn]struct{}{}}
+	endpoint := &Endpoint{arrivals: make(chan struct{}, 1), hub: h, world: world, conns: map[*Conn]struct{}{}}
 	h.endpoints[world] = endpoint
 	return endpoint, nil
 }
