@@ -1,0 +1,146 @@
+package enginetest
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/client"
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/test/labtest"
+	"github.com/foretick/foretick/internal/test/testgame"
+	"github.com/foretick/foretick/lab"
+	"github.com/foretick/foretick/server"
+	"github.com/foretick/foretick/wire"
+)
+
+// repeatBlocks returns the body of a datagram that is full of one block of inputs.
+func repeatBlocks(first foretick.Tick) func(*wire.Writer) {
+	kind := sim.TypeOf[input]()
+	log := sim.NewInputLog(kind, 32)
+	for i := range foretick.Ticks(protocol.MaxInputs) {
+		log.Put(first.Add(i), sim.Present(), sim.Fill(kind.New(), input{X: 127}))
+	}
+	var block wire.Writer
+	protocol.WriteInputs(&block, protocol.Run{First: first, Count: protocol.MaxInputs}, log)
+	return func(w *wire.Writer) {
+		w.Bool(true)
+		for w.Len()+2*block.Len()+64 < protocol.MaxBits {
+			protocol.WriteBlock(w, 0, &block, false)
+		}
+		protocol.WriteBlock(w, 0, &block, true)
+	}
+}
+
+// floods are a tick's worth of what a client can send within the transport's default limits.
+var floods = map[string]func(p *peer, next foretick.Tick){
+	"blocks": func(p *peer, next foretick.Tick) {
+		body := repeatBlocks(next)
+		for range 4 {
+			p.say(body)
+		}
+	},
+	"messages": func(p *peer, _ foretick.Tick) {
+		var w wire.Writer
+		protocol.WriteGameMessage(&w, &sim.Message{}, sim.TypeOf[labtest.Note]().New())
+		for range 4 {
+			for i := 0; i < 300 && p.link.Queued() < 10_000; i++ {
+				p.link.Write(w.Bytes())
+			}
+			p.say(nothing)
+		}
+	},
+}
+
+func notes(received *int) *foretick.Game {
+	return labtest.Walkers(foretick.Message[labtest.Note]{Name: "note", Receive: func(*foretick.World, foretick.PlayerID, labtest.Note) { *received++ }})
+}
+
+func TestAFloodIsThrottledAndHurtsOnlyItsSender(t *testing.T) {
+	for name, flood := range floods {
+		received := 0
+		game := notes(&received)
+		r := labtest.Start(t, game, lab.Config{})
+		honest := r.Add(testgame.Wander)
+		r.Settle()
+		flooder := joinByHand(r, game)
+		before, _ := r.Server.ConnStats(honest.Client.Player())
+		for range 300 {
+			flood(flooder, r.World().Tick().Add(1))
+			r.Play(tick)
+		}
+		stats, _ := r.Server.ConnStats(honest.Client.Player())
+		// Of 1,200 datagrams, few are read to their end.
+		if throttled := r.Server.Stats().Throttled; throttled < 900 || received > 15_000 || stats.LateInputs > before.LateInputs {
+			t.Errorf("%s: %d datagrams were throttled and %d messages received, and the honest player had %d late inputs", name, throttled, received, stats.LateInputs-before.LateInputs)
+		}
+	}
+}
+
+func TestHonestClientsAreNeverThrottled(t *testing.T) {
+	for _, rate := range []int{10, 60} {
+		link := lab.Link{RTT: 200 * ms, Jitter: 40 * ms, Loss: 0.3, Duplicate: 0.1, HoldMin: 100 * ms, HoldMax: 600 * ms}
+		received := 0
+		r := labtest.Start(t, notes(&received), lab.Config{Link: link, FrameRate: 144, Server: server.Config{TickRate: rate}})
+		p := r.Add(func(b *lab.Bot) func() {
+			return func() { testgame.Steer(b.Client, input{Tap: true}) }
+		})
+		r.Until(20*second, "it plays", func() bool { return p.Client.Status() == client.Synchronised })
+		for range 3 {
+			foretick.Spawn(r.World(), walker{}, foretick.SpawnOptions{Owner: 1})
+		}
+		for range 500 {
+			must(t, client.Send(p.Client, labtest.Note{}))
+		}
+		r.Play(6 * second)
+		if throttled := r.Server.Stats().Throttled; throttled > 0 || received != 500 {
+			t.Errorf("at %d Hz, %d datagrams were throttled and %d messages received", rate, throttled, received)
+		}
+	}
+}
+
+// BenchmarkFlood reports the server's time for one flooder, in players. Each of those
+// sees the others.
+func BenchmarkFlood(b *testing.B) {
+	const players = 20
+	for name, flood := range floods {
+		b.Run(name, func(b *testing.B) {
+			game := notes(new(int))
+			r := labtest.Start(b, game, lab.Config{FrameRate: 30})
+			flooder := joinByHand(r, game)
+			for range players {
+				r.Add(testgame.Wander)
+			}
+			r.Settle()
+			var receiving time.Duration
+			deliver := flooder.deliver
+			flooder.deliver = func(datagram []byte) {
+				start := time.Now()
+				deliver(datagram)
+				receiving += time.Since(start)
+			}
+			// cost returns the server's microseconds for a tick, as the median over seconds
+			// of their mean, once any allowance has been spent.
+			cost := func(send func(p *peer, next foretick.Tick)) float64 {
+				var means []float64
+				for range 3 + 15 {
+					r.Measure()
+					receiving = 0
+					for range 30 {
+						send(flooder, r.World().Tick().Add(1))
+						must(b, r.Run(tick))
+					}
+					means = append(means, r.Report().ServerMicrosPerClientTick*players+receiving.Seconds()*1e6/30)
+				}
+				return slices.Sorted(slices.Values(means[3:]))[7]
+			}
+			for b.Loop() {
+				honest := cost(func(p *peer, next foretick.Tick) { p.claim(0, next, 0, input{X: 127}) })
+				b.ReportMetric(1+(cost(flood)-honest)/(honest/(players+1)), "players")
+				b.ReportMetric(honest/(players+1), "µs/player")
+			}
+		})
+	}
+}
