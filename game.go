@@ -57,7 +57,7 @@ type Game struct {
 	err   error
 }
 
-// Declaration is a [Kind], [Event], [Message], [Asset] or [Lint], or a [Group] of them.
+// Declaration is a [Kind], [Event], [Message], [Result], [Asset] or [Lint], or a [Group] of them.
 type Declaration interface {
 	declare(d *sim.Definition)
 }

@@ -6,7 +6,9 @@
 // durations since any fixed moment. Package host drives a server with real sockets,
 // and package lab with simulated ones.
 //
-// A Server and all that it hands out belong to one goroutine.
+// A Server and all that it hands out belong to one goroutine. The exceptions are
+// [Deliver] and the answers to an [Admission] or a [Loading], so that a game can do
+// its I/O elsewhere.
 package server
 
 import (
