@@ -41,11 +41,13 @@ type Paint struct {
 //
 //foretick:gen
 type Ability struct {
-	Name, Variant string
-	Mana, Stamina float64
+	Name, Variant, Target string
+	Mana, Stamina         float64
 	// Reach is that of an instant shot, and Splash the radius of an object's burst.
 	Reach, Splash        float64
 	Mount, Melee, OnSelf bool
+	// LocksOn means that it acts on a character with no shot or object between them.
+	LocksOn bool
 }
 
 // Buff is what the page shows of one.
@@ -127,9 +129,13 @@ func definitions[T any](table *content.Table[T]) (all []*T) {
 }
 
 func describeAbility(a *content.Ability) Ability {
+	const armsLength = 3
+	direct := cmp.Or(a.Spawn, content.Self) == content.Self
 	d := Ability{
-		Name: a.Name, Variant: string(a.Variant), Reach: a.Reach,
-		Mount: a.Mount != "", Melee: a.Spawn == content.Ahead, OnSelf: cmp.Or(a.Spawn, content.Self) == content.Self,
+		Name: a.Name, Variant: string(a.Variant), Target: string(a.Target), Reach: a.Reach,
+		Mount: a.Mount != "", Melee: a.Spawn == content.Ahead || a.Target == content.EnemyTarget && a.Range <= armsLength,
+		OnSelf:  direct && a.Target == "",
+		LocksOn: direct && a.Target != "" && a.Target != content.GroundTarget,
 	}
 	for _, cost := range a.Costs {
 		switch cost.Resource {

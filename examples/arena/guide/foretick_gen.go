@@ -258,6 +258,8 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 		field.Text[string](256))
 	variantField := field.New("Variant", "string", "", wire.Everyone,
 		field.Text[string](256))
+	targetField := field.New("Target", "string", "", wire.Everyone,
+		field.Text[string](256))
 	manaField := field.New("Mana", "float64", "", wire.Everyone,
 		field.Float[float64](wire.Precision{Blend: true}))
 	staminaField := field.New("Stamina", "float64", "", wire.Everyone,
@@ -272,22 +274,27 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 		field.Bool[bool]())
 	onSelfField := field.New("OnSelf", "bool", "", wire.Everyone,
 		field.Bool[bool]())
-	changes := func(a, b *Ability, to wire.Audience) (changed [9]bool) {
+	locksOnField := field.New("LocksOn", "bool", "", wire.Everyone,
+		field.Bool[bool]())
+	changes := func(a, b *Ability, to wire.Audience) (changed [11]bool) {
 		changed[0] = a.Name != b.Name
 		changed[1] = a.Variant != b.Variant
-		changed[2] = !manaField.Equal(&a.Mana, &b.Mana, to)
-		changed[3] = !staminaField.Equal(&a.Stamina, &b.Stamina, to)
-		changed[4] = !reachField.Equal(&a.Reach, &b.Reach, to)
-		changed[5] = !splashField.Equal(&a.Splash, &b.Splash, to)
-		changed[6] = a.Mount != b.Mount
-		changed[7] = a.Melee != b.Melee
-		changed[8] = a.OnSelf != b.OnSelf
+		changed[2] = a.Target != b.Target
+		changed[3] = !manaField.Equal(&a.Mana, &b.Mana, to)
+		changed[4] = !staminaField.Equal(&a.Stamina, &b.Stamina, to)
+		changed[5] = !reachField.Equal(&a.Reach, &b.Reach, to)
+		changed[6] = !splashField.Equal(&a.Splash, &b.Splash, to)
+		changed[7] = a.Mount != b.Mount
+		changed[8] = a.Melee != b.Melee
+		changed[9] = a.OnSelf != b.OnSelf
+		changed[10] = a.LocksOn != b.LocksOn
 		return changed
 	}
 	return &wire.Codec[Ability]{
 		Schema: wire.Schema{Type: "Ability", Fields: []wire.Schema{
 			nameField.Schema,
 			variantField.Schema,
+			targetField.Schema,
 			manaField.Schema,
 			staminaField.Schema,
 			reachField.Schema,
@@ -295,6 +302,7 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 			mountField.Schema,
 			meleeField.Schema,
 			onSelfField.Schema,
+			locksOnField.Schema,
 		}},
 		Quantize: func(v, last *Ability) (err error) {
 			if last == nil {
@@ -302,6 +310,7 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 			}
 			err = nameField.Round(err, &v.Name, &last.Name)
 			err = variantField.Round(err, &v.Variant, &last.Variant)
+			err = targetField.Round(err, &v.Target, &last.Target)
 			err = manaField.Round(err, &v.Mana, &last.Mana)
 			err = staminaField.Round(err, &v.Stamina, &last.Stamina)
 			err = reachField.Round(err, &v.Reach, &last.Reach)
@@ -314,6 +323,7 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 			}
 			dst.Name = src.Name
 			dst.Variant = src.Variant
+			dst.Target = src.Target
 			manaField.Publish(&dst.Mana, &src.Mana, &last.Mana)
 			staminaField.Publish(&dst.Stamina, &src.Stamina, &last.Stamina)
 			reachField.Publish(&dst.Reach, &src.Reach, &last.Reach)
@@ -321,32 +331,38 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 			dst.Mount = src.Mount
 			dst.Melee = src.Melee
 			dst.OnSelf = src.OnSelf
+			dst.LocksOn = src.LocksOn
 		},
 		Equal: func(a, b *Ability, to wire.Audience) bool {
 			return a.Name == b.Name &&
 				a.Variant == b.Variant &&
+				a.Target == b.Target &&
 				manaField.Equal(&a.Mana, &b.Mana, to) &&
 				staminaField.Equal(&a.Stamina, &b.Stamina, to) &&
 				reachField.Equal(&a.Reach, &b.Reach, to) &&
 				splashField.Equal(&a.Splash, &b.Splash, to) &&
 				a.Mount == b.Mount &&
 				a.Melee == b.Melee &&
-				a.OnSelf == b.OnSelf
+				a.OnSelf == b.OnSelf &&
+				a.LocksOn == b.LocksOn
 		},
 		Near: func(a, b *Ability) bool {
 			return a.Name == b.Name &&
 				a.Variant == b.Variant &&
+				a.Target == b.Target &&
 				manaField.Near(&a.Mana, &b.Mana) &&
 				staminaField.Near(&a.Stamina, &b.Stamina) &&
 				reachField.Near(&a.Reach, &b.Reach) &&
 				splashField.Near(&a.Splash, &b.Splash) &&
 				a.Mount == b.Mount &&
 				a.Melee == b.Melee &&
-				a.OnSelf == b.OnSelf
+				a.OnSelf == b.OnSelf &&
+				a.LocksOn == b.LocksOn
 		},
 		Diff: func(dst []wire.Difference, a, b *Ability, to wire.Audience) []wire.Difference {
 			dst = nameField.Compare(dst, &a.Name, &b.Name, to)
 			dst = variantField.Compare(dst, &a.Variant, &b.Variant, to)
+			dst = targetField.Compare(dst, &a.Target, &b.Target, to)
 			dst = manaField.Compare(dst, &a.Mana, &b.Mana, to)
 			dst = staminaField.Compare(dst, &a.Stamina, &b.Stamina, to)
 			dst = reachField.Compare(dst, &a.Reach, &b.Reach, to)
@@ -354,6 +370,7 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 			dst = mountField.Compare(dst, &a.Mount, &b.Mount, to)
 			dst = meleeField.Compare(dst, &a.Melee, &b.Melee, to)
 			dst = onSelfField.Compare(dst, &a.OnSelf, &b.OnSelf, to)
+			dst = locksOnField.Compare(dst, &a.LocksOn, &b.LocksOn, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Ability, base wire.Baseline[Ability], to wire.Audience) {
@@ -373,6 +390,8 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 				w.Bool(changed[6])
 				w.Bool(changed[7])
 				w.Bool(changed[8])
+				w.Bool(changed[9])
+				w.Bool(changed[10])
 			}
 			if changed[0] {
 				nameField.Write(w, &v.Name, &last.Name, &older.Name, d)
@@ -381,30 +400,36 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 				variantField.Write(w, &v.Variant, &last.Variant, &older.Variant, d)
 			}
 			if changed[2] {
-				manaField.Write(w, &v.Mana, &last.Mana, &older.Mana, d)
+				targetField.Write(w, &v.Target, &last.Target, &older.Target, d)
 			}
 			if changed[3] {
-				staminaField.Write(w, &v.Stamina, &last.Stamina, &older.Stamina, d)
+				manaField.Write(w, &v.Mana, &last.Mana, &older.Mana, d)
 			}
 			if changed[4] {
-				reachField.Write(w, &v.Reach, &last.Reach, &older.Reach, d)
+				staminaField.Write(w, &v.Stamina, &last.Stamina, &older.Stamina, d)
 			}
 			if changed[5] {
-				splashField.Write(w, &v.Splash, &last.Splash, &older.Splash, d)
+				reachField.Write(w, &v.Reach, &last.Reach, &older.Reach, d)
 			}
 			if changed[6] {
-				mountField.Write(w, &v.Mount, &last.Mount, &older.Mount, d)
+				splashField.Write(w, &v.Splash, &last.Splash, &older.Splash, d)
 			}
 			if changed[7] {
-				meleeField.Write(w, &v.Melee, &last.Melee, &older.Melee, d)
+				mountField.Write(w, &v.Mount, &last.Mount, &older.Mount, d)
 			}
 			if changed[8] {
+				meleeField.Write(w, &v.Melee, &last.Melee, &older.Melee, d)
+			}
+			if changed[9] {
 				onSelfField.Write(w, &v.OnSelf, &last.OnSelf, &older.OnSelf, d)
+			}
+			if changed[10] {
+				locksOnField.Write(w, &v.LocksOn, &last.LocksOn, &older.LocksOn, d)
 			}
 		},
 		Decode: func(r *wire.Reader, v *Ability, base wire.Baseline[Ability], to wire.Audience) {
 			last, older, d := field.Begin(base, &zero, to)
-			var changed [9]bool
+			var changed [11]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -417,17 +442,21 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 				changed[6] = r.Bool()
 				changed[7] = r.Bool()
 				changed[8] = r.Bool()
+				changed[9] = r.Bool()
+				changed[10] = r.Bool()
 			}
 			*v = zero
 			nameField.Read(r, changed[0], &v.Name, &last.Name, &older.Name, d)
 			variantField.Read(r, changed[1], &v.Variant, &last.Variant, &older.Variant, d)
-			manaField.Read(r, changed[2], &v.Mana, &last.Mana, &older.Mana, d)
-			staminaField.Read(r, changed[3], &v.Stamina, &last.Stamina, &older.Stamina, d)
-			reachField.Read(r, changed[4], &v.Reach, &last.Reach, &older.Reach, d)
-			splashField.Read(r, changed[5], &v.Splash, &last.Splash, &older.Splash, d)
-			mountField.Read(r, changed[6], &v.Mount, &last.Mount, &older.Mount, d)
-			meleeField.Read(r, changed[7], &v.Melee, &last.Melee, &older.Melee, d)
-			onSelfField.Read(r, changed[8], &v.OnSelf, &last.OnSelf, &older.OnSelf, d)
+			targetField.Read(r, changed[2], &v.Target, &last.Target, &older.Target, d)
+			manaField.Read(r, changed[3], &v.Mana, &last.Mana, &older.Mana, d)
+			staminaField.Read(r, changed[4], &v.Stamina, &last.Stamina, &older.Stamina, d)
+			reachField.Read(r, changed[5], &v.Reach, &last.Reach, &older.Reach, d)
+			splashField.Read(r, changed[6], &v.Splash, &last.Splash, &older.Splash, d)
+			mountField.Read(r, changed[7], &v.Mount, &last.Mount, &older.Mount, d)
+			meleeField.Read(r, changed[8], &v.Melee, &last.Melee, &older.Melee, d)
+			onSelfField.Read(r, changed[9], &v.OnSelf, &last.OnSelf, &older.OnSelf, d)
+			locksOnField.Read(r, changed[10], &v.LocksOn, &last.LocksOn, &older.LocksOn, d)
 		},
 		Blend: func(dst, a, b *Ability, t float64) {
 			manaField.Blend(&dst.Mana, &a.Mana, &b.Mana, t)
@@ -440,9 +469,11 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 			}
 			dst.Name = at.Name
 			dst.Variant = at.Variant
+			dst.Target = at.Target
 			dst.Mount = at.Mount
 			dst.Melee = at.Melee
 			dst.OnSelf = at.OnSelf
+			dst.LocksOn = at.LocksOn
 		},
 		Shift: func(v, from, to *Ability, k float64) {
 			manaField.Shift(&v.Mana, &from.Mana, &to.Mana, k)
@@ -458,6 +489,7 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 		Flatten: func(dst []float64, v *Ability) []float64 {
 			dst = nameField.Flatten(dst, &v.Name)
 			dst = variantField.Flatten(dst, &v.Variant)
+			dst = targetField.Flatten(dst, &v.Target)
 			dst = manaField.Flatten(dst, &v.Mana)
 			dst = staminaField.Flatten(dst, &v.Stamina)
 			dst = reachField.Flatten(dst, &v.Reach)
@@ -465,11 +497,13 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 			dst = mountField.Flatten(dst, &v.Mount)
 			dst = meleeField.Flatten(dst, &v.Melee)
 			dst = onSelfField.Flatten(dst, &v.OnSelf)
+			dst = locksOnField.Flatten(dst, &v.LocksOn)
 			return dst
 		},
 		Unflatten: func(v *Ability, src []float64) (_ []float64, err error) {
 			src, err = nameField.Take(err, &v.Name, src)
 			src, err = variantField.Take(err, &v.Variant, src)
+			src, err = targetField.Take(err, &v.Target, src)
 			src, err = manaField.Take(err, &v.Mana, src)
 			src, err = staminaField.Take(err, &v.Stamina, src)
 			src, err = reachField.Take(err, &v.Reach, src)
@@ -477,6 +511,7 @@ func buildAbilityCodec() *wire.Codec[Ability] {
 			src, err = mountField.Take(err, &v.Mount, src)
 			src, err = meleeField.Take(err, &v.Melee, src)
 			src, err = onSelfField.Take(err, &v.OnSelf, src)
+			src, err = locksOnField.Take(err, &v.LocksOn, src)
 			return src, err
 		},
 	}

@@ -50,8 +50,8 @@ export class Controls {
   pitch = -0.2;
   distance = 5;
   bindings: Binding[] = [];
-  /** Request is something to do with an item, which waits here for the next input. */
-  request: { equip?: number; unequip?: number; pickUp?: number } = {};
+  /** Request is something to do with an item or a door, which waits here for the next input. */
+  request: { equip?: number; unequip?: number; pickUp?: number; door?: number } = {};
 
   private readonly down = new Set<string>();
   /** Taps holds what went down since the last input, even if it is up again. */

@@ -91,6 +91,7 @@ export const Paint: $Layout<Paint> = {
 export interface Ability {
   name: string;
   variant: string;
+  target: string;
   mana: number;
   stamina: number;
   reach: number;
@@ -98,12 +99,14 @@ export interface Ability {
   mount: boolean;
   melee: boolean;
   onSelf: boolean;
+  locksOn: boolean;
 }
 
 export const Ability: $Layout<Ability> = {
   read: (c) => ({
     name: $text.read(c),
     variant: $text.read(c),
+    target: $text.read(c),
     mana: $number.read(c),
     stamina: $number.read(c),
     reach: $number.read(c),
@@ -111,10 +114,12 @@ export const Ability: $Layout<Ability> = {
     mount: $boolean.read(c),
     melee: $boolean.read(c),
     onSelf: $boolean.read(c),
+    locksOn: $boolean.read(c),
   }),
   write(out, v) {
     $text.write(out, v.name);
     $text.write(out, v.variant);
+    $text.write(out, v.target);
     $number.write(out, v.mana);
     $number.write(out, v.stamina);
     $number.write(out, v.reach);
@@ -122,10 +127,12 @@ export const Ability: $Layout<Ability> = {
     $boolean.write(out, v.mount);
     $boolean.write(out, v.melee);
     $boolean.write(out, v.onSelf);
+    $boolean.write(out, v.locksOn);
   },
   zero: () => ({
     name: $text.zero(),
     variant: $text.zero(),
+    target: $text.zero(),
     mana: $number.zero(),
     stamina: $number.zero(),
     reach: $number.zero(),
@@ -133,6 +140,7 @@ export const Ability: $Layout<Ability> = {
     mount: $boolean.zero(),
     melee: $boolean.zero(),
     onSelf: $boolean.zero(),
+    locksOn: $boolean.zero(),
   }),
 };
 

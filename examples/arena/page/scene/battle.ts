@@ -116,8 +116,17 @@ export class Battle extends THREE.Group {
     const name = definition?.name ?? this.guide.items.get(item)?.name;
     const { colour } = lookOf(name);
     figure.attack(definition?.melee ?? false);
-    if (definition?.melee) this.flashes.slash(figure.above(0.55), figure.quaternion, colour, definition.reach + 0.4);
+    if (definition?.melee)
+      this.flashes.slash(figure.above(0.55), figure.quaternion, colour, (definition.reach || 1.6) + 0.4);
     if (!definition || definition.onSelf) this.burst(entity, colour);
+    else if (definition.locksOn) this.showLock(figure, definition.melee, colour);
+  }
+
+  /** showLock shows a cast that needs no shot to reach the character that it has locked. */
+  private showLock(caster: Figure, melee: boolean, colour: string): void {
+    const target = this.figure(caster.locked);
+    if (target) this.sparks.emit(target.above(0.55), { colour, count: 24, size: 0.26, life: 0.5, speed: 2.5, lift: 1 });
+    if (target && target !== caster && !melee) this.flashes.tracer(caster.hand(), target.above(0.55), colour);
   }
 
   private showShot({ entity, value }: GameEvent<Shot>): void {

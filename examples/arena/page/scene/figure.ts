@@ -33,6 +33,8 @@ function blot(): THREE.Mesh {
 
 /** Figure is a character on the screen. It works out its animation from how the state changes. */
 export class Figure extends THREE.Group {
+  /** Locked is the character on which its latest cast was locked, or 0. */
+  locked = 0;
   private readonly material = new THREE.MeshLambertMaterial({ vertexColors: true });
   private readonly colour: THREE.Color;
   private readonly model: Model;
@@ -84,6 +86,7 @@ export class Figure extends THREE.Group {
   update(character: Character, dt: number): void {
     const { state, pose } = character;
     this.character = character;
+    if (state.casting.ability) this.locked = state.casting.target;
     this.position.copy(pose.position);
     this.quaternion.copy(pose.rotation);
     // The state's position is relative to any platform, so a rider does not run on the spot.

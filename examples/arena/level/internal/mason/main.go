@@ -15,8 +15,8 @@ import (
 type builder struct{ *mason.Mason }
 
 var (
-	at, span, around           = mason.At, mason.Between, mason.Around
-	rectangle, circle, heading = mason.Rectangle, mason.Circle, mason.Heading
+	at, span, around   = mason.At, mason.Between, mason.Around
+	rectangle, heading = mason.Rectangle, mason.Heading
 )
 
 func main() {
