@@ -147,6 +147,12 @@ func (s *Server) fetch(path string) (http.Response, string) {
 	return *response, string(body)
 }
 
+// Kill ends the server with no warning, and waits for it.
+func (s *Server) Kill() {
+	check(s.t, s.process.Kill())
+	<-s.ended
+}
+
 // Stop asks the server to stop, and waits for it.
 func (s *Server) Stop() {
 	if s.process.Signal(os.Interrupt) != nil {
