@@ -113,7 +113,7 @@ func (u user) tutorial(t *testing.T) {
 func (u user) kit(t *testing.T) {
 	game := filepath.Join(t.TempDir(), "brawl")
 	browsertest.Command(t, "", u.program("foretick"), "new", "--kit", "--foretick", u.clone, game)
-	applyHunk(t, filepath.Join(game, "rules", "rules.go"), " \tKills uint16\n+\tGold  uint32 `foretick:\"owner\"`\n")
+	applyHunk(t, filepath.Join(game, "rules", "rules.go"), " \tKills uint16 `lasting:\"\"`\n+\tGold  uint32 `lasting:\"\" foretick:\"owner\"`\n")
 	browsertest.Command(t, game, "go", "generate", "./...")
 	browsertest.Command(t, game, "go", "test", "./...")
 	browsertest.Command(t, game, u.program("foretick"), "vet")

@@ -11,6 +11,9 @@ import (
 	"github.com/foretick/foretick/collide/level/levelfile"
 	"github.com/foretick/foretick/host"
 	"github.com/foretick/foretick/kit/content/contentfile"
+	"github.com/foretick/foretick/realm"
+	"github.com/foretick/foretick/realm/store"
+	"github.com/foretick/foretick/realm/store/sqlite"
 
 	"github.com/foretick/foretick/internal/tool/scaffold/templates/kit/rules"
 )
@@ -33,7 +36,13 @@ func main() {
 		NPCs:    3,
 		Scripts: []host.Script{{Name: "hunt", Summary: "Attack whoever is nearest.", Play: hunt}},
 		Page:    page,
+		Realm:   &host.Realm{Config: worlds(), Stores: []store.Driver{sqlite.Driver}},
 	})
+}
+
+// worlds lists the types of world. New characters start in the first.
+func worlds() realm.Config {
+	return realm.Config{Types: []realm.Type{{Name: "yard", Mode: realm.Permanent}}}
 }
 
 // load reads the files on the server. Clients are sent them compiled.

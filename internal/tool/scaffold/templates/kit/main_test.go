@@ -8,8 +8,11 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/host"
+	"github.com/foretick/foretick/kit"
 	"github.com/foretick/foretick/lab"
+	"github.com/foretick/foretick/realm/realmlab"
 
 	"github.com/foretick/foretick/internal/tool/scaffold/templates/kit/rules"
 )
@@ -33,6 +36,42 @@ func TestAHunterScoresOnABadNetwork(t *testing.T) {
 		}
 		return false
 	}))
+}
+
+// The realm's lab adds a store, and can crash the server.
+func TestKillsOutliveACrash(t *testing.T) {
+	config := worlds()
+	game, err := load(host.Options{NPCs: 1})
+	check(t, err)
+	config.Types[0].Game = game
+	l, err := realmlab.New(config, realmlab.Config{})
+	check(t, err)
+	defer l.Close()
+	hunting := true
+	player, err := l.Join(realmlab.PlayerConfig{Script: func(b *lab.Bot) func() {
+		frame := hunt(b)
+		return func() {
+			if hunting {
+				frame()
+			}
+		}
+	}})
+	check(t, err)
+	hasScored := func() bool {
+		for _, fighter := range foretick.Owned[*rules.Fighter](player.Client.World(), player.Client.Player()) {
+			return fighter.Kills > 0
+		}
+		return false
+	}
+
+	check(t, l.RunUntil(time.Minute, func() bool { return player.Playing() && hasScored() }))
+	hunting = false
+	check(t, client.SetInput(player.Client, kit.Input{}))
+	check(t, l.Run(6*time.Second)) // a change waits up to 5 s to be saved
+	l.Nodes()[0].Crash()
+	l.Nodes()[0].Start()
+	check(t, l.RunUntil(time.Minute, func() bool { return !player.Playing() }))
+	check(t, l.RunUntil(time.Minute, func() bool { return player.Playing() && hasScored() }))
 }
 
 // The sync test runs each tick several times, and names any rule that does not repeat itself.

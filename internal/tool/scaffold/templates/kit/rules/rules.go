@@ -1,4 +1,5 @@
 // Package rules is the game: the kit's characters fight, keep score and come back.
+// A player's character is saved.
 // The server and every client run this same code, so it reads no files.
 package rules
 
@@ -10,6 +11,7 @@ import (
 	"github.com/foretick/foretick/kit"
 	"github.com/foretick/foretick/kit/content"
 	"github.com/foretick/foretick/kit/movement"
+	"github.com/foretick/foretick/realm"
 )
 
 //go:generate go run github.com/foretick/foretick/cmd/foretick gen --ts ../page/rules.gen.ts --ts-type github.com/foretick/foretick/kit.Input --ts-type github.com/foretick/foretick/kit.Object --ts-type github.com/foretick/foretick/kit/movement.Platform
@@ -22,7 +24,8 @@ const respawnDelay = 3 * time.Second
 //foretick:gen
 type Fighter struct {
 	kit.State
-	Kills uint16
+	// Kills is saved, as is the kit's part and any other field with this tag.
+	Kills uint16 `lasting:""`
 	// Returns is the tick on which a dead fighter comes back.
 	Returns foretick.Tick `foretick:"server"`
 }
@@ -36,7 +39,7 @@ type Config struct {
 
 // New returns the game.
 func New(config Config) (*foretick.Game, error) {
-	k, err := kit.New(kit.Config{Content: config.Content, Level: config.Level})
+	k, err := kit.New(kit.Config{Content: config.Content, Level: config.Level, CastQueue: 200 * time.Millisecond, Refusals: true, RespawnAtHome: true})
 	if err != nil {
 		return nil, err
 	}
@@ -45,25 +48,30 @@ func New(config Config) (*foretick.Game, error) {
 		Declares: []foretick.Declaration{
 			k.Declarations(),
 			kit.Kinds(k, foretick.Controller[Fighter, kit.Input]{Name: "respawn", Order: kit.AbilitiesOrder + 1, Step: respawn}),
+			movement.DoorKind(),
+			realm.Declare(realm.Hooks{}),
 		},
 		Scenery: movement.Scenery,
 		Start: func(w *foretick.World) {
-			movement.SpawnPlatforms(w)
+			kit.Start(w) // the level's platforms, doors and camps
 			kit.Listen(w, kit.Listener{Killed: score})
 			for range config.Monsters {
 				spawn(w, kit.SpawnOptions{Creature: "brute"})
 			}
 		},
 		Join: func(w *foretick.World, p foretick.Player) {
-			spawn(w, kit.SpawnOptions{Creature: "hero", Owner: p.ID})
+			// Keep turns the new hero into the saved one, if there is one, and saves it from now on.
+			realm.Keep(w, p, spawn(w, kit.SpawnOptions{Creature: "hero", Owner: p.ID}))
 		},
 	}, nil
 }
 
-func spawn(w *foretick.World, options kit.SpawnOptions) {
-	if _, err := kit.Spawn(w, Fighter{}, options); err != nil {
+func spawn(w *foretick.World, options kit.SpawnOptions) foretick.EntityID {
+	c, err := kit.Spawn(w, Fighter{}, options)
+	if err != nil {
 		panic(err) // the content lacks the creature: the world stops, and says so
 	}
+	return c.ID
 }
 
 // score runs on the server, once for each kill.
