@@ -244,7 +244,7 @@ func (c *Client) readUpdate(r *wire.Reader, entry protocol.Entry, tick sim.Tick)
 		return r.Err()
 	}
 	if until := tick.Add(-rested); rested > 0 && until.After(e.newest) {
-		// It lay asleep until then, so the view must not blend from any earlier.
+		// It was at rest until then, so the view must not blend from any earlier.
 		latest := e.latest()
 		e.Observed.Put(until, latest.Header, latest.State)
 		e.newest = until

@@ -151,3 +151,24 @@ func TestSlowedEntityThatRestsEndsUpExact(t *testing.T) {
 		}
 	}
 }
+
+func TestSlowedEntityDoesNotCreepBeforeItSetsOff(t *testing.T) {
+	const perTick = 0.2
+	for wait := range foretick.Ticks(4) { // each phase of its turns
+		r := detailRig(t, foretick.Detail{Near: 10, Far: 20}, 5)
+		e := r.Spawn("walker", 30)
+		start := r.World.Tick().Add(60 + wait)
+		path := func(tick float64) float64 { return 30 + perTick*max(tick, 0) }
+		r.OnTick(func() { r.State(e).Position.X = path(float64(r.World.Tick().Sub(start) + 1)) })
+		r.Play(1500 * milli)
+		for range 90 {
+			r.Play(second / 60)
+			view := r.Viewer.Client.View()
+			drawn := view.Find(e)
+			tick := view.Time.Since(start) - drawn.Trail.Seconds()*30
+			if off := drawn.Pose.Position.X - path(tick); math.Abs(off) > 0.011 || drawn.Trail < 3*(second/30) {
+				t.Fatalf("%.2f ticks after it set off it is drawn %.3f m off its path, %v behind", tick, off, drawn.Trail)
+			}
+		}
+	}
+}

@@ -49,6 +49,9 @@ func (b *builder) prepare(u *update, c *Client, index int) bool {
 		b.counts.Slowed++
 		return false
 	}
+	if s.track.Abrupt.Sub(s.sent) > 1 {
+		s.noteSettingOff()
+	}
 	basis, ok := s.basis(b.now, b.ring)
 	if !ok && s.hasOnlyBulk(b.now) {
 		return b.followBulk(u, c, s)
@@ -80,6 +83,19 @@ func (b *builder) awaits(c *Client, s *slot) bool {
 		return false
 	}
 	return b.now.Sub(s.sent) < b.rate.Ticks(c.Link.RTT+2*c.Link.Jitter)+3
+}
+
+// noteSettingOff wakes an entity that was last sent at rest and has set off some ticks later.
+// The client would otherwise blend across those ticks, and draw it creeping before it moves.
+func (s *slot) noteSettingOff() {
+	t := s.track
+	lastAtRest := t.SetOff.Add(-1)
+	if s.form != wire.Observers || s.waking || s.bulk != nil || s.sent.Before(t.Stopped) || !lastAtRest.After(s.sent) {
+		return
+	}
+	s.waking, s.woke = true, t.SetOff
+	// The client will fill in that tick, so a shot is judged as if it had been sent.
+	s.told, s.sent = s.told<<uint32(lastAtRest.Sub(s.sent))|1, lastAtRest
 }
 
 // sleeps reports whether the client can be left to hold an entity still. For that

@@ -23,6 +23,9 @@ type Track struct {
 	Reheaded sim.Tick
 	// Stirred is the last tick on which the owner's form changed, if its kind Rests.
 	Stirred sim.Tick
+	// Stopped is the last tick on which it came to rest, and SetOff the last on which it
+	// moved after a rest.
+	Stopped, SetOff sim.Tick
 	// Tie says which ranked entity it belongs to.
 	Tie sim.Tie
 	// Tenure changes whenever the inputs that a player has sent for it become void.
@@ -152,6 +155,11 @@ func (t *Track) place(at dmath.Vec3, now sim.Tick) {
 	if moving != t.moving || t.Reheaded == now {
 		t.Abrupt = now
 	}
+	if moving && !t.moving {
+		t.SetOff = now
+	} else if !moving && (t.moving || !t.Placed) {
+		t.Stopped = now
+	}
 	t.Position, t.Placed, t.moving = at, true, moving
 }
 
@@ -180,6 +188,8 @@ func (t *Track) publish(full *sim.Snapshot) {
 	keepRecent(&t.Changed, now)
 	keepRecent(&t.Abrupt, now)
 	keepRecent(&t.Reheaded, now)
+	keepRecent(&t.Stopped, now)
+	keepRecent(&t.SetOff, now)
 	if !sim.Same(public, last, wire.Observers) {
 		t.Changed, t.constant = now, false
 	}
