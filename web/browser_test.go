@@ -25,6 +25,10 @@ func TestInChromium(t *testing.T) {
 	t.Run("FallsBackWhenWebTransportIsBlocked", r.blocked)
 	t.Run("ASilentHandshake", r.silentHandshake)
 	t.Run("Resumes", r.resumes)
+	t.Run("Travels", r.travels)
+	t.Run("AssetsComeWithoutHTTPToo", r.assetsWithoutHTTP)
+	t.Run("AReloadGetsThePlayerBack", r.reload)
+	t.Run("ReloadsOnceForOtherRules", r.otherRules)
 	t.Run("EndsWithAReason", r.ends)
 	t.Run("HiddenTab", r.hiddenTab)
 }

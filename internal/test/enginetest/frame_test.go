@@ -170,27 +170,6 @@ func TestMessagesArriveOnceAndInOrder(t *testing.T) {
 	})
 }
 
-func TestAssetsAreDownloadedBeforePlay(t *testing.T) {
-	data := make([]byte, 1<<20)
-	for i := range data {
-		data[i] = byte(i * i >> 3)
-	}
-	asset := func(data []byte) foretick.Asset[[]byte] {
-		return foretick.Asset[[]byte]{Name: "level", Data: data, Decode: func(b []byte) ([]byte, error) { return b, nil }}
-	}
-	r := labtest.Start(t, labtest.Walkers(asset(data)), lab.Config{Seed: 1, Link: lab.Link{RTT: 100 * ms, Jitter: 10 * ms, Loss: 0.03}})
-	has, lacks, stale := r.Add(nil), r.AddWith(lab.PlayerConfig{Game: labtest.Walkers(asset(nil))}), r.AddWith(lab.PlayerConfig{Game: labtest.Walkers(asset([]byte{1}))})
-	for _, p := range []*lab.Player{has, lacks, stale} {
-		r.Until(20*second, "it plays", func() bool { return p.Client.Status() == client.Synchronised })
-		if !bytes.Equal(foretick.Loaded[[]byte](p.Client.World()), data) {
-			t.Errorf("player %d has another level", p.Index)
-		}
-	}
-	if n := has.Client.Stats().BytesIn; n > 50_000 {
-		t.Errorf("a client that had the level was sent %d bytes", n)
-	}
-}
-
 func steadyLab(t labtest.Failer, config client.Config) labtest.Rig {
 	r := labtest.Start(t, labtest.Walkers(), lab.Config{Seed: 1, Link: lab.Link{RTT: 150 * ms}, Client: config, FrameRate: 30})
 	for range 8 {
