@@ -18,6 +18,7 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/collide/level"
 	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/host"
 	"github.com/foretick/foretick/host/internal/join"
 	"github.com/foretick/foretick/internal/engine/handshake"
 	"github.com/foretick/foretick/internal/engine/journey"

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/foretick/foretick/internal/test/browsertest"
-	"github.com/foretick/foretick/server"
 )
 
 // fetchedAssets lists how many bytes crossed the network for each fetch of an asset.

@@ -167,7 +167,8 @@ class Panel<S extends Schema> implements Overlay {
   }
 
   #showBanner(): void {
-    const { status, disconnect } = this.#client;
+    const { status, disconnect, progress } = this.#client;
+    const loading = progress.total > 0 && status !== "ended";
     const headlines = {
       loading: "Loading…",
       connecting: "Connecting…",
@@ -175,9 +176,12 @@ class Panel<S extends Schema> implements Overlay {
       reconnecting: "Reconnecting…",
       ended: "Disconnected",
     };
-    this.#banner.hidden = status === "playing";
+    this.#banner.hidden = status === "playing" && !loading;
     this.#reload.hidden = status !== "ended";
-    setText(this.#headline, headlines[status]);
+    setText(
+      this.#headline,
+      loading ? `Loading… ${Math.floor((100 * progress.loaded) / progress.total)}%` : headlines[status],
+    );
     setText(this.#reason, disconnect?.message ?? "");
   }
 
