@@ -3,11 +3,15 @@ package kit_test
 import (
 	"math"
 	"testing"
+	"time"
 
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/kit"
 	"github.com/foretick/foretick/kit/content"
 	"github.com/foretick/foretick/kit/internal/kittest"
+	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/wire"
 )
 
@@ -108,4 +112,46 @@ func TestACreatureHasItsOwnSizeAndSpeed(t *testing.T) {
 			}
 		},
 	})
+}
+
+func TestAPlayerPressingAgainstAMovingBodyIsDrawnSmoothly(t *testing.T) {
+	pace := foretick.Controller[kit.State, kit.Input]{
+		Gather: func(s foretick.Step, _ *kit.State, in *kit.Input) {
+			if s.Driver() == 0 {
+				*in = kit.Input{}
+				in.Right = wire.Axis(60 - 120*int(s.Elapsed()/time.Second%2))
+			}
+		},
+		Step: func(foretick.Step, *kit.State, *kit.Input) {},
+	}
+	for _, link := range []lab.Link{{RTT: 200 * time.Millisecond}, {RTT: 200 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}} {
+		l, s := contest(t, bodies, "hero", lab.Config{Seed: 1, Link: link}, pace)
+		ogre, touching := s.spawn("ogre", 0, 3), 0
+		_, err := l.Join(lab.PlayerConfig{Script: func(b *lab.Bot) func() {
+			return func() {
+				var way dmath.Vec3
+				for _, e := range b.Client.View().Entities {
+					if e.ID == ogre {
+						way = way.Add(e.Pose.Position)
+					} else {
+						way = way.Sub(e.Pose.Position)
+					}
+				}
+				if way.Len() < 1.5 {
+					touching++
+				}
+				in := aimed(wire.NewAim(way))
+				in.Forward = 127
+				s.must(client.SetInput(b.Client, in))
+			}
+		}})
+		s.must(err)
+		l.Watch(func(_ *lab.Player, e *client.Entity) bool { return e.ID != ogre })
+		s.must(l.Run(20 * time.Second))
+		report := l.Report()
+		t.Logf("%+v: %d frames in contact, %d corrections, drawn jump p99 %.4f m", link, touching, report.Corrections, report.DrawnJumpP99)
+		if touching < 500 || link.Loss == 0 && report.Corrections > 0 || report.DrawnJumpP99 > 0.15 {
+			t.Error("the press was not smooth")
+		}
+	}
 }

@@ -1,6 +1,6 @@
 // Package kit is a predicted character for an online action RPG: movement, buffs,
-// cooldowns, equipment, attributes and abilities, with shots judged against what
-// the shooter saw.
+// cooldowns, equipment, attributes and abilities, with shots and targets judged
+// against what the caster saw.
 //
 // Describe the game in package content, make a [Kit], and declare it:
 //
@@ -9,7 +9,7 @@
 //		Name:     "duel",
 //		Declares: []foretick.Declaration{k.Declarations(), kit.Kinds[kit.State, kit.Input](k)},
 //		Scenery:  movement.Scenery,
-//		Start:    movement.SpawnPlatforms,
+//		Start:    kit.Start,
 //		Join: func(w *foretick.World, p foretick.Player) {
 //			_, err := kit.Spawn(w, kit.State{}, kit.SpawnOptions{Creature: "hero", Owner: p.ID})
 //			...
@@ -23,6 +23,9 @@
 // applies, damages and heals, and through which a HUD reads. [Listen] tells the
 // server's code of damage, healing and deaths. Clients hear events, such as
 // [Cast], [Shot] and [Report].
+//
+// A creature with a brain finds paths, weighs threat and keeps to a home. [Start] spawns
+// those of the level's camps, and its doors.
 //
 // All that a player does to its own character is predicted exactly. Kills, pets
 // and what others do come from the server.

@@ -44,7 +44,7 @@ func (f *flight) release(w *foretick.World) {
 
 // strikes reports whether the flight hits a body, or passes through it.
 func (s *scene) strikes(id foretick.EntityID) bool {
-	if _, again := keyed.Get(s.flight.struck, id); again {
+	if _, again := keyed.Get(s.flight.struck, id); again || s.flight.spell.Intangible() {
 		return false
 	}
 	if c, ok := foretick.Get[StateHolder](s.step.World, id); ok {

@@ -53,6 +53,7 @@ target = "ground"
 range = 12
 cast_time = "100ms"
 spawn = "aimed_point"
+shape = { kind = "sphere", radius = 0.3 }
 lifetime = "1s"
 tick_interval = "300ms"
 on.tick = [{ do = "area", radius = 1.5, actions = [{ do = "damage", amount = 1 }] }]
@@ -191,7 +192,7 @@ func TestAGroundSpellPassesBodiesAndPulsesAtItsInterval(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			kittest.Run(t, kittest.Case{
-				TOML: spellbook, Ticks: 40, Others: []kit.SpawnOptions{kittest.Dummy(0, 2), kittest.Dummy(1, c.at)},
+				TOML: spellbook, Ticks: 40, Others: []kit.SpawnOptions{kittest.Dummy(0, 2), kittest.Dummy(0, c.at)},
 				Input: func(s *kittest.Scene, tick int, in *kit.Input) {
 					if tick == 0 {
 						*in = c.in

@@ -61,7 +61,7 @@ func (t turn) closeIn(foe Character) bool {
 	own, theirs := t.Mover().Config(), foe.Mover().Config()
 	goal := foe.feet()
 	within := max(t.fightingRange(foe), own.Radius+elbow) + theirs.Radius
-	if within < melee && t.feet().Dist(goal) < within+lunge {
+	if within < melee && t.feet().Dist(goal) < within+lunge && !t.screened(t.middle(), foe.middle()) {
 		if place, ok := t.placeRound(foe, within-onPlace/2); ok {
 			goal, within = t.circle(goal, place), onPlace
 		}
@@ -80,10 +80,15 @@ func (t turn) circle(centre, place dmath.Vec3) dmath.Vec3 {
 	from, to := flat(t.feet().Sub(centre)), flat(place.Sub(centre))
 	turn := dmath.WrapAngle(dmath.Atan2(to.X, to.Z) - dmath.Atan2(from.X, from.Z))
 	outside := dmath.Yaw(dmath.Clamp(turn, -lead, lead)).Rotate(from.Normalize()).Scale(to.Len() + float64(2*t.Mover().Config().Radius) + elbow)
-	if math.Abs(turn) <= level || t.screened(t.middle(), centre.Add(outside).Add(t.middle().Sub(t.feet()))) {
+	if math.Abs(turn) <= level {
 		return place
 	}
-	return centre.Add(outside)
+	over := centre.Add(outside).Add(dmath.Vec3{Y: knee})
+	ground, ok := movement.AllSolids.Ray(t.w, over, dmath.Vec3{Y: -2 * knee})
+	if !ok || t.screened(t.middle(), over) {
+		return place
+	}
+	return ground.Point
 }
 
 // placeRound returns the monster's own place at a distance from its foe. It keeps the one

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"os"
 	"reflect"
 	"slices"
@@ -76,6 +77,26 @@ func everything() content.Definitions {
 	}
 }
 
+// everythingOfVersion2 adds each field that came with that version of the binary form.
+func everythingOfVersion2() content.Definitions {
+	d, price := everything(), content.Params{{Name: "price", Number: 3}}
+	d.CustomKeys = []content.CustomKey{
+		{Name: "price", Description: "In gold.", On: content.Holder("").Choices(), Type: content.IntegerKey},
+		{Name: "tier", On: []content.Holder{content.OnCreature}, Type: content.TextKey, Required: true},
+	}
+	d.EquipmentSlots = []content.EquipmentSlot{{Name: "finger"}}
+	d.Items = append(d.Items, content.Item{Name: "ring", Slot: "finger", Custom: price})
+	d.DropTables = []content.DropTable{{Name: "hoard", Each: []content.Drop{{Item: "flask", Chance: 0.5, Min: 2, Max: 4}}, OneOf: []content.Drop{{Item: "ring"}}}}
+	d.Abilities = append(d.Abilities, content.Ability{
+		Name: "pounce", Target: content.EnemyTarget, Range: 9, GlobalCooldown: 1, CancelOnMove: true, Spawn: content.Eye, TickInterval: 2, Custom: price,
+		On: content.Triggers{PreSpawn: []content.Action{{Do: content.Dash, Distance: 3, Speed: 4}}, Arrive: []content.Action{{Do: content.Taunt, Duration: 5}}},
+	})
+	imp := &d.Creatures[0]
+	imp.Radius, imp.Height, imp.Speed, imp.Solid, imp.Drops = 1, 2, 3, true, []string{"hoard"}
+	imp.Brain, imp.Custom = &content.Brain{Leash: 4, Wander: 5, Respawn: 6}, content.Params{{Name: "tier", Text: "elite"}}
+	return d
+}
+
 func compile(tb testing.TB, d content.Definitions) *content.Content {
 	tb.Helper()
 	c, err := content.Compile(d)
@@ -86,20 +107,44 @@ func compile(tb testing.TB, d content.Definitions) *content.Content {
 }
 
 func TestTheBinaryFormKeepsEverything(t *testing.T) {
-	want := compile(t, everything())
-	sample, err := os.ReadFile("testdata/content-v1.bin")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for name, data := range map[string][]byte{"fresh": want.Encode(), "version 1": sample} {
-		if got, err := content.Decode(data); err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s: error %v, got %+v", name, err, got)
+	for file, d := range map[string]content.Definitions{"content-v1.bin": everything(), "content-v2.bin": everythingOfVersion2()} {
+		want := compile(t, d)
+		sample, err := os.ReadFile("testdata/" + file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name, data := range map[string][]byte{"fresh": want.Encode(), "stored": sample} {
+			if got, err := content.Decode(data); err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("%s, %s: error %v, got %+v", file, name, err, got)
+			}
+		}
+		for i := range sample {
+			if _, err := content.Decode(sample[:i]); err == nil {
+				t.Fatalf("the first %d bytes of %s were accepted", i, file)
+			}
 		}
 	}
-	for i := range sample {
-		if _, err := content.Decode(sample[:i]); err == nil {
-			t.Fatalf("the first %d bytes were accepted", i)
+}
+
+func TestADropTableKeepsItsOdds(t *testing.T) {
+	const rolls = 20_000
+	table := content.DropTable{
+		Each:  []content.Drop{{Item: "always", Min: 2, Max: 4}, {Item: "rare", Chance: 0.1}},
+		OneOf: []content.Drop{{Item: "a"}, {Item: "b", Chance: 0.2}, {Item: "c"}},
+	}
+	rand, got := dmath.NewRand(1), map[string]float64{}
+	for range rolls {
+		for _, stack := range table.Roll(&rand) {
+			got[stack.Item] += float64(stack.Count)
 		}
+	}
+	for item, want := range map[string]float64{"always": 3, "rare": 0.1, "a": 0.4, "b": 0.2, "c": 0.4} {
+		if mean := got[item] / rolls; math.Abs(mean-want) > 0.015 {
+			t.Errorf("a roll gives %.3f of %s, want %v", mean, item, want)
+		}
+	}
+	if n := got["a"] + got["b"] + got["c"]; n != rolls {
+		t.Errorf("one_of gave %v in %d rolls", n, rolls)
 	}
 }
 
@@ -141,7 +186,7 @@ func TestEveryFaultIsReportedAtItsField(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	sample := compile(f, everything()).Encode()
+	sample := compile(f, everythingOfVersion2()).Encode()
 	f.Add(sample[:len(sample)-crc32.Size])
 	f.Fuzz(func(t *testing.T, body []byte) {
 		c, err := content.Decode(binary.LittleEndian.AppendUint32(bytes.Clone(body), crc32.ChecksumIEEE(body)))

@@ -88,7 +88,7 @@ func SpawnDoors(w *foretick.World) error {
 		if !d.Vanishes() {
 			d.Travel = max(ticks("seconds", 1), 1)
 		}
-		enlistDoor(w, foretick.Spawn(w, d, foretick.SpawnOptions{}), &d)
+		d.enlist(w, foretick.Spawn(w, d, foretick.SpawnOptions{}))
 	}
 	return nil
 }
@@ -128,6 +128,7 @@ func ReadDoor(m *level.Marker) (Door, error) {
 
 // FindDoor returns the door of the marker with a name, and its entity.
 func FindDoor(w *foretick.World, name string) (foretick.EntityID, *Door, bool) {
+	discover(w)
 	markers := levelOf(w).Markers
 	for _, listed := range *foretick.Local[doors](w) {
 		if d, ok := foretick.Get[*Door](w, listed.id); ok && markers[d.Marker].Name == name {
@@ -139,6 +140,7 @@ func FindDoor(w *foretick.World, name string) (foretick.EntityID, *Door, bool) {
 
 // DoorAt returns the door of the marker at a place in the level's Markers, or nil.
 func DoorAt(w *foretick.World, marker uint32) *Door {
+	discover(w)
 	all := *foretick.Local[doors](w)
 	i, found := all.search(marker)
 	if !found {
@@ -197,7 +199,7 @@ func (d *Door) frame(openness float64) frame {
 }
 
 func stepDoor(s foretick.Step, d *Door, _ *foretick.NoInput) {
-	enlistDoor(s.World, s.Entity(), d)
+	d.enlist(s.World, s.Entity())
 	switch stood := s.Tick().Sub(d.since) - d.Travel; {
 	case !d.busy || stood <= 0:
 	case !d.Open || d.closeAfter == 0:
@@ -221,7 +223,7 @@ func (all doors) search(marker uint32) (int, bool) {
 	return slices.BinarySearchFunc(all, marker, func(l listedDoor, marker uint32) int { return cmp.Compare(l.marker, marker) })
 }
 
-func enlistDoor(w *foretick.World, id foretick.EntityID, d *Door) {
+func (d *Door) enlist(w *foretick.World, id foretick.EntityID) {
 	all := foretick.Local[doors](w)
 	i, found := all.search(d.Marker)
 	if !found {

@@ -69,6 +69,12 @@ func stepPlatform(s foretick.Step, p *Platform, _ *foretick.NoInput) {
 	}
 }
 
+func (p *Platform) enlist(w *foretick.World, id foretick.EntityID) {
+	if _, ok := p.route(w); ok {
+		fleetOf(w).enlist(w, id, p)
+	}
+}
+
 // Pose returns the pose of the platform's centre at a time within its leg.
 func (p *Platform) Pose(at foretick.Time) foretick.Pose {
 	f := p.frameAt(at)

@@ -59,6 +59,7 @@ const noDeck = 1<<32 - 1
 
 // visit calls f for each of the set's platforms and doors that may reach into some bounds.
 func (s Solids) visit(w *foretick.World, around collide.Bounds, f func(movingBox)) {
+	discover(w)
 	members := fleetOf(w).members
 	for i := 0; s&Platforms != 0 && i < len(members); i++ {
 		member := &members[i]
@@ -81,6 +82,40 @@ func (s Solids) visit(w *foretick.World, around collide.Bounds, f func(movingBox
 		if now < 1 || !d.Vanishes() {
 			f(movingBox{ride{before: d.frame(before), now: d.frame(now)}, listed.id, noDeck, d.Size.Scale(0.5)})
 		}
+	}
+}
+
+// enlister is a platform or a door.
+type enlister interface {
+	enlist(w *foretick.World, id foretick.EntityID)
+}
+
+// discovery is how many platforms and doors a client has yet to find.
+type discovery struct {
+	counted       bool
+	wanted, found int
+}
+
+// discover finds the platforms and doors on a client that does not step them, as when it
+// only watches. Elsewhere each has enlisted itself by the time that it matters.
+func discover(w *foretick.World) {
+	if w.IsServer() {
+		return
+	}
+	d := foretick.Local[discovery](w)
+	if !d.counted {
+		d.counted, d.wanted = true, len(levelOf(w).Platforms)
+		for range levelOf(w).MarkersOf(DoorMarker) {
+			d.wanted++
+		}
+	}
+	if d.found >= d.wanted {
+		return
+	}
+	d.found = 0
+	for id, solid := range foretick.All[enlister](w) {
+		solid.enlist(w, id)
+		d.found++
 	}
 }
 

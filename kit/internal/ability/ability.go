@@ -3,6 +3,7 @@ package ability
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/foretick/foretick/collide"
@@ -88,6 +89,13 @@ func (s *Spell) OnSelf() bool { return s.Definition.Spawn == "" || s.Definition.
 // Instant reports a spell that strikes on the tick of its cast.
 func (s *Spell) Instant() bool {
 	return !s.OnSelf() && s.Definition.Reach > 0 && s.Definition.Spawn != content.AimedPoint
+}
+
+// Intangible reports a spell that is aimed at the ground and has nothing to do to a body
+// that it strikes, so that none stops it.
+func (s *Spell) Intangible() bool {
+	hits := func(on *content.Triggers) bool { return on != nil && len(on.Hit) > 0 }
+	return s.Definition.Target == content.GroundTarget && !slices.ContainsFunc(s.Parts[:], hits)
 }
 
 // Range returns how far away a target may be, or zero for any distance.
