@@ -36,6 +36,9 @@ export function connect<S extends Schema>(schema: S, options: Options = {}): Cli
  * Each method that adds a listener returns a function that removes it.
  */
 export class Client<S extends Schema = Schema> {
+  /** The player whom a spectator follows, or 0. The playback controls set it, and `view.followed` reads it. */
+  following = 0;
+
   readonly #schema: S;
   readonly #session: Session;
   #predicting = true;
@@ -137,13 +140,17 @@ export class Client<S extends Schema = Schema> {
   /** Runs the ticks that are due, calls the listeners, and returns what to draw. Call it once a frame. */
   frame(): View<S> {
     const entities = this.#session.update(true) as EntityOf<S>[];
-    const { player } = this;
+    const { player, following } = this;
     const all = <K extends KindName<S>>(kind: K) => entities.filter((e) => e.kind === kind) as EntityOf<S, K>[];
     return {
       time: this.stats.viewTime,
       entities,
       all,
       own: (kind) => all(kind).find((e) => e.owner === player),
+      followed: (kind) => {
+        const ownedBy = (owner: number) => all(kind).find((e) => e.owner === owner && owner !== 0);
+        return ownedBy(player) ?? ownedBy(following) ?? (this.playback && all(kind).find((e) => e.owner !== 0));
+      },
       find: (id) => entities.find((e) => e.id === id),
     };
   }

@@ -188,7 +188,7 @@ class Panel<S extends Schema> implements Overlay {
   #showPlayback(): void {
     const { playback, status } = this.#client;
     if (playback && !this.#playback) {
-      this.#playback = new Playback(playback);
+      this.#playback = new Playback(playback, this.#client);
       this.#shadow.append(this.#playback.root);
     }
     if (status !== "ended") this.#playback?.refresh();

@@ -67,7 +67,8 @@ li code {
 .banner span::first-letter { text-transform: uppercase; }
 .playback {
   bottom: 12px; left: 50%; translate: -50%; display: flex; align-items: center; gap: 8px;
-  width: min(640px, 94vw); padding: 8px 12px;
+  width: min(760px, 94vw); padding: 8px 12px;
 }
 .playback button { width: 56px; }
+.playback select { max-width: 130px; }
 `;

@@ -111,6 +111,11 @@ export interface View<S extends Schema> {
   all<K extends KindName<S>>(kind: K): EntityOf<S, K>[];
   /** The first entity of a kind that this player owns. */
   own<K extends KindName<S>>(kind: K): EntityOf<S, K> | undefined;
+  /**
+   * The entity of a kind that the camera should follow: this player's own, or else that of `client.following`.
+   * In a recording it is any player's while that one is absent.
+   */
+  followed<K extends KindName<S>>(kind: K): EntityOf<S, K> | undefined;
   find(id: number): EntityOf<S> | undefined;
 }
 

@@ -53,7 +53,9 @@ export class Arena {
     const view = this.client.frame();
     this.view = view;
     const own = view.own("player");
-    this.follow(own ?? view.all("player")[0] ?? view.all("monster")[0], dt); // a spectator has no character
+    const followed = view.followed("player") ?? view.all("monster")[0];
+    if (followed && followed !== own) this.lookAs(followed, dt);
+    this.follow(followed, dt);
 
     this.terrain.update(view, dt);
     this.flashes.update(dt);
@@ -73,6 +75,14 @@ export class Arena {
     this.controls.bindings = bind(this.guide, own.state);
     this.client.setInput("player", this.controls.input(own.state, aim));
     return aim;
+  }
+
+  /** lookAs turns a spectator's camera the way that a character looks. */
+  private lookAs({ pose, state }: Character, dt: number): void {
+    const turn = 2 * Math.atan2(pose.rotation.y, pose.rotation.w) - this.controls.yaw;
+    const share = 1 - Math.exp(-8 * dt);
+    this.controls.yaw += share * Math.atan2(Math.sin(turn), Math.cos(turn));
+    this.controls.pitch += share * (state.motion.pitch - 0.2 - this.controls.pitch);
   }
 
   /** follow moves the camera. A character that has just appeared, or come back, faces the middle. */
