@@ -10,6 +10,28 @@ import (
 	"github.com/foretick/foretick/wire/field"
 )
 
+var sharedChestCodec struct {
+	once  sync.Once
+	codec *wire.Codec[Chest]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends Chest.
+func (Chest) Codec() *wire.Codec[Chest] {
+	sharedChestCodec.once.Do(func() { sharedChestCodec.codec = buildChestCodec() })
+	return sharedChestCodec.codec
+}
+
+var sharedLaterChestCodec struct {
+	once  sync.Once
+	codec *wire.Codec[LaterChest]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends LaterChest.
+func (LaterChest) Codec() *wire.Codec[LaterChest] {
+	sharedLaterChestCodec.once.Do(func() { sharedLaterChestCodec.codec = buildLaterChestCodec() })
+	return sharedLaterChestCodec.codec
+}
+
 var sharedRangerCodec struct {
 	once  sync.Once
 	codec *wire.Codec[Ranger]
@@ -41,6 +63,486 @@ var sharedLoadedCodec struct {
 func (Loaded) Codec() *wire.Codec[Loaded] {
 	sharedLoadedCodec.once.Do(func() { sharedLoadedCodec.codec = buildLoadedCodec() })
 	return sharedLoadedCodec.codec
+}
+
+func buildCoinCodec() *wire.Codec[Coin] {
+	var zero Coin
+	idField := field.New("ID", "uint8", "", wire.Everyone,
+		field.Int[uint8](wire.Precision{}))
+	changes := func(a, b *Coin, to wire.Audience) (changed [1]bool) {
+		changed[0] = a.ID != b.ID
+		return changed
+	}
+	return &wire.Codec[Coin]{
+		Schema: wire.Schema{Type: "Coin", Fields: []wire.Schema{
+			idField.Schema,
+		}},
+		Quantize: func(v, last *Coin) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			return err
+		},
+		Publish: func(dst, src, last *Coin) {
+			if last == nil {
+				last = &zero
+			}
+			dst.ID = src.ID
+		},
+		Equal: func(a, b *Coin, to wire.Audience) bool {
+			return a.ID == b.ID
+		},
+		Near: func(a, b *Coin) bool {
+			return a.ID == b.ID
+		},
+		Diff: func(dst []wire.Difference, a, b *Coin, to wire.Audience) []wire.Difference {
+			dst = idField.Compare(dst, &a.ID, &b.ID, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Coin, base wire.Baseline[Coin], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+			}
+			if changed[0] {
+				idField.Write(w, &v.ID, &last.ID, &older.ID, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Coin, base wire.Baseline[Coin], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [1]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+			}
+			*v = zero
+			idField.Read(r, changed[0], &v.ID, &last.ID, &older.ID, d)
+		},
+		Blend: func(dst, a, b *Coin, t float64) {
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.ID = at.ID
+		},
+		Shift: func(v, from, to *Coin, k float64) {
+		},
+		Strip: func(v *Coin) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *Coin) {
+		},
+		Flatten: func(dst []float64, v *Coin) []float64 {
+			dst = idField.Flatten(dst, &v.ID)
+			return dst
+		},
+		Unflatten: func(v *Coin, src []float64) (_ []float64, err error) {
+			src, err = idField.Take(err, &v.ID, src)
+			return src, err
+		},
+	}
+}
+
+func buildChestCodec() *wire.Codec[Chest] {
+	var zero Chest
+	coinsField := field.New("Coins", "[]Coin", "", wire.Everyone,
+		field.List[[]Coin](4096, buildCoinCodec()))
+	changes := func(a, b *Chest, to wire.Audience) (changed [1]bool) {
+		changed[0] = !coinsField.Equal(&a.Coins, &b.Coins, to)
+		return changed
+	}
+	return &wire.Codec[Chest]{
+		Schema: wire.Schema{Type: "Chest", Fields: []wire.Schema{
+			coinsField.Schema,
+		}},
+		Quantize: func(v, last *Chest) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = coinsField.Round(err, &v.Coins, &last.Coins)
+			return err
+		},
+		Publish: func(dst, src, last *Chest) {
+			if last == nil {
+				last = &zero
+			}
+			coinsField.Publish(&dst.Coins, &src.Coins, &last.Coins)
+		},
+		Equal: func(a, b *Chest, to wire.Audience) bool {
+			return coinsField.Equal(&a.Coins, &b.Coins, to)
+		},
+		Near: func(a, b *Chest) bool {
+			return coinsField.Near(&a.Coins, &b.Coins)
+		},
+		Diff: func(dst []wire.Difference, a, b *Chest, to wire.Audience) []wire.Difference {
+			dst = coinsField.Compare(dst, &a.Coins, &b.Coins, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Chest, base wire.Baseline[Chest], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+			}
+			if changed[0] {
+				coinsField.Write(w, &v.Coins, &last.Coins, &older.Coins, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Chest, base wire.Baseline[Chest], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [1]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+			}
+			*v = zero
+			coinsField.Read(r, changed[0], &v.Coins, &last.Coins, &older.Coins, d)
+		},
+		Blend: func(dst, a, b *Chest, t float64) {
+			coinsField.Blend(&dst.Coins, &a.Coins, &b.Coins, t)
+		},
+		Shift: func(v, from, to *Chest, k float64) {
+			coinsField.Shift(&v.Coins, &from.Coins, &to.Coins, k)
+		},
+		Strip: func(v *Chest) (set bool) {
+			set = coinsField.Strip(&v.Coins) || set
+			return set
+		},
+		Latch: func(dst, src *Chest) {
+			coinsField.Latch(&dst.Coins, &src.Coins)
+		},
+		Flatten: func(dst []float64, v *Chest) []float64 {
+			dst = coinsField.Flatten(dst, &v.Coins)
+			return dst
+		},
+		Unflatten: func(v *Chest, src []float64) (_ []float64, err error) {
+			src, err = coinsField.Take(err, &v.Coins, src)
+			return src, err
+		},
+	}
+}
+
+func buildLaterChestLockCodec() *wire.Codec[struct{ Pins [2]uint8 }] {
+	type unnamed = struct{ Pins [2]uint8 }
+	var zero unnamed
+	pinsField := field.New("Pins", "[2]uint8", "", wire.Everyone,
+		field.Array(func(a *[2]uint8) []uint8 { return a[:] }, field.Int[uint8](wire.Precision{})))
+	changes := func(a, b *unnamed, to wire.Audience) (changed [1]bool) {
+		changed[0] = !pinsField.Equal(&a.Pins, &b.Pins, to)
+		return changed
+	}
+	return &wire.Codec[unnamed]{
+		Schema: wire.Schema{Type: "", Fields: []wire.Schema{
+			pinsField.Schema,
+		}},
+		Quantize: func(v, last *unnamed) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = pinsField.Round(err, &v.Pins, &last.Pins)
+			return err
+		},
+		Publish: func(dst, src, last *unnamed) {
+			if last == nil {
+				last = &zero
+			}
+			pinsField.Publish(&dst.Pins, &src.Pins, &last.Pins)
+		},
+		Equal: func(a, b *unnamed, to wire.Audience) bool {
+			return pinsField.Equal(&a.Pins, &b.Pins, to)
+		},
+		Near: func(a, b *unnamed) bool {
+			return pinsField.Near(&a.Pins, &b.Pins)
+		},
+		Diff: func(dst []wire.Difference, a, b *unnamed, to wire.Audience) []wire.Difference {
+			dst = pinsField.Compare(dst, &a.Pins, &b.Pins, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *unnamed, base wire.Baseline[unnamed], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+			}
+			if changed[0] {
+				pinsField.Write(w, &v.Pins, &last.Pins, &older.Pins, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *unnamed, base wire.Baseline[unnamed], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [1]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+			}
+			*v = zero
+			pinsField.Read(r, changed[0], &v.Pins, &last.Pins, &older.Pins, d)
+		},
+		Blend: func(dst, a, b *unnamed, t float64) {
+			pinsField.Blend(&dst.Pins, &a.Pins, &b.Pins, t)
+		},
+		Shift: func(v, from, to *unnamed, k float64) {
+			pinsField.Shift(&v.Pins, &from.Pins, &to.Pins, k)
+		},
+		Strip: func(v *unnamed) (set bool) {
+			set = pinsField.Strip(&v.Pins) || set
+			return set
+		},
+		Latch: func(dst, src *unnamed) {
+			pinsField.Latch(&dst.Pins, &src.Pins)
+		},
+		Flatten: func(dst []float64, v *unnamed) []float64 {
+			dst = pinsField.Flatten(dst, &v.Pins)
+			return dst
+		},
+		Unflatten: func(v *unnamed, src []float64) (_ []float64, err error) {
+			src, err = pinsField.Take(err, &v.Pins, src)
+			return src, err
+		},
+	}
+}
+
+func buildLaterCoinCodec() *wire.Codec[LaterCoin] {
+	var zero LaterCoin
+	wornField := field.New("Worn", "bool", "added", wire.Everyone,
+		field.Bool[bool]())
+	idField := field.New("ID", "uint8", "", wire.Everyone,
+		field.Int[uint8](wire.Precision{}))
+	changes := func(a, b *LaterCoin, to wire.Audience) (changed [2]bool) {
+		changed[0] = a.Worn != b.Worn
+		changed[1] = a.ID != b.ID
+		return changed
+	}
+	return &wire.Codec[LaterCoin]{
+		Schema: wire.Schema{Type: "LaterCoin", Fields: []wire.Schema{
+			wornField.Schema,
+			idField.Schema,
+		}},
+		Quantize: func(v, last *LaterCoin) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			return err
+		},
+		Publish: func(dst, src, last *LaterCoin) {
+			if last == nil {
+				last = &zero
+			}
+			dst.Worn = src.Worn
+			dst.ID = src.ID
+		},
+		Equal: func(a, b *LaterCoin, to wire.Audience) bool {
+			return a.Worn == b.Worn &&
+				a.ID == b.ID
+		},
+		Near: func(a, b *LaterCoin) bool {
+			return a.Worn == b.Worn &&
+				a.ID == b.ID
+		},
+		Diff: func(dst []wire.Difference, a, b *LaterCoin, to wire.Audience) []wire.Difference {
+			dst = wornField.Compare(dst, &a.Worn, &b.Worn, to)
+			dst = idField.Compare(dst, &a.ID, &b.ID, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *LaterCoin, base wire.Baseline[LaterCoin], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+			}
+			if changed[0] {
+				wornField.Write(w, &v.Worn, &last.Worn, &older.Worn, d)
+			}
+			if changed[1] {
+				idField.Write(w, &v.ID, &last.ID, &older.ID, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *LaterCoin, base wire.Baseline[LaterCoin], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [2]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+			}
+			*v = zero
+			wornField.Read(r, changed[0], &v.Worn, &last.Worn, &older.Worn, d)
+			idField.Read(r, changed[1], &v.ID, &last.ID, &older.ID, d)
+		},
+		Blend: func(dst, a, b *LaterCoin, t float64) {
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Worn = at.Worn
+			dst.ID = at.ID
+		},
+		Shift: func(v, from, to *LaterCoin, k float64) {
+		},
+		Strip: func(v *LaterCoin) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *LaterCoin) {
+		},
+		Flatten: func(dst []float64, v *LaterCoin) []float64 {
+			dst = wornField.Flatten(dst, &v.Worn)
+			dst = idField.Flatten(dst, &v.ID)
+			return dst
+		},
+		Unflatten: func(v *LaterCoin, src []float64) (_ []float64, err error) {
+			src, err = wornField.Take(err, &v.Worn, src)
+			src, err = idField.Take(err, &v.ID, src)
+			return src, err
+		},
+	}
+}
+
+func buildLaterChestCodec() *wire.Codec[LaterChest] {
+	var zero LaterChest
+	lockField := field.New("Lock", "", "added", wire.Everyone,
+		buildLaterChestLockCodec())
+	coinsField := field.New("Coins", "[]LaterCoin", "", wire.Everyone,
+		field.List[[]LaterCoin](4096, buildLaterCoinCodec()))
+	gemsField := field.New("Gems", "[]Coin", "added", wire.Everyone,
+		field.List[[]Coin](4096, buildCoinCodec()))
+	changes := func(a, b *LaterChest, to wire.Audience) (changed [3]bool) {
+		changed[0] = !lockField.Equal(&a.Lock, &b.Lock, to)
+		changed[1] = !coinsField.Equal(&a.Coins, &b.Coins, to)
+		changed[2] = !gemsField.Equal(&a.Gems, &b.Gems, to)
+		return changed
+	}
+	return &wire.Codec[LaterChest]{
+		Schema: wire.Schema{Type: "LaterChest", Fields: []wire.Schema{
+			lockField.Schema,
+			coinsField.Schema,
+			gemsField.Schema,
+		}},
+		Quantize: func(v, last *LaterChest) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = lockField.Round(err, &v.Lock, &last.Lock)
+			err = coinsField.Round(err, &v.Coins, &last.Coins)
+			err = gemsField.Round(err, &v.Gems, &last.Gems)
+			return err
+		},
+		Publish: func(dst, src, last *LaterChest) {
+			if last == nil {
+				last = &zero
+			}
+			lockField.Publish(&dst.Lock, &src.Lock, &last.Lock)
+			coinsField.Publish(&dst.Coins, &src.Coins, &last.Coins)
+			gemsField.Publish(&dst.Gems, &src.Gems, &last.Gems)
+		},
+		Equal: func(a, b *LaterChest, to wire.Audience) bool {
+			return lockField.Equal(&a.Lock, &b.Lock, to) &&
+				coinsField.Equal(&a.Coins, &b.Coins, to) &&
+				gemsField.Equal(&a.Gems, &b.Gems, to)
+		},
+		Near: func(a, b *LaterChest) bool {
+			return lockField.Near(&a.Lock, &b.Lock) &&
+				coinsField.Near(&a.Coins, &b.Coins) &&
+				gemsField.Near(&a.Gems, &b.Gems)
+		},
+		Diff: func(dst []wire.Difference, a, b *LaterChest, to wire.Audience) []wire.Difference {
+			dst = lockField.Compare(dst, &a.Lock, &b.Lock, to)
+			dst = coinsField.Compare(dst, &a.Coins, &b.Coins, to)
+			dst = gemsField.Compare(dst, &a.Gems, &b.Gems, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *LaterChest, base wire.Baseline[LaterChest], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+				w.Bool(changed[2])
+			}
+			if changed[0] {
+				lockField.Write(w, &v.Lock, &last.Lock, &older.Lock, d)
+			}
+			if changed[1] {
+				coinsField.Write(w, &v.Coins, &last.Coins, &older.Coins, d)
+			}
+			if changed[2] {
+				gemsField.Write(w, &v.Gems, &last.Gems, &older.Gems, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *LaterChest, base wire.Baseline[LaterChest], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [3]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+				changed[2] = r.Bool()
+			}
+			*v = zero
+			lockField.Read(r, changed[0], &v.Lock, &last.Lock, &older.Lock, d)
+			coinsField.Read(r, changed[1], &v.Coins, &last.Coins, &older.Coins, d)
+			gemsField.Read(r, changed[2], &v.Gems, &last.Gems, &older.Gems, d)
+		},
+		Blend: func(dst, a, b *LaterChest, t float64) {
+			lockField.Blend(&dst.Lock, &a.Lock, &b.Lock, t)
+			coinsField.Blend(&dst.Coins, &a.Coins, &b.Coins, t)
+			gemsField.Blend(&dst.Gems, &a.Gems, &b.Gems, t)
+		},
+		Shift: func(v, from, to *LaterChest, k float64) {
+			lockField.Shift(&v.Lock, &from.Lock, &to.Lock, k)
+			coinsField.Shift(&v.Coins, &from.Coins, &to.Coins, k)
+			gemsField.Shift(&v.Gems, &from.Gems, &to.Gems, k)
+		},
+		Strip: func(v *LaterChest) (set bool) {
+			set = lockField.Strip(&v.Lock) || set
+			set = coinsField.Strip(&v.Coins) || set
+			set = gemsField.Strip(&v.Gems) || set
+			return set
+		},
+		Latch: func(dst, src *LaterChest) {
+			lockField.Latch(&dst.Lock, &src.Lock)
+			coinsField.Latch(&dst.Coins, &src.Coins)
+			gemsField.Latch(&dst.Gems, &src.Gems)
+		},
+		Flatten: func(dst []float64, v *LaterChest) []float64 {
+			dst = lockField.Flatten(dst, &v.Lock)
+			dst = coinsField.Flatten(dst, &v.Coins)
+			dst = gemsField.Flatten(dst, &v.Gems)
+			return dst
+		},
+		Unflatten: func(v *LaterChest, src []float64) (_ []float64, err error) {
+			src, err = lockField.Take(err, &v.Lock, src)
+			src, err = coinsField.Take(err, &v.Coins, src)
+			src, err = gemsField.Take(err, &v.Gems, src)
+			return src, err
+		},
+	}
 }
 
 func buildSightedCodec() *wire.Codec[Sighted] {

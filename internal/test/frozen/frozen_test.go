@@ -3,6 +3,7 @@ package frozen_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/collide/level"
 	"github.com/foretick/foretick/host"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/test/frozen/testdata/orbit"
 	"github.com/foretick/foretick/internal/test/frozen/testdata/quest"
 	"github.com/foretick/foretick/kit"
@@ -88,6 +90,20 @@ func TestStateHashOfEachRecordingIsTheReleases(t *testing.T) {
 					p.Last(), played, p.StateHash(), p.CutShort(), c.hash)
 			}
 		})
+	}
+}
+
+// A playback leaves out the fields that its file lacks. A lab has only their tags to go by.
+func TestFieldsThatTheKitHasGainedLeaveALabsHashAlone(t *testing.T) {
+	p, err := server.NewPlayback(newQuest(t, fromSources(t)), bytes.NewReader(sample(t, "quest.rec")), server.Config{})
+	must(t, err)
+	var hasher sim.Hasher
+	var hash uint64
+	for tick := p.First(); !tick.After(p.Last()); tick++ {
+		must(t, p.Advance(tick))
+		if hash = hasher.Fold(hash, (*sim.World)(p.Server.World())); fmt.Sprintf("%016x", hash) != p.StateHash() {
+			t.Fatalf("on tick %d a field is not tagged added, or is not zero in a game that does not use it; see %q", tick, p.Changes())
+		}
 	}
 }
 
