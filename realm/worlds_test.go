@@ -3,6 +3,7 @@
 package realm_test
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"github.com/foretick/foretick/realm"
 	"github.com/foretick/foretick/realm/realmlab"
 	"github.com/foretick/foretick/realm/store"
+	"github.com/foretick/foretick/server"
 )
 
 func TestTravelPausesControlBriefly(t *testing.T) {
@@ -69,6 +71,20 @@ func TestTravelToANodeThatHasDiedLeavesThePlayerWhereItIs(t *testing.T) {
 	ada.hear(5*time.Second, "stayed")
 	ada.do(realmgame.Drop, "")
 	ada.hasGold(99)
+}
+
+func TestATravelThatIsLostWithItsConnectionCanBeAskedForAgain(t *testing.T) {
+	r := start(t, realmlab.Config{})
+	ada := r.join("ada")
+	town, _ := r.Server(realm.Place{Type: "town"})
+	ada.Unplug(true)
+	realm.Travel(town.World(), realm.Place{Type: "wilds"}, ada.Client.Player())
+	r.play(9900 * time.Millisecond)
+	r.Nodes()[0].Pause(time.Second)
+	ada.Unplug(false)
+	r.until(10*time.Second, "it resumes", func() bool { return town.Stats().Resumes == 1 && ada.Playing() })
+	r.play(time.Second)
+	ada.travel("wilds/1")
 }
 
 func TestChannelsFillUpAndKeepAPartyTogether(t *testing.T) {
@@ -201,6 +217,35 @@ func TestTalkCrossesWorldsAndIsAllThatNeedsTheBus(t *testing.T) {
 	r.enter("bo", "match/1")
 	if cy.heard("anyone?") {
 		t.Error("chat crossed a bus that is down")
+	}
+}
+
+func TestARecordingOfARealmsWorldPlaysWithoutTheRealm(t *testing.T) {
+	first, recording := start(t, realmlab.Config{}), new(bytes.Buffer)
+	ada := first.join("ada")
+	ada.do(realmgame.Drop, "")
+	ada.do(realmgame.Post, "bo")
+	first.Nodes()[0].Drain(0)
+	first.play(time.Second)
+
+	r := start(t, realmlab.Config{Store: first.store, Seed: 2, Setup: func(world realm.Place, s *server.Server) error {
+		if world.Type != "town" {
+			return nil
+		}
+		return s.Record(recording, "")
+	}})
+	ada, bo := r.join("ada"), r.join("bo")
+	bo.do(realmgame.PickUp, "")
+	bo.do(realmgame.Say, "hello")
+	ada.travel("wilds/1")
+	bo.hasGold(102)
+	r.play(12 * time.Second)
+
+	playback, err := server.NewPlayback(realmgame.New(30, realmgame.Witness{}), bytes.NewReader(recording.Bytes()), server.Config{})
+	must(t, err)
+	must(t, playback.Advance(playback.Last()))
+	if _, hero := realmgame.HeroOf(playback.Server.World(), bo.Client.Player()); hero == nil || hero.Gold != 102 {
+		t.Errorf("the playback has %+v", hero)
 	}
 }
 

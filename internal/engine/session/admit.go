@@ -182,6 +182,7 @@ func (c *Conn) attach(s *session) {
 	if s.conn != nil && s.conn != c {
 		s.conn.end(protocol.ReasonReplaced, "this player has connected from somewhere else")
 	}
+	c.table.failTravel(s, "the connection dropped") // a new connection knows nothing of the route
 	c.session, s.conn, s.state = s, c, loading
 	c.client = replication.NewClient(c, c.table.world.Setup(), c.table.config.MaxMessage)
 	c.welcome()

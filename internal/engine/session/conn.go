@@ -43,8 +43,6 @@ type Conn struct {
 
 	// progressed is when it opened or last got on with the assets.
 	progressed, heard time.Duration
-	// travelling means that its client has been told to travel, and has not said that it failed.
-	travelling bool
 	// ready means that the client has the assets.
 	ready, closed bool
 	// messagesEnd marks the last of the game's messages.

@@ -47,6 +47,8 @@ type session struct {
 	dropped time.Duration
 	// load is set while the game fetches its data.
 	load *Load
+	// travelling means that its client has been told to travel, and has not said that it failed.
+	travelling bool
 	// viewer is nil until the player has joined the world.
 	viewer *interest.Viewer
 }

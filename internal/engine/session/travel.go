@@ -58,7 +58,7 @@ func (t *Table) Travel(id sim.PlayerID, to *protocol.Redirect) bool {
 	s := t.byID[id]
 	ok := s.post(t.writer.Bytes())
 	if ok {
-		s.conn.travelling = true
+		s.travelling = true
 	}
 	return ok
 }
@@ -66,9 +66,16 @@ func (t *Table) Travel(id sim.PlayerID, to *protocol.Redirect) bool {
 // readTravelFailed takes a client's word that it could not reach the world that it was sent to.
 func (c *Conn) readTravelFailed(r *wire.Reader) error {
 	reason := protocol.ReadTravelFailed(r)
-	if failed := c.table.config.TravelFailed; r.Err() == nil && c.travelling && failed != nil {
-		c.travelling = false
-		failed(c.session.ID, reason)
+	if r.Err() == nil {
+		c.table.failTravel(c.session, reason)
 	}
 	return r.Err()
+}
+
+// failTravel tells the game that a player stays, if it was to travel.
+func (t *Table) failTravel(s *session, reason string) {
+	if s.travelling && t.config.TravelFailed != nil {
+		s.travelling = false
+		t.config.TravelFailed(s.ID, reason)
+	}
 }
