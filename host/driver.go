@@ -43,29 +43,16 @@ func (d *nodeDriver) Wall() time.Time    { return time.Now() }
 func (d *nodeDriver) Go(job func(context.Context)) { d.jobs.Go(func() { job(d.ctx) }) }
 
 func (d *nodeDriver) Run(m node.Machine) (wake func(), err error) {
-	update, finish := m.Update, func() {}
+	woken := make(chan struct{}, 1)
 	if e, ok := m.(node.Endpoint); ok {
-		if update, finish, err = d.connect(e); err != nil {
+		endpoint, err := d.hub.Open(e.Name())
+		if err != nil {
 			return nil, err
 		}
+		d.machines.Go(func() { d.serve(e, endpoint, woken) })
+	} else {
+		d.machines.Go(func() { d.drive(m.Update, woken, nil) })
 	}
-	woken := make(chan struct{}, 1)
-	d.machines.Go(func() {
-		defer finish()
-		timer := time.NewTimer(0)
-		defer timer.Stop()
-		for last := false; !last; {
-			select {
-			case <-timer.C:
-			case <-woken:
-			case <-d.ctx.Done():
-				last = true
-			}
-			next, done := update(d.Now())
-			last = last || done
-			timer.Reset(next - d.Now())
-		}
-	})
 	return func() {
 		select {
 		case woken <- struct{}{}:
@@ -74,34 +61,43 @@ func (d *nodeDriver) Run(m node.Machine) (wake func(), err error) {
 	}, nil
 }
 
-// connect opens a machine's endpoint, and returns its update with the network around it.
-func (d *nodeDriver) connect(e node.Endpoint) (update func(time.Duration) (time.Duration, bool), finish func(), err error) {
-	endpoint, err := d.hub.Open(e.Name())
-	if err != nil {
-		return nil, nil, err
+// drive updates a machine until it is done, or for a last time when the driver is closed.
+func (d *nodeDriver) drive(update func(now time.Duration) (next time.Duration, done bool), woken, arrivals <-chan struct{}) {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for last := false; !last; {
+		select {
+		case <-timer.C:
+		case <-woken:
+		case <-arrivals:
+		case <-d.ctx.Done():
+			last = true
+		}
+		next, done := update(d.Now())
+		last = last || done
+		timer.Reset(next - d.Now())
 	}
+}
+
+// serve drives a machine with the network around it.
+func (d *nodeDriver) serve(e node.Endpoint, endpoint *transport.Endpoint, woken <-chan struct{}) {
+	defer d.runCloser(e.Name())
+	defer endpoint.Close()
 	conns, s := connections{}, e.Server()
-	var run *runMeters
+	var meters *runMeters
 	if w, ok := e.(*node.World); ok {
-		run = d.types[w.Run().Type].start(w.Run().World().String(), (*sim.World)(s.World()).Setup().Rate.Period())
+		meters = d.types[w.Run().Type].start(w.Run().World().String(), (*sim.World)(s.World()).Setup().Rate.Period())
+		defer meters.finish()
 	}
-	update = func(now time.Duration) (time.Duration, bool) {
+	d.drive(func(now time.Duration) (time.Duration, bool) {
 		conns.receive(endpoint, s, d.epoch)
 		next, done := e.Update(now)
 		endpoint.Flush()
-		if run != nil {
-			run.observe(s, d.Now()-now)
+		if meters != nil {
+			meters.observe(s, d.Now()-now)
 		}
 		return next, done
-	}
-	finish = func() {
-		endpoint.Close()
-		if run != nil {
-			run.finish()
-		}
-		d.runCloser(e.Name())
-	}
-	return update, finish, nil
+	}, woken, endpoint.Arrivals())
 }
 
 // afterwards has f called when an endpoint is done.

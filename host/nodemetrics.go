@@ -120,11 +120,13 @@ func (n *realmNode) measure(m *metrics) {
 	gauge := func(name, help string, value func() float64) prometheus.Collector {
 		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "foretick_realm_" + name, Help: help}, value)
 	}
+	seconds := func(name, help string, total *atomic.Uint64) prometheus.Collector {
+		options := prometheus.CounterOpts{Name: "foretick_realm_" + name + "_seconds_total", Help: help}
+		return prometheus.NewCounterFunc(options, func() float64 { return time.Duration(total.Load()).Seconds() })
+	}
 	m.registry.MustRegister(
-		prometheus.NewCounterFunc(
-			prometheus.CounterOpts{Name: "foretick_realm_commit_seconds_total", Help: "Time from the cut of each commit until it was durable."},
-			func() float64 { return time.Duration(c.CommitTime.Load()).Seconds() },
-		),
+		seconds("commit", "Time from the cut of each commit until it was durable.", &c.CommitTime),
+		seconds("cut", "Time that worlds spent gathering what to commit.", &c.CutTime),
 		gauge("worlds", "Worlds on this node.", func() float64 { return float64(len(n.node.View().Worlds)) }),
 		gauge("commit_age_seconds", "The most play that a crash would lose now, in any world.", func() float64 {
 			var oldest time.Duration

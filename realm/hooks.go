@@ -43,7 +43,7 @@ func (h *Hooks) receive(w *foretick.World, n local.Notice) {
 	s := local.Of(w)
 	switch n.Act {
 	case local.Open:
-		h.open(s, &n)
+		h.open(s)
 	case local.Restore:
 		restore(w, &n)
 	case local.Opened:
@@ -63,11 +63,10 @@ func (h *Hooks) receive(w *foretick.World, n local.Notice) {
 	}
 }
 
-func (h *Hooks) open(s *local.State, n *local.Notice) {
+func (h *Hooks) open(s *local.State) {
 	if len(s.Entities) > 0 {
 		panic("realm.KeepInWorld in Game.Start would make the entity again at each start: call it in Hooks.Open, if the world is fresh")
 	}
-	s.Here = local.Place{Type: n.Name, Key: n.Key}
 	for _, m := range h.Mail {
 		mail := m.mail()
 		for _, other := range s.Mail {

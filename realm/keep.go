@@ -31,20 +31,21 @@ type Arrival struct {
 // A later call moves the saving to another entity, and loads nothing. An entity that is removed
 // is saved as it was then.
 func Keep(w *foretick.World, p foretick.Player, entity foretick.EntityID) (Arrival, bool) {
-	s := local.Of(w)
-	if !s.Opened {
+	s, engine := local.Of(w), (*sim.World)(w)
+	member, _ := engine.Member(p.ID)
+	loaded, ok := local.ParseArrival(p.Data)
+	switch c := s.Characters[p.ID]; {
+	case member.Character != "":
+		if c != nil {
+			c.ID, c.Entity, c.Final = entity, savable(w, entity), nil
+		}
+		return Arrival{Character: member.Character, From: Here(w)}, true
+	case !ok && s.Served:
+		panic("the first realm.Keep for a player must be given the Player of Game.Join, which has the saved data")
+	case !ok:
 		return Arrival{New: true}, true
 	}
-	e := savable(w, entity)
-	if c := s.Characters[p.ID]; c != nil {
-		c.ID, c.Entity, c.Final = entity, e, nil
-		return Arrival{Character: c.Name, From: Here(w)}, true
-	}
-	loaded, ok := local.ParseArrival(p.Data)
-	if !ok {
-		panic("the first realm.Keep for a player must be given the Player of Game.Join, which has the saved data")
-	}
-	c := &local.Character{Kept: local.Kept{ID: entity, Entity: e}, Account: p.Account, Name: loaded.Character}
+	c := &local.Character{Kept: local.Kept{ID: entity, Entity: savable(w, entity)}}
 	if len(loaded.Data) > 0 {
 		notes, err := c.Load(w, loaded.Data, loaded.Wall)
 		if err != nil {
@@ -54,14 +55,15 @@ func Keep(w *foretick.World, p foretick.Player, entity foretick.EntityID) (Arriv
 			return Arrival{}, false
 		}
 		for _, note := range notes {
-			s.Order(local.Order{Act: local.Warn, Err: fmt.Errorf("character %q of account %q: %s", c.Name, c.Account, note)})
+			s.Order(local.Order{Act: local.Warn, Err: fmt.Errorf("character %q of account %q: %s", loaded.Character, p.Account, note)})
 		}
 	}
 	if s.Characters == nil {
 		s.Characters = map[foretick.PlayerID]*local.Character{}
 	}
-	s.Characters[p.ID] = c
-	return Arrival{Character: c.Name, New: len(loaded.Data) == 0, Point: loaded.Point, From: Place(loaded.From)}, true
+	s.Characters[p.ID], member.Character = c, loaded.Character
+	engine.Enrol(member)
+	return Arrival{Character: loaded.Character, New: len(loaded.Data) == 0, Point: loaded.Point, From: Place(loaded.From)}, true
 }
 
 // KeepInWorld makes an entity one of the world's own, such as a chest or an item on the ground.
@@ -110,8 +112,8 @@ func restore(w *foretick.World, n *local.Notice) {
 
 // AddressOf returns the address of a player's character, once it is kept.
 func AddressOf(w *foretick.World, player foretick.PlayerID) (Address, bool) {
-	if c := local.Of(w).Characters[player]; c != nil {
-		return Address{c.Account, c.Name}, true
+	if m, _ := (*sim.World)(w).Member(player); m.Character != "" && !m.Gone {
+		return Address{m.Account, m.Character}, true
 	}
 	return Address{}, false
 }

@@ -115,11 +115,14 @@ func Listen[T any](w *foretick.World, key string, listen bool) {
 // deliver hands a letter or a topic's message to the game, and tells the node what became of a letter.
 func (h *Hooks) deliver(w *foretick.World, n *local.Notice) {
 	s, letter := local.Of(w), n.Act == local.Post
-	c := s.Characters[n.Player]
 	_, present := w.Player(n.Player)
+	if c := s.Characters[n.Player]; c != nil && c.Gone() {
+		present = false
+	}
 	outcome := local.Order{Act: local.Declined, Players: []foretick.PlayerID{n.Player}, Key: n.Key}
-	for _, m := range s.Mail {
-		if m.Name != n.Name || m.Letter != letter || letter && (!present || c == nil || c.Gone()) {
+	for _, declared := range h.Mail {
+		m := declared.mail()
+		if m.Name != n.Name || m.Letter != letter || letter && !present {
 			continue
 		}
 		if taken, err := m.Receive(w, n); err != nil {

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/internal/test/realmgame"
 	"github.com/foretick/foretick/lab"
@@ -197,6 +198,31 @@ func TestARollingRestartLosesNothingAndDisconnectsNobody(t *testing.T) {
 		}
 	}
 	t.Log("the longest pause was", longest)
+}
+
+func TestAClientOfTheLastBuildIsToldToUpdate(t *testing.T) {
+	r := start(t, realmlab.Config{Nodes: 2})
+	ada := r.join("ada")
+	ada.do(realmgame.Drop, "")
+	game := realmgame.New(30, realmgame.Witness{})
+	game.Declares = append(game.Declares, foretick.Event[realmgame.News]{Name: "added"})
+	next := realm.Config{Types: append(realmgame.Types(game), realm.Type{Name: "added", Game: game, Mode: realm.OnDemand, Public: true})}
+	upgrade := func(n *realmlab.Node) {
+		n.Drain(0)
+		r.until(2*time.Second, "the node stops", func() bool { return !n.Running() })
+		must(t, n.Upgrade(next))
+		n.Start()
+		r.play(3 * time.Second)
+	}
+	first, second := r.other(r.owner("town")), r.owner("town")
+	upgrade(first)
+	ada.travel("house/old") // the old build's worlds go to the node that still has it
+	r.add(realmlab.PlayerConfig{Account: "bo", World: "added/1", Game: game, Entrance: first}).arrive(time.Second, "added/1")
+	upgrade(second)
+	ada.ends(client.ReasonSchema, "schema")
+	again := r.add(realmlab.PlayerConfig{Account: "ada", Game: game})
+	again.arrive(time.Second, "house/old")
+	again.hasGold(99)
 }
 
 func TestADrainLetsAMatchGoOnUntilItsDeadline(t *testing.T) {

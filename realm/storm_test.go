@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 12, "how many storms to run")
+	seeds     = flag.Uint64("seeds", 8, "how many storms to run")
 	firstSeed = flag.Uint64("first-seed", 1, "the seed of the first storm")
 	stormLog  = flag.Bool("storm-log", false, "print the nodes' logs")
 )

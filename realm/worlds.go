@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/realm/local"
 )
 
-// Here returns the world's type and key, from [Hooks.Open] on. It is zero on a client, and outside a realm.
-func Here(w *foretick.World) Place { return Place(local.Of(w).Here) }
+// Here returns the world's type and key, which are empty on a client and outside a realm.
+func Here(w *foretick.World) Place { return ParsePlace((*sim.World)(w).Setup().Place) }
 
 // Travel takes players to another world, and seats them together or not at all. Each plays on
 // while its client fetches what it needs, and then leaves this world as at a logout. If one cannot

@@ -240,12 +240,19 @@ func TestARecordingOfARealmsWorldPlaysWithoutTheRealm(t *testing.T) {
 	ada.travel("wilds/1")
 	bo.hasGold(102)
 	r.play(12 * time.Second)
+	bo.do(realmgame.Drop, "")
+	ada.do(realmgame.Post, "bo")
+	ada.travel("town")
+	r.play(3 * time.Second)
 
 	playback, err := server.NewPlayback(realmgame.New(30, realmgame.Witness{}), bytes.NewReader(recording.Bytes()), server.Config{})
 	must(t, err)
-	must(t, playback.Advance(playback.Last()))
-	if _, hero := realmgame.HeroOf(playback.Server.World(), bo.Client.Player()); hero == nil || hero.Gold != 102 {
-		t.Errorf("the playback has %+v", hero)
+	for _, from := range []foretick.Tick{playback.First().Add(370), playback.First()} {
+		must(t, playback.Seek(from))
+		must(t, playback.Advance(playback.Last()))
+		if _, hero := realmgame.HeroOf(playback.Server.World(), bo.Client.Player()); hero == nil || hero.Gold != 102 {
+			t.Errorf("from tick %d the playback has %+v", from, hero)
+		}
 	}
 }
 

@@ -24,6 +24,8 @@ type Config struct {
 	StartTick foretick.Tick
 	// Seed decides every entity's random numbers.
 	Seed uint64
+	// Place is what realm.Here tells the rules, such as "dungeon/42". A realm sets it.
+	Place string
 
 	// History is how far back shots are rewound [500 ms]. That covers about 350 ms
 	// of round trip. With more, victims are hit further behind cover.
@@ -144,7 +146,7 @@ func (c Config) withDefaults(game *sim.Definition) (Config, error) {
 func (c Config) world(game *sim.Definition) sim.Setup {
 	rate := sim.Rate(c.TickRate)
 	return sim.Setup{
-		Game: game, Rate: rate, Start: c.StartTick, Seed: c.Seed,
+		Game: game, Rate: rate, Start: c.StartTick, Seed: c.Seed, Place: c.Place,
 		History: rate.Ticks(c.History), MaxRewind: rate.Ticks(c.MaxRewind),
 	}
 }

@@ -93,7 +93,7 @@ func NewPlayback(game *foretick.Game, file io.ReaderAt, config Config) (*Playbac
 		return nil, err
 	}
 	config.TickRate, config.StartTick, config.Seed = int(reader.Rate), reader.Start, reader.Seed
-	config.History, config.MaxRewind = reader.History, reader.MaxRewind
+	config.History, config.MaxRewind, config.Place = reader.History, reader.MaxRewind, reader.Place
 	if config, err = config.withDefaults(definition); err != nil {
 		return nil, fmt.Errorf("server settings: %w", err)
 	}

@@ -20,7 +20,7 @@ func (s *Server) Record(out io.Writer, label string) (err error) {
 	}
 	s.recorder, err = playback.Record(s.authority, out, recording.Settings{
 		Label: label, Rate: s.rate, Start: s.config.StartTick, Seed: s.config.Seed,
-		History: s.config.History, MaxRewind: s.config.MaxRewind,
+		History: s.config.History, MaxRewind: s.config.MaxRewind, Place: s.config.Place,
 	}, s.config.Logger)
 	return err
 }

@@ -105,7 +105,7 @@ func New(world realm.Config, config Config) (*Lab, error) {
 	l.database.rows.Clock = func() time.Time { return epoch.Add(l.now + l.database.skew) }
 	l.reader = ledger.Ledger{Store: l.database.rows, Config: world, Entropy: l.entropy}
 	for i := range config.Nodes {
-		n := &Node{lab: l, name: fmt.Sprint("node", i+1)}
+		n := &Node{lab: l, name: fmt.Sprint("node", i+1), build: world}
 		l.nodes = append(l.nodes, n)
 		n.Start()
 	}

@@ -75,6 +75,7 @@ func (c *line) open(r *runner) {
 	}
 	c.runner = r
 	c.arrive(func(at time.Duration) { c.conn = r.endpoint.Server().Accept(at, c) })
+	r.wake()
 	c.client.Open(func(datagram []byte) {
 		c.carry(datagram, func(datagram []byte) {
 			c.arrive(func(at time.Duration) {

@@ -15,6 +15,8 @@ import (
 type Node struct {
 	lab  *Lab
 	name string
+	// build is the realm as its next process will have it.
+	build realm.Config
 	// process is nil until the first has started.
 	process *process
 	// cutOff is until when it cannot reach the store.
@@ -60,7 +62,7 @@ func (n *Node) Start() {
 	settings.Entropy = l.entropy
 	config := node.Config{
 		Name: n.name, URL: n.name, Alone: l.config.Nodes == 1, Server: settings, Logger: l.log.With("node", n.name),
-		Ledger: ledger.Ledger{Store: remoteStore{p}, Config: l.realm, Entropy: l.entropy, Sleep: p.sleep},
+		Ledger: ledger.Ledger{Store: remoteStore{p}, Config: n.build, Entropy: l.entropy, Sleep: p.sleep},
 		Bus:    &p.bus, Identify: identify,
 	}
 	if l.config.Setup != nil {
@@ -74,6 +76,15 @@ func (n *Node) Start() {
 		l.judge.retire(n.process)
 	}
 	n.process = p
+}
+
+// Upgrade gives the node's next process another build of the game.
+func (n *Node) Upgrade(build realm.Config) error {
+	build, err := node.Prepare(build)
+	if err == nil {
+		n.build = build
+	}
+	return err
 }
 
 // identify takes a client's word for its account. A token is good once, as any other.

@@ -113,12 +113,14 @@ func (p *process) Run(m node.Machine) (wake func(), err error) {
 	if e, ok := m.(node.Endpoint); ok {
 		r.endpoint, p.endpoints[e.Name()] = e, r
 	}
-	return func() {
-		if !r.woken && !r.done {
-			r.woken = true
-			r.plan(0)
-		}
-	}, nil
+	return r.wake, nil
+}
+
+func (r *runner) wake() {
+	if !r.woken && !r.done {
+		r.woken = true
+		r.plan(0)
+	}
 }
 
 func (r *runner) plan(in time.Duration) {

@@ -25,6 +25,8 @@ type Member struct {
 	Player
 	Joined, Left Tick
 	Gone         bool
+	// Character names the one that a realm keeps for the player. Only the server knows it.
+	Character string
 }
 
 // Present reports whether the player was in the game on tick t.

@@ -35,6 +35,8 @@ type Setup struct {
 	// Self is the client's player, and zero on the server.
 	Self PlayerID
 	Seed uint64
+	// Place is where the world is in a realm. Only the server has it.
+	Place string
 	// History is how far back a rewind reaches, and MaxRewind the longest that
 	// may be claimed. Only the server has them.
 	History, MaxRewind Ticks

@@ -32,6 +32,8 @@ type Settings struct {
 	Start              sim.Tick
 	Seed               uint64
 	History, MaxRewind time.Duration
+	// Place is where the world is in a realm.
+	Place string
 }
 
 // Kind describes a kind of entity.

@@ -114,7 +114,8 @@ func (l *Ledger) place(ctx context.Context, d *draft, w wish) (*placement, error
 	if kind.Mode == realm.Channelled {
 		p.listing = w.channel(kind, listings, nodes)
 	}
-	if p.node = nodes.living(p.listing.meta.Owner); p.node != nil {
+	p.node = nodes.living(p.listing.meta.Owner)
+	if p.node != nil {
 		return p, w.fits(kind, p.listing, p.node)
 	}
 	if w.existing && kind.Mode == realm.OnDemand && !kind.Lasting && !p.listing.exists() {
@@ -168,7 +169,8 @@ func (w *wish) channel(kind *realm.Type, listings rows[listing], nodes roll) *ro
 
 // start gives a world a new run, which ends any that it had.
 func (l *Ledger) start(ctx context.Context, d *draft, p *placement, nodes roll) error {
-	if p.node = l.chooseNode(nodes, p.now); p.node == nil {
+	p.node = l.chooseNode(nodes, p.kind.Name, p.now)
+	if p.node == nil {
 		return refuse(Busy, "no server is taking players")
 	}
 	var saved *row[world]
@@ -187,7 +189,7 @@ func (l *Ledger) start(ctx context.Context, d *draft, p *placement, nodes roll) 
 
 // chooseNode takes the less loaded of two that it draws from the fittest. Loads are a
 // few seconds old, so always taking the least would send a burst to one node.
-func (l *Ledger) chooseNode(nodes roll, now time.Time) *row[node] {
+func (l *Ledger) chooseNode(nodes roll, kind string, now time.Time) *row[node] {
 	var fittest []*row[node]
 	best := 0
 	for _, n := range nodes {
@@ -199,7 +201,7 @@ func (l *Ledger) chooseNode(nodes roll, now time.Time) *row[node] {
 			fitness++
 		}
 		switch {
-		case n.meta.Draining || fitness < best:
+		case n.meta.Draining || fitness < best || !slices.Contains(n.meta.Types, kind):
 		case fitness > best:
 			best, fittest = fitness, []*row[node]{n}
 		default:

@@ -128,6 +128,8 @@ type Status struct {
 	Schema  ID     `json:"schema"`
 	Worlds  int    `json:"worlds"`
 	Players int    `json:"players"`
+	// Types names those that its build has.
+	Types []string `json:"types"`
 	// Load is the share of a core that its worlds' ticks took lately.
 	Load     float64 `json:"load"`
 	Draining bool    `json:"draining,omitempty"`

@@ -16,14 +16,14 @@ import (
 // Place is a realm.Place.
 type Place struct{ Type, Key, Point string }
 
-// State is the realm's part of one world.
+// State is the realm's part of one world. A playback that seeks has none of it, so nothing that
+// the rules are told may depend on it.
 type State struct {
 	// Served is set by a node, which takes the Orders after each tick.
 	Served bool
 	Orders []Order
 
-	// Here is zero outside a realm. Opened and Ended are set when those hooks have run.
-	Here          Place
+	// Opened and Ended are set when those hooks have run.
 	Opened, Ended bool
 	// Wall is the time of day, for the deadlines in letters. Only a node keeps it.
 	Wall time.Time
@@ -74,7 +74,6 @@ func (k *Kept) Gone() bool { return k.Entity == nil || k.Entity.ID != k.ID || !k
 // Character is a player's entity that is saved.
 type Character struct {
 	Kept
-	Account, Name string
 	// Final is its data as it was removed. Entity is nil from then on.
 	Final []byte
 }
@@ -98,9 +97,9 @@ type Act uint8
 
 // The acts. Most are both an order and the notice that answers it.
 const (
-	Open    Act = iota + 1 // notices of the world's place, before and after its entities
+	Open    Act = iota + 1 // a notice that comes first
 	Restore                // a notice with one of the world's own entities
-	Opened
+	Opened                 // a notice that follows those, with a Tag of one if the world is fresh
 	End
 	Commit
 	Travel // as a notice, the player stays

@@ -88,8 +88,8 @@ type Counts struct {
 	Logins, Refusals atomic.Uint64
 	// Travels counts the players who left for another world, and Stays those who could not.
 	Travels, Stays atomic.Uint64
-	// Busy sums the time that the worlds' updates took.
-	Busy atomic.Uint64
+	// Busy sums the time that the worlds' updates took, and CutTime the part spent gathering commits.
+	Busy, CutTime atomic.Uint64
 	// Started and Ended count runs. Crashes and LostClaims are among those that ended.
 	Started, Ended, Crashes, LostClaims atomic.Uint64
 }

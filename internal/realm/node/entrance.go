@@ -40,7 +40,11 @@ func (e *entrance) Server() *server.Server { return e.server }
 
 func (e *entrance) Update(now time.Duration) (next time.Duration, done bool) {
 	e.serve()
+	catchUp(e.server, now)
 	_ = e.server.Update(now) // it has no rules to fail
+	if e.server.Stats().Connections == 0 {
+		return now + doze, e.closed
+	}
 	return e.server.Next(), e.closed
 }
 

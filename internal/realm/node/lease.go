@@ -55,6 +55,9 @@ func (n *Node) status() ledger.Status {
 		l.load, l.busy, l.measured = float64(1000*(busy-l.busy)/(n.now-l.measured))/1000, busy, n.now
 	}
 	s.Load = n.lease.load
+	for _, t := range n.ledger.Config.Types {
+		s.Types = append(s.Types, t.Name)
+	}
 	for _, w := range n.View().Worlds {
 		s.Worlds++
 		s.Players += w.Players()

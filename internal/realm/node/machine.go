@@ -33,7 +33,7 @@ type Machine interface {
 }
 
 // Endpoint is a machine that takes connections. Before each Update, its driver hands its server
-// what has arrived for its name.
+// what has arrived for its name. A new connection brings the next Update forward.
 type Endpoint interface {
 	Machine
 	Name() string

@@ -145,7 +145,7 @@ func (w *World) fetchLetters(stays []*stay) {
 // offer hands the rules the letters of a character that they have not had.
 func (w *World) offer(s *stay, letters []ledger.Letter) {
 	for _, letter := range letters {
-		if _, had := s.offered[letter.ID]; had || s.stage != present || letter.To != s.Address {
+		if _, had := s.offered[letter.ID]; had || s.stage != present || s.character == nil || letter.To != s.Address {
 			continue
 		}
 		if s.offered == nil {

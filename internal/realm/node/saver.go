@@ -13,12 +13,18 @@ import (
 	"github.com/foretick/foretick/realm"
 )
 
+// cutRest keeps cuts from taking more than a fortieth of a crowded world's time, since each
+// looks at every character and any player who leaves asks for one.
+const cutRest = 40
+
 // saver is what a world has yet to commit. One commit is under way at a time.
 type saver struct {
 	busy bool
 	// due is when the next cut is, unless hurry brings it forward.
 	due   time.Duration
 	hurry bool
+	// rested is when hurry may next do so.
+	rested time.Duration
 	// clean is when the last cut that is durable was made.
 	clean   time.Duration
 	stalled bool
@@ -50,14 +56,18 @@ func (w *World) settle(s *stay) {
 func (w *World) commit() error {
 	v := &w.saver
 	w.watchStall()
-	ready := w.stage == closing || w.stage == playing && w.rules.Opened && (v.hurry || w.now >= v.due)
+	ready := w.stage == closing || w.stage == playing && w.rules.Opened && (v.hurry && w.now >= v.rested || w.now >= v.due)
 	if v.busy || !ready {
 		return nil
 	}
+	began := w.driver.Now()
 	cut, err := w.cut()
 	if err != nil {
 		return err
 	}
+	spent := w.driver.Now() - began
+	v.rested = began + min(cutRest*spent, time.Second)
+	w.node.Counts.CutTime.Add(uint64(spent))
 	tags, at := v.tags, w.now
 	v.due, v.hurry, v.tags, v.posted, v.taken = at+w.node.ledger.Config.CommitEvery, false, nil, nil, nil
 	// Rules that wait to hear get a commit even with no change, since the world may have lost its claim.

@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	// doze is how long an empty world sleeps, after which it runs the ticks that it owes.
-	doze = 250 * time.Millisecond
+	// doze is how long an empty world sleeps, after which it runs the ticks that it owes. Waking costs
+	// far more than such a tick.
+	doze = time.Second
 	// wakeful is how long a world stays awake after it was last in use.
 	wakeful = 2 * time.Second
 )
@@ -61,6 +62,8 @@ type World struct {
 	linger   time.Duration
 	// used is when it last had a player or a connection.
 	used time.Duration
+	// light means that its last ticks took so little time that nobody will notice it catch up.
+	light, dozing bool
 
 	guests guests
 	saver  saver
@@ -91,7 +94,7 @@ func newWorld(n *Node, tenure *ledger.Tenure) (w *World, err error) {
 	config.Seed = uint64(n.ledger.NewID()) // ids of items come from it, so no two runs share one
 	config.Admit, config.Admission, config.Load = nil, w.admit, w.load
 	config.MaxPlayers, config.Logger, config.DrainOnClose = cmp.Or(w.kind.Seats, config.MaxPlayers), w.log, true
-	config.TravelFailed = w.travelFailed
+	config.Place, config.TravelFailed = run.World().String(), w.travelFailed
 	if w.server, err = server.New(w.kind.Game, config, now); err != nil {
 		return nil, err
 	}
@@ -117,7 +120,7 @@ func recoverInto(err *error) {
 
 // openRules tells the rules where they are, and hands back the world's own entities.
 func (w *World) openRules() {
-	w.tell(local.Notice{Act: local.Open, Name: w.tenure.Run.Type, Key: w.tenure.Run.Key})
+	w.tell(local.Notice{Act: local.Open})
 	for _, e := range w.tenure.Entities {
 		if !w.tell(local.Notice{Act: local.Restore, Name: e.Kind, Data: e.Data}) {
 			w.saver.aside = append(w.saver.aside, e)
@@ -161,22 +164,36 @@ func (w *World) Unsaved() time.Duration { return w.driver.Now() - time.Duration(
 // Update implements [Machine].
 func (w *World) Update(now time.Duration) (next time.Duration, done bool) {
 	w.now = now
+	ticks := w.server.Stats().Ticks
 	if err := w.step(); err != nil {
 		w.fail(err)
 	}
-	w.node.Counts.Busy.Add(uint64(max(w.driver.Now()-now, 0)))
+	spent := w.driver.Now() - now
+	w.node.Counts.Busy.Add(uint64(spent))
+	if ran := w.server.Stats().Ticks - ticks; ran > 0 {
+		w.light = 100*spent < time.Duration(ran)*w.period
+	}
 	if w.stage == over && !w.server.Draining() {
 		n, o := w.node, w.outcome
 		n.post(func() { n.ended(n.find(w.tenure.Run.ID), o) })
 		return 0, true
 	}
-	if w.dozing() {
+	w.dozing = w.stage == playing && !w.wantsEnd && w.light && now-w.used > wakeful
+	if w.dozing {
 		return now + doze, false
 	}
 	return w.server.Next(), false
 }
 
-func (w *World) dozing() bool { return w.stage == playing && !w.wantsEnd && w.now-w.used > wakeful }
+// catchUp runs the ticks that fell due in a doze, each as if on time. Any further behind are the mark
+// of a stall, and are left for the server to judge.
+func catchUp(s *server.Server, now time.Duration) {
+	for until := min(now, s.Next()+2*doze); s.Next() <= until; {
+		if s.Update(s.Next()) != nil {
+			return // the next update returns it again
+		}
+	}
+}
 
 // step runs the ticks that are due, and then acts on what they left. After an error it has
 // cut nothing, so nothing of a tick that panicked is committed.
@@ -188,11 +205,8 @@ func (w *World) step() (err error) {
 		_ = w.server.Update(w.now) // it is closed, and only sends its goodbyes
 		return w.commit()
 	}
-	// Ticks that were slept through run as if on time, so that they count as no overload.
-	for due := w.server.Next(); w.dozing() && due+w.period <= w.now && w.now-due < 2*doze; due = w.server.Next() {
-		if err := w.server.Update(due); err != nil {
-			return err
-		}
+	if w.dozing {
+		catchUp(w.server, w.now)
 	}
 	if err := w.server.Update(w.now); err != nil {
 		return err
