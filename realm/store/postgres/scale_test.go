@@ -40,7 +40,7 @@ func BenchmarkRealm(b *testing.B) {
 			worlds, logins := make([]world, characters/playersInAWorld), make([]time.Duration, characters)
 			for i := range logins {
 				if i%playersInAWorld == 0 {
-					_, err := l.Beat(b.Context(), life, ledger.Status{}, false, ledger.News{})
+					_, err := l.Beat(b.Context(), life, ledger.Status{Types: []string{"zone"}}, false, ledger.News{})
 					check(b, err)
 				}
 				logins[i] = worlds[i/playersInAWorld].logIn(b, l, life, i)
@@ -87,7 +87,7 @@ func newNode(b *testing.B) (*ledger.Ledger, ledger.Life) {
 		return fmt.Errorf("a transaction had to wait for %v", d)
 	}}
 	life := ledger.Life{Node: "one", ID: l.NewID()}
-	check(b, l.Enrol(b.Context(), life, ledger.Status{}, false))
+	check(b, l.Enrol(b.Context(), life, ledger.Status{Types: []string{"zone"}}, false))
 	return l, life
 }
 
