@@ -38,3 +38,20 @@ func (c *Conn) earn() {
 	c.inputs.earn(inputsPerTick+max(driven, 1)*(1+protocol.MaxInputs), rate)
 	c.messages.earn(messagesPerTick, rate)
 }
+
+// resyncGap is the least time between two frames of whole states for one client. An
+// honest client waits longer than that before it asks again.
+const resyncGap = 500 * time.Millisecond
+
+// resync is a client's request for whole states, which costs far more than deltas do.
+type resync struct {
+	wanted bool
+	next   time.Duration // the earliest time for another
+}
+
+func (c *Conn) serveResync() {
+	if now := c.table.clock.Now; c.resync.wanted && now >= c.resync.next {
+		c.resync = resync{next: now + resyncGap}
+		c.client.ForgetBaselines()
+	}
+}

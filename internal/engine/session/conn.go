@@ -40,6 +40,7 @@ type Conn struct {
 	download download
 
 	inputs, messages allowance
+	resync           resync
 
 	// progressed is when it opened or last got on with the assets.
 	progressed, heard time.Duration
@@ -130,6 +131,7 @@ func (c *Conn) serve(v authority.Visitor) {
 	if c.client != nil {
 		c.earn()
 		c.readMessages(v)
+		c.serveResync()
 	}
 	t, now := c.table, c.table.clock.Now
 	switch {
@@ -178,7 +180,7 @@ func (c *Conn) handle(message []byte, v authority.Visitor) error {
 	case subject == protocol.SubjectTravelFailed && s.state == playing:
 		return c.readTravelFailed(r)
 	case subject == protocol.SubjectResync && s.state == playing:
-		c.client.ForgetBaselines()
+		c.resync.wanted = true
 	case subject == protocol.SubjectExplain && s.state == playing:
 		c.client.Explains = r.Bool()
 		delete(t.explainers, s.ID)

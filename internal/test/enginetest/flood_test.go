@@ -1,6 +1,7 @@
 package enginetest
 
 import (
+	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -54,6 +55,34 @@ var floods = map[string]func(p *peer, next foretick.Tick){
 	},
 }
 
+func askForWholeStates(p *peer, _ foretick.Tick) {
+	var w wire.Writer
+	protocol.StartMessage(&w, protocol.SubjectResync)
+	p.link.Write(w.Bytes())
+	p.say(nothing)
+}
+
+func TestAskingForWholeStatesOnEveryTickGetsThemSeldom(t *testing.T) {
+	game := labtest.Walkers()
+	r := labtest.Start(t, game, lab.Config{})
+	for i := range 100 {
+		foretick.Spawn(r.World(), walker{Position: labtest.Along(float64(1000 + i))}, foretick.SpawnOptions{})
+	}
+	asker := joinByHand(r, game)
+	bytesFor := func(send func(*peer, foretick.Tick)) uint64 {
+		before := r.Server.Stats().BytesOut
+		for range 60 {
+			send(asker, 0)
+			r.Play(tick)
+		}
+		return r.Server.Stats().BytesOut - before
+	}
+	quiet := bytesFor(func(p *peer, _ foretick.Tick) { p.say(nothing) })
+	if asking := bytesFor(askForWholeStates); asking <= quiet || asking > 3*quiet {
+		t.Errorf("it was sent %d bytes, and %d while it was quiet", asking, quiet)
+	}
+}
+
 func notes(received *int) *foretick.Game {
 	return labtest.Walkers(foretick.Message[labtest.Note]{Name: "note", Receive: func(*foretick.World, foretick.PlayerID, labtest.Note) { *received++ }})
 }
@@ -105,7 +134,9 @@ func TestHonestClientsAreNeverThrottled(t *testing.T) {
 // sees the others.
 func BenchmarkFlood(b *testing.B) {
 	const players = 20
-	for name, flood := range floods {
+	all := maps.Clone(floods)
+	all["resyncs"] = askForWholeStates
+	for name, flood := range all {
 		b.Run(name, func(b *testing.B) {
 			game := notes(new(int))
 			r := labtest.Start(b, game, lab.Config{FrameRate: 30})

@@ -379,6 +379,13 @@ func FuzzClient(f *testing.F) {
 	for i := 3; i < 12; i++ {
 		f.Add(datagrams[i-2], datagrams[i-1], datagrams[i], messages[i%len(messages)], datagrams[i])
 	}
+	var standIns wire.Writer
+	protocol.Start(&standIns, protocol.TypeStandIns)
+	protocol.WriteTick(&standIns, 2, 32)
+	standIns.Bool(true)
+	(&protocol.StandIn{ID: 1}).Write(&standIns)
+	standIns.Bool(false)
+	f.Add(datagrams[3], datagrams[4], datagrams[5], messages[0], standIns.Bytes())
 	game := everything()
 	f.Fuzz(func(t *testing.T, first, second, third, message, whole []byte) {
 		var now time.Duration
