@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/foretick/foretick/transport"
@@ -35,6 +36,14 @@ type listenFlags struct {
 	Proxies   []netip.Prefix `placeholder:"CIDR" help:"Reverse proxies, besides loopback, whose X-Forwarded-For is believed."`
 	AssetsURL string         `placeholder:"URL" help:"A CDN in front of this server, from which clients fetch the game's assets."`
 	NoPage    bool           `help:"Do not build or serve the browser client."`
+}
+
+// public reports whether the flags let another machine reach a world.
+func (f *listenFlags) public() bool {
+	return slices.ContainsFunc([]string{f.HTTP, f.UDP, f.WT, f.UDPPublic, f.WTPublic}, func(address string) bool {
+		host, _, err := net.SplitHostPort(address)
+		return err == nil && !isLoopback(host)
+	})
 }
 
 // front holds a process's sockets, which all its worlds share.

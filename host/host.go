@@ -90,6 +90,9 @@ type Options struct {
 	Players int
 	// NPCs is how many characters the server itself should run.
 	NPCs int
+	// Public is true for a serve that listens on any address but loopback, or that gives
+	// clients such an address. It knows nothing of a proxy in front of it.
+	Public bool
 }
 
 // Script is one way for bots to play, chosen with --script.

@@ -94,7 +94,7 @@ func (c *serveCommand) settings(p *program) server.Config {
 
 // options returns what the game of a world, or of a world type, is built with.
 func (c *serveCommand) options(world string) Options {
-	return Options{Command: "serve", World: world, Script: c.Script, Players: c.Players, NPCs: c.NPCs}
+	return Options{Command: "serve", World: world, Script: c.Script, Players: c.Players, NPCs: c.NPCs, Public: c.Listen.public()}
 }
 
 // openAll makes the worlds of --worlds, or none.

@@ -58,14 +58,14 @@ on.hit = [{ do = "damage", amount = 100 }]
 
 // wilds is a server alone, on [kittest.Yard].
 type wilds struct {
-	*testing.T
+	testing.TB
 	server *server.Server
 	w      *foretick.World
 }
 
-func newWilds(t *testing.T, config kit.Config, toml string, markers ...level.Marker) wilds {
+func newWilds(t testing.TB, config kit.Config, toml string, markers ...level.Marker) wilds {
 	t.Helper()
-	s := wilds{T: t}
+	s := wilds{TB: t}
 	var err error
 	config.Level = kittest.Yard(markers...)
 	config.Content, err = contentfile.LoadFS(fstest.MapFS{"wilds.toml": {Data: []byte(toml)}})
@@ -189,6 +189,40 @@ func TestThreatChoosesTheFoe(t *testing.T) {
 	s.wantFoe(wolf, mage)
 }
 
+func TestHealingSomeoneWhoHasNotFoughtBackDrawsThreat(t *testing.T) {
+	s := newWilds(t, kit.Config{}, bestiary)
+	scout, victim, healer := s.spawn("scout", 0, 0), s.spawn("friend", 3, 0), s.spawn("friend", -14, 0)
+	s.await(3, "the first bite", func() bool { return s.health(victim) < 10000 })
+	s.find(victim).Heal(healer, 1000)
+	if s.wantFoe(scout, healer); s.find(scout).Threat(healer) != 0.5 {
+		t.Errorf("healing one point made a threat of %v", s.find(scout).Threat(healer))
+	}
+}
+
+func TestAPetWithABrainFollowsAndDefendsItsMaster(t *testing.T) {
+	var attacker foretick.EntityID
+	kittest.Run(t, kittest.Case{
+		TOML: bestiary, Config: kit.Config{Level: kittest.Yard()}, Others: []kit.SpawnOptions{kittest.Dummy(-6, 12)}, Ticks: 200, Surprises: true,
+		Setup: func(s *kittest.Scene) {
+			_, err := s.Hero().Summon("wolf", dmath.Vec3{})
+			s.Must(err)
+			s.Must(s.Hero().Teleport(kit.Place{Feet: dmath.Vec3{X: -5, Z: 7}}))
+			attacker = s.OtherID(0)
+		},
+		After: func(s *kittest.Scene, tick int) {
+			if tick != 100 {
+				return
+			}
+			if pet, _ := s.World.PoseOf(s.Hero().Pet); pet.Position.Z < 5 || pet.Position.Dist(s.Hero().Motion.Position) > 2.6 {
+				s.Errorf("the pet is at %v", pet.Position)
+			}
+			_, err := s.Hero().Damage(attacker, 1, "")
+			s.Must(err)
+		},
+		Check: func(s *kittest.Scene) { s.Resource(s.Other(0), content.Health, 0) },
+	})
+}
+
 func TestAMonsterGivesUpGoesBackAndIsWholeAgain(t *testing.T) {
 	for name, c := range map[string]struct {
 		z       float64
@@ -289,5 +323,22 @@ func TestAGameReplacesTheChoiceOfFoeAndOfAbility(t *testing.T) {
 	s.await(3, "the attack", func() bool { return s.health(favourite) < 10000 })
 	if s.health(favourite) != 9999 || s.health(attacker) != 10000 {
 		t.Errorf("the favourite has %v, and the attacker %v", s.health(favourite), s.health(attacker))
+	}
+}
+
+// BenchmarkChase measures a server's whole tick while 500 monsters with brains chase a foe
+// that keeps changing sides of a wall.
+func BenchmarkChase(b *testing.B) {
+	s := newWilds(b, kit.Config{}, bestiary)
+	hero := s.spawn("friend", -8, 0)
+	for i := range 500 {
+		s.find(s.spawn("scout", float64(i%25)-12, float64(i/25)-14.5)).SetFoe(hero)
+	}
+	for tick := 0; b.Loop(); tick++ {
+		if tick%90 == 0 {
+			s.find(hero).Motion.Position.Z = float64(12 - 24*(tick/90%2))
+			s.find(hero).Heal(0, 10000)
+		}
+		s.must(s.server.Update(s.server.Next()))
 	}
 }

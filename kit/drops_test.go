@@ -40,7 +40,7 @@ drops = ["hoard"]
 // contest is a lab whose players each start as a creature, at the origin of a floor.
 func contest(t *testing.T, toml, creature string, config lab.Config, controllers ...foretick.Controller[kit.State, kit.Input]) (*lab.Lab, wilds) {
 	t.Helper()
-	s := wilds{T: t}
+	s := wilds{TB: t}
 	compiled, err := contentfile.LoadFS(fstest.MapFS{"contest.toml": {Data: []byte(toml)}})
 	s.must(err)
 	k, err := kit.New(kit.Config{Content: compiled, Level: kittest.Floor()})

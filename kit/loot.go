@@ -104,7 +104,7 @@ func (c Character) PickUp(id foretick.EntityID) error {
 		return ErrNoLoot
 	}
 	state, ok := foretick.Get[lootHolder](c.w, id)
-	if !ok || !c.canReach(state.kitLoot().Position) {
+	if !ok || c.hides(id) || !c.canReach(state.kitLoot().Position) {
 		return ErrNoLoot
 	}
 	if goods := state.kitLoot().Goods; goods.Count > 0 {

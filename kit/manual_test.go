@@ -14,7 +14,7 @@ import (
 )
 
 func TestTheManualsRecipesMakeAKit(t *testing.T) {
-	s, recipes, markers := wilds{T: t}, fstest.MapFS{}, "version = 1\n"
+	s, recipes, markers := wilds{TB: t}, fstest.MapFS{}, "version = 1\n"
 	for _, page := range []string{"targeting", "monsters", "doors"} {
 		prose, err := os.ReadFile("../docs/" + page + ".md")
 		s.must(err)

@@ -71,6 +71,7 @@ func (c Character) provoke(victim Character) {
 	if !c.w.IsServer() || c.AlliedWith(victim) {
 		return
 	}
+	c.AddThreat(victim.ID, 0)
 	for _, pair := range [...][2]foretick.EntityID{{victim.ID, c.ID}, {victim.Pet, c.ID}, {c.Pet, victim.ID}} {
 		switch angry, ok := Find(c.w, pair[0]); {
 		case !ok || c.w.DriverOf(angry.ID) != 0:

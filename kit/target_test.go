@@ -1,6 +1,7 @@
 package kit_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -206,6 +207,17 @@ func TestAGroundSpellPassesBodiesAndPulsesAtItsInterval(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAPointThatIsNowhereIsRefused(t *testing.T) {
+	points := []dmath.Vec3{{X: 1e300}, {Y: -1e9, Z: 1}, {X: math.Inf(1), Y: math.NaN(), Z: 500}, {Z: 150}}
+	kittest.Run(t, kittest.Case{
+		TOML: spellbook, Ticks: len(points),
+		Input: func(s *kittest.Scene, tick int, in *kit.Input) {
+			in.Ability, in.Point = s.Ability("blizzard"), points[tick]
+		},
+		Check: func(s *kittest.Scene) { wantRefusals(s, kit.NoTarget, kit.NoTarget, kit.NoTarget, kit.OutOfRange) },
+	})
 }
 
 func aimed(aim wire.Aim) (in kit.Input) {

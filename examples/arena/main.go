@@ -49,10 +49,11 @@ func app() host.App {
 	return app
 }
 
-// files holds the flags that replace the arena's own level and content.
+// files holds the flags that replace the arena's own level and content, and its one setting.
 type files struct {
-	Level   string `placeholder:"FILE" help:"Play on the level in this .obj, .gltf or .glb file."`
-	Content string `placeholder:"DIR" help:"Take attributes, buffs, items, abilities and creatures from this folder."`
+	Level    string `placeholder:"FILE" help:"Play on the level in this .obj, .gltf or .glb file."`
+	Content  string `placeholder:"DIR" help:"Take attributes, buffs, items, abilities and creatures from this folder."`
+	Verdicts bool   `help:"Tell each shooter how its shots were judged, even on an address that is not loopback."`
 }
 
 // load reports the faults of the level and of the content together.
@@ -77,6 +78,7 @@ func (f *files) game(options host.Options) (*foretick.Game, error) {
 		return nil, err
 	}
 	config.Monsters = options.NPCs
+	config.NoVerdicts = options.Public && options.Script == "" && !f.Verdicts
 	if script, ok := scripts.Named(options.Script); ok {
 		if err := script.Stage(&config, options.Players); err != nil {
 			return nil, err

@@ -10,8 +10,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/host"
+	"github.com/foretick/foretick/kit"
+	"github.com/foretick/foretick/lab"
+	"github.com/foretick/foretick/server"
 )
 
 // figures runs a command, and returns the numbers that it prints.
@@ -64,6 +69,38 @@ func TestCheckReportsEveryFaultAtOnce(t *testing.T) {
 	for _, want := range []string{"torn.obj:2", "spells.toml:3", "spells.toml:4"} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("the error does not name %s: %v", want, err)
+		}
+	}
+}
+
+func TestAPublicServerSendsVerdictsOnlyWhenAsked(t *testing.T) {
+	for name, c := range map[string]struct {
+		flags   files
+		options host.Options
+		want    bool
+	}{
+		"on loopback":    {files{}, host.Options{}, true},
+		"in public":      {files{}, host.Options{Public: true}, false},
+		"with the flag":  {files{Verdicts: true}, host.Options{Public: true}, true},
+		"for a workload": {files{}, host.Options{Public: true, Script: "walk"}, true},
+	} {
+		must := func(err error) {
+			if err != nil {
+				t.Fatal(name, err)
+			}
+		}
+		game, err := c.flags.game(c.options)
+		must(err)
+		l, err := lab.New(game, lab.Config{})
+		must(err)
+		sent := false
+		must(server.On(l.Server, func(server.Event[kit.Verdict]) { sent = true }))
+		p, err := l.Join(lab.PlayerConfig{})
+		must(err)
+		must(l.Run(time.Second))
+		must(client.SetInput(p.Client, kit.Input{Ability: kit.ContentOf(l.Server.World()).Abilities.Index("ray")}))
+		if must(l.Run(time.Second / 2)); sent != c.want {
+			t.Errorf("%s: a verdict was sent: %v", name, sent)
 		}
 	}
 }

@@ -28,6 +28,9 @@ type Config struct {
 	// Monsters is how many there are. They take turns to be each creature of the
 	// content that has a team.
 	Monsters int
+	// NoVerdicts keeps the server from telling shooters where it had their targets. A
+	// client still predicts its own verdicts, which are then cancelled.
+	NoVerdicts bool
 	// Welcome, if set, adjusts each player's new character.
 	Welcome func(c kit.Character) error
 }
@@ -35,7 +38,7 @@ type Config struct {
 // New returns the game, or what the level and content lack for it.
 func New(config Config) (*foretick.Game, error) {
 	// Verdicts let the page draw, and the lab measure, how each shot was judged.
-	k, err := kit.New(kit.Config{Level: config.Level, Content: config.Content, Verdicts: true})
+	k, err := kit.New(kit.Config{Level: config.Level, Content: config.Content, Verdicts: !config.NoVerdicts})
 	if err = errors.Join(err, config.check()); err != nil {
 		return nil, err
 	}
