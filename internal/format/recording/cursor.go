@@ -4,12 +4,15 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/klauspost/compress/zstd"
+
 	"github.com/foretick/foretick/internal/engine/sim"
 )
 
 // outcomeCursor walks through the outcomes in one chunk.
 type outcomeCursor struct {
 	chunks *chunks
+	zstd   *zstd.Decoder
 	coder  *outcomeCoder
 	// columns is what is left of the chunk at offset, after the outcome of tick.
 	columns *columnSource
@@ -23,7 +26,7 @@ func (c *outcomeCursor) open(payload []byte) (count int, err error) {
 	held, width := binary.Uvarint(payload)
 	c.offset = 0
 	c.coder.reset()
-	c.columns, err = openColumns(payload[max(width, 0):], c.coder.columns)
+	c.columns, err = openColumns(payload[max(width, 0):], c.coder.columns, c.zstd)
 	return int(held), err
 }
 

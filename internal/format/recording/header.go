@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
+
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/format/flat"
 	"github.com/foretick/foretick/internal/format/stored"
@@ -85,11 +87,11 @@ func (h *Header) encode() []byte {
 	var w bitSink
 	newPlain[Settings](h, new(int)).write(&w, &h.Settings, nil)
 	settings := string(w.Bytes())
-	return compress(nil, headerFormat().Encode(func(c *stored.Coder) { h.code(c, &settings) }))
+	return headerFormat().Encode(func(c *stored.Coder) { h.code(c, &settings) })
 }
 
-func (h *Header) decode(payload []byte) error {
-	data, err := decompress(payload)
+func (h *Header) decode(payload []byte, z *zstd.Decoder) error {
+	data, err := z.DecodeAll(payload, nil)
 	if err != nil {
 		return err
 	}

@@ -76,7 +76,9 @@ func Open(file io.ReaderAt) (*Reader, error) {
 	case r.Version == 1:
 		r.old, err = openVersion1(&r.Header, payload)
 	default:
-		err = r.decode(payload)
+		if r.outcomes.zstd, err = newDecoder(); err == nil {
+			err = r.decode(payload, r.outcomes.zstd)
+		}
 	}
 	if err == nil {
 		err = sim.CheckRate(r.Rate)
@@ -95,7 +97,7 @@ func (r *Reader) Prepare(game *Header) error {
 	}
 	if r.old == nil {
 		r.coders = newCoders(&r.Header)
-		r.outcomes = outcomeCursor{chunks: newChunks(r.chunks.file, 0), coder: newOutcomeCoder(r.coders)}
+		r.outcomes.chunks, r.outcomes.coder = newChunks(r.chunks.file, 0), newOutcomeCoder(r.coders)
 	} else if err := r.old.complete(&r.Header, game); err != nil {
 		return err
 	}

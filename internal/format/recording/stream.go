@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"math/bits"
-	"sync"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -71,7 +70,7 @@ func (c columnSink) size() (bytes int) {
 
 // drain appends the columns' lengths and then their bytes, compressed, and empties them.
 // A long column ends a Zstandard frame, so that it has entropy tables of its own.
-func (c columnSink) drain(dst []byte) []byte {
+func (c columnSink) drain(dst []byte, z *zstd.Encoder) []byte {
 	const long = 1 << 10
 	var frame []byte
 	for _, column := range c {
@@ -79,13 +78,13 @@ func (c columnSink) drain(dst []byte) []byte {
 	}
 	for i, column := range c {
 		if len(column) >= long {
-			dst, frame = compress(compress(dst, frame), column), frame[:0]
+			dst, frame = z.EncodeAll(column, z.EncodeAll(frame, dst)), frame[:0]
 		} else {
 			frame = append(frame, column...)
 		}
 		c[i] = column[:0]
 	}
-	return compress(dst, frame)
+	return z.EncodeAll(frame, dst)
 }
 
 type columnSource struct {
@@ -94,8 +93,8 @@ type columnSource struct {
 }
 
 // openColumns reverses [columnSink.drain].
-func openColumns(payload []byte, count int) (*columnSource, error) {
-	data, err := decompress(payload)
+func openColumns(payload []byte, count int, z *zstd.Decoder) (*columnSource, error) {
+	data, err := z.DecodeAll(payload, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -148,19 +147,14 @@ func (c *columnSource) Bits(column, n int) (u uint64) {
 // maxExpanded bounds what one chunk may decompress to. The assets in a header may take 256 MB.
 const maxExpanded = 512 << 20
 
-// One encoder and one decoder serve all recordings. Their options are valid, so making
-// them cannot fail.
-var (
-	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderCRC(false), zstd.WithZeroFrames(false), zstd.WithAllLitEntropyCompression(true), zstd.WithWindowSize(1<<20))
-		return e
-	})
-	decoder = sync.OnceValue(func() *zstd.Decoder {
-		d, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxExpanded))
-		return d
-	})
-)
+// Each writer and reader has its own encoder or decoder. A shared one would have channels
+// that outlive a test's synctest bubble. Neither starts a goroutine.
 
-func compress(dst, data []byte) []byte { return encoder().EncodeAll(data, dst) }
+func newEncoder() (*zstd.Encoder, error) {
+	return zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(false),
+		zstd.WithAllLitEntropyCompression(true), zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))
+}
 
-func decompress(data []byte) ([]byte, error) { return decoder().DecodeAll(data, nil) }
+func newDecoder() (*zstd.Decoder, error) {
+	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxExpanded))
+}

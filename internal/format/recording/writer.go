@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"io"
 	"time"
+
+	"github.com/klauspost/compress/zstd"
 )
 
 // A keyframe is due after keyframeEvery, or sooner in a large world: once the states
@@ -20,6 +22,7 @@ type Writer struct {
 	out      io.Writer
 	settings Settings
 	coders   *coders
+	zstd     *zstd.Encoder
 	ticks    *tickCoder
 	outcomes *outcomeCoder
 
@@ -33,12 +36,16 @@ type Writer struct {
 
 // NewWriter writes the start of a recording.
 func NewWriter(out io.Writer, h *Header) (*Writer, error) {
+	z, err := newEncoder()
+	if err != nil {
+		return nil, err
+	}
 	c := newCoders(h)
 	w := &Writer{
 		out: out, settings: h.Settings, coders: c, ticks: newTickCoder(c), outcomes: newOutcomeCoder(c),
-		columns: make(columnSink, c.columns),
+		zstd: z, columns: make(columnSink, c.columns),
 	}
-	w.chunks = appendChunk(binary.LittleEndian.AppendUint16([]byte(signature), Version), headerChunk, h.encode())
+	w.chunks = appendChunk(binary.LittleEndian.AppendUint16([]byte(signature), Version), headerChunk, z.EncodeAll(h.encode(), nil))
 	return w, w.Flush()
 }
 
@@ -71,7 +78,7 @@ func (w *Writer) Keyframe(k *Keyframe) {
 }
 
 func (w *Writer) addOutcomes(t chunkType) {
-	w.chunks = appendChunk(w.chunks, t, w.columns.drain(binary.AppendUvarint(nil, uint64(w.held))))
+	w.chunks = appendChunk(w.chunks, t, w.columns.drain(binary.AppendUvarint(nil, uint64(w.held)), w.zstd))
 	w.held, w.rows = 0, 0
 	w.outcomes.reset()
 }
