@@ -129,6 +129,9 @@ func (c *Client) applyVerified(e *entity, t sim.Tick, p pass) {
 		e.Alive = false
 		return
 	}
+	if t.After(e.newest) {
+		return
+	}
 	verified, predicted := e.Observed.At(t), e.Simulated.At(t)
 	if verified == nil || !verified.Alive || t.Before(e.formed) || e.role == sim.Soft && e.prediction != missing {
 		return

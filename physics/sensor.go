@@ -74,7 +74,7 @@ func (st *stepper) placeAll() {
 	for i := range st.bodies {
 		if b := &st.bodies[i]; b.Position != b.frame.Origin || b.Spin != (vec{}) {
 			b.place()
-			b.bounds = b.standingBounds()
+			b.bounds, b.lay = b.standingBounds(), false
 		}
 	}
 }

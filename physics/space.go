@@ -87,8 +87,12 @@ type body struct {
 	// live means that this machine simulates it on this tick, and free that contacts move it.
 	live, free bool
 
-	frame  convex.Frame
-	centre vec
+	// lay means that it slept as the step began.
+	lay bool
+	// frame is made from its position and rotation.
+	rotation dmath.Quat
+	frame    convex.Frame
+	centre   vec
 	// motion is how far it would move if it met nothing, and margin how much nearer to
 	// things its turning can bring it. Bounds holds all that it may reach.
 	motion vec
@@ -139,9 +143,13 @@ func (st *stepper) gather(w *foretick.World) {
 		}
 		st.bodies = st.bodies[:len(st.bodies)+1]
 		b := &st.bodies[len(st.bodies)-1]
+		// Most bodies lie where they lay in the last step, so their bounds hold.
+		lies := state.Asleep && b.lay && b.model == model && b.frame.Origin == state.Position && b.rotation == state.Rotation
 		b.Body, b.id, b.model, b.sensor, b.live, b.slot = state, o.id, model, sensorOf(o.Object), w.Simulates(o.id), 0
-		b.free = b.live && !model.spec.Kinematic
-		st.prepare(b)
+		b.free, b.lay, b.sunk = b.live && !model.spec.Kinematic, state.Asleep, false
+		if !lies {
+			st.prepare(b)
+		}
 		st.ids = append(st.ids, o.id)
 		if speed := model.spec.ImpactSpeed; speed > 0 {
 			st.slowestImpact = min(st.slowestImpact, speed)
@@ -157,7 +165,7 @@ const contactMargin = 0.02
 func (st *stepper) prepare(b *body) {
 	m := b.model
 	b.place()
-	b.motion, b.margin, b.sunk = vec{}, 0, false
+	b.motion, b.margin = vec{}, 0
 	if !b.free {
 		b.loads = loads{}
 	} else if !b.Asleep {
@@ -174,7 +182,7 @@ func (st *stepper) prepare(b *body) {
 // place works out the body's frame from its state.
 func (b *body) place() {
 	b.frame = convex.Frame{Origin: b.Position, Axes: convex.Rotation(b.Rotation.Normalize())}
-	b.centre = b.frame.Out(b.model.centre)
+	b.rotation, b.centre = b.Rotation, b.frame.Out(b.model.centre)
 }
 
 func (b *body) standingBounds() collide.Bounds {

@@ -48,6 +48,21 @@ const $quat: $Layout<{ x: number; y: number; z: number; w: number }> = {
   zero: () => ({ x: 0, y: 0, z: 0, w: 1 }),
 };
 
+const $bytes: $Layout<Uint8Array> = {
+  read: (c) => Uint8Array.from({ length: $next(c) }, () => $next(c)),
+  write(out, v) {
+    out.push(v.length);
+    for (const byte of v) out.push(byte);
+  },
+  zero: () => new Uint8Array(),
+};
+
+const $text: $Layout<string> = {
+  read: (c) => new TextDecoder().decode($bytes.read(c)),
+  write: (out, v) => $bytes.write(out, new TextEncoder().encode(v)),
+  zero: () => "",
+};
+
 function $array<T>(length: number, element: $Layout<T>): $Layout<T[]> {
   return {
     read: (c) => Array.from({ length }, () => element.read(c)),
@@ -147,6 +162,42 @@ export const Input: $Layout<Input> = {
     steer: $number.zero(),
     boost: $boolean.zero(),
     jump: $boolean.zero(),
+  }),
+};
+
+export interface Go {
+  match: boolean;
+  code: string;
+}
+
+export const Go: $Layout<Go> = {
+  read: (c) => ({
+    match: $boolean.read(c),
+    code: $text.read(c),
+  }),
+  write(out, v) {
+    $boolean.write(out, v.match);
+    $text.write(out, v.code);
+  },
+  zero: () => ({
+    match: $boolean.zero(),
+    code: $text.zero(),
+  }),
+};
+
+export interface Stayed {
+  reason: string;
+}
+
+export const Stayed: $Layout<Stayed> = {
+  read: (c) => ({
+    reason: $text.read(c),
+  }),
+  write(out, v) {
+    $text.write(out, v.reason);
+  },
+  zero: () => ({
+    reason: $text.zero(),
   }),
 };
 

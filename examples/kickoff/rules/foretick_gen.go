@@ -33,6 +33,28 @@ func (Input) Codec() *wire.Codec[Input] {
 	return sharedInputCodec.codec
 }
 
+var sharedGoCodec struct {
+	once  sync.Once
+	codec *wire.Codec[Go]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends Go.
+func (Go) Codec() *wire.Codec[Go] {
+	sharedGoCodec.once.Do(func() { sharedGoCodec.codec = buildGoCodec() })
+	return sharedGoCodec.codec
+}
+
+var sharedStayedCodec struct {
+	once  sync.Once
+	codec *wire.Codec[Stayed]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends Stayed.
+func (Stayed) Codec() *wire.Codec[Stayed] {
+	sharedStayedCodec.once.Do(func() { sharedStayedCodec.codec = buildStayedCodec() })
+	return sharedStayedCodec.codec
+}
+
 var sharedMatchCodec struct {
 	once  sync.Once
 	codec *wire.Codec[Match]
@@ -362,6 +384,193 @@ func buildInputCodec() *wire.Codec[Input] {
 			src, err = steerField.Take(err, &v.Steer, src)
 			src, err = boostField.Take(err, &v.Boost, src)
 			src, err = jumpField.Take(err, &v.Jump, src)
+			return src, err
+		},
+	}
+}
+
+func buildGoCodec() *wire.Codec[Go] {
+	var zero Go
+	matchField := field.New("Match", "bool", "", wire.Everyone,
+		field.Bool[bool]())
+	codeField := field.New("Code", "string", "cap=12", wire.Everyone,
+		field.Text[string](12))
+	changes := func(a, b *Go, to wire.Audience) (changed [2]bool) {
+		changed[0] = a.Match != b.Match
+		changed[1] = a.Code != b.Code
+		return changed
+	}
+	return &wire.Codec[Go]{
+		Schema: wire.Schema{Type: "Go", Fields: []wire.Schema{
+			matchField.Schema,
+			codeField.Schema,
+		}},
+		Quantize: func(v, last *Go) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = codeField.Round(err, &v.Code, &last.Code)
+			return err
+		},
+		Publish: func(dst, src, last *Go) {
+			if last == nil {
+				last = &zero
+			}
+			dst.Match = src.Match
+			dst.Code = src.Code
+		},
+		Equal: func(a, b *Go, to wire.Audience) bool {
+			return a.Match == b.Match &&
+				a.Code == b.Code
+		},
+		Near: func(a, b *Go) bool {
+			return a.Match == b.Match &&
+				a.Code == b.Code
+		},
+		Diff: func(dst []wire.Difference, a, b *Go, to wire.Audience) []wire.Difference {
+			dst = matchField.Compare(dst, &a.Match, &b.Match, to)
+			dst = codeField.Compare(dst, &a.Code, &b.Code, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Go, base wire.Baseline[Go], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+			}
+			if changed[0] {
+				matchField.Write(w, &v.Match, &last.Match, &older.Match, d)
+			}
+			if changed[1] {
+				codeField.Write(w, &v.Code, &last.Code, &older.Code, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Go, base wire.Baseline[Go], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [2]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+			}
+			*v = zero
+			matchField.Read(r, changed[0], &v.Match, &last.Match, &older.Match, d)
+			codeField.Read(r, changed[1], &v.Code, &last.Code, &older.Code, d)
+		},
+		Blend: func(dst, a, b *Go, t float64) {
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Match = at.Match
+			dst.Code = at.Code
+		},
+		Shift: func(v, from, to *Go, k float64) {
+		},
+		Strip: func(v *Go) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *Go) {
+		},
+		Flatten: func(dst []float64, v *Go) []float64 {
+			dst = matchField.Flatten(dst, &v.Match)
+			dst = codeField.Flatten(dst, &v.Code)
+			return dst
+		},
+		Unflatten: func(v *Go, src []float64) (_ []float64, err error) {
+			src, err = matchField.Take(err, &v.Match, src)
+			src, err = codeField.Take(err, &v.Code, src)
+			return src, err
+		},
+	}
+}
+
+func buildStayedCodec() *wire.Codec[Stayed] {
+	var zero Stayed
+	reasonField := field.New("Reason", "string", "", wire.Everyone,
+		field.Text[string](256))
+	changes := func(a, b *Stayed, to wire.Audience) (changed [1]bool) {
+		changed[0] = a.Reason != b.Reason
+		return changed
+	}
+	return &wire.Codec[Stayed]{
+		Schema: wire.Schema{Type: "Stayed", Fields: []wire.Schema{
+			reasonField.Schema,
+		}},
+		Quantize: func(v, last *Stayed) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = reasonField.Round(err, &v.Reason, &last.Reason)
+			return err
+		},
+		Publish: func(dst, src, last *Stayed) {
+			if last == nil {
+				last = &zero
+			}
+			dst.Reason = src.Reason
+		},
+		Equal: func(a, b *Stayed, to wire.Audience) bool {
+			return a.Reason == b.Reason
+		},
+		Near: func(a, b *Stayed) bool {
+			return a.Reason == b.Reason
+		},
+		Diff: func(dst []wire.Difference, a, b *Stayed, to wire.Audience) []wire.Difference {
+			dst = reasonField.Compare(dst, &a.Reason, &b.Reason, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Stayed, base wire.Baseline[Stayed], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+			}
+			if changed[0] {
+				reasonField.Write(w, &v.Reason, &last.Reason, &older.Reason, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Stayed, base wire.Baseline[Stayed], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [1]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+			}
+			*v = zero
+			reasonField.Read(r, changed[0], &v.Reason, &last.Reason, &older.Reason, d)
+		},
+		Blend: func(dst, a, b *Stayed, t float64) {
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Reason = at.Reason
+		},
+		Shift: func(v, from, to *Stayed, k float64) {
+		},
+		Strip: func(v *Stayed) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *Stayed) {
+		},
+		Flatten: func(dst []float64, v *Stayed) []float64 {
+			dst = reasonField.Flatten(dst, &v.Reason)
+			return dst
+		},
+		Unflatten: func(v *Stayed, src []float64) (_ []float64, err error) {
+			src, err = reasonField.Take(err, &v.Reason, src)
 			return src, err
 		},
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/foretick/foretick/physics"
 )
 
-// WinningScore ends a match, and the next begins at once.
+// WinningScore ends a match. Whoever stays on the pitch starts the next.
 const WinningScore = 5
 
 // celebration is the time from a goal to the next kickoff.
@@ -69,11 +69,13 @@ func referee(s foretick.Step, m *Match, _ *foretick.NoInput) {
 	}
 }
 
+func (m *Match) won() bool { return slices.Contains(m.Score[:], WinningScore) }
+
 // kickOff puts the ball and the cars back. They drop in from above any crates in the way.
 func (m *Match) kickOff(w *foretick.World) {
 	const drop = 1.7
 	m.Celebrating = false
-	if slices.Contains(m.Score[:], WinningScore) {
+	if m.won() {
 		m.Score = [2]uint8{}
 	}
 	for id := range foretick.All[*Ball](w) {

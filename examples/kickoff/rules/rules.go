@@ -4,6 +4,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/collide"
@@ -48,6 +49,8 @@ type Config struct {
 	Crates int
 	// Bots is how many cars the server drives until players take them over.
 	Bots int
+	// Lobby makes it the pitch on which players wait for a match.
+	Lobby bool
 }
 
 // New returns the game.
@@ -63,7 +66,7 @@ func New(config Config) (*foretick.Game, error) {
 		return nil, err
 	}
 	space := &physics.Space{Level: func(*foretick.World) *collide.Mesh { return pitch }}
-	return &foretick.Game{
+	game := &foretick.Game{
 		Name:     "kickoff",
 		TickRate: 60,
 		Declares: []foretick.Declaration{
@@ -80,11 +83,18 @@ func New(config Config) (*foretick.Game, error) {
 			},
 			foretick.Event[Scored]{Name: "scored"},
 			physics.Events(),
+			travel(),
 		},
 		Start:   config.start,
 		Join:    seat,
 		Physics: space.Step,
-	}, nil
+	}
+	if config.Lobby {
+		game.Leave = clearCar
+	} else {
+		game.Update = endMatch
+	}
+	return game, nil
 }
 
 func (config Config) start(w *foretick.World) {
@@ -116,10 +126,11 @@ func seat(w *foretick.World, p foretick.Player) {
 }
 
 func addCar(w *foretick.World, owner foretick.PlayerID) {
-	var car Car
-	for range foretick.All[*Car](w) {
-		car.Seat++
+	var taken [MaxCars + 1]bool
+	for _, other := range foretick.All[*Car](w) {
+		taken[other.Seat] = true
 	}
+	car := Car{Seat: uint8(slices.Index(taken[:], false))}
 	if car.Seat < MaxCars {
 		car.Position, car.Rotation = car.start()
 		foretick.Spawn(w, car, foretick.SpawnOptions{Owner: owner})

@@ -21,10 +21,10 @@ func Chase(b *lab.Bot) func() {
 	var next time.Duration
 	var keys rules.Input
 	return func() {
-		view := b.Client.View()
-		if keys.Jump = false; b.Now >= next {
+		keys.Jump = false
+		if b.Now >= next {
 			next = b.Now + time.Duration(b.Rand.Range(80, 200)*float64(time.Millisecond))
-			keys = change(keys, decide(view, b.Client.Player()), &b.Rand)
+			keys = change(keys, decide(b.Client.View(), b.Client.Player()), &b.Rand)
 		}
 		if err := client.SetInput(b.Client, keys); err != nil {
 			panic(err)
