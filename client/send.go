@@ -54,9 +54,10 @@ func (c *Client) sendInputs(ran int) {
 }
 
 // sendsInputs reports whether the server takes this client's inputs for an entity. It does
-// for a forwarded one as soon as the client predicts that it drives it.
+// for a forwarded one as soon as the client predicts that it drives it, and up to the tick
+// on which it lets go.
 func (c *Client) sendsInputs(e *entity) bool {
-	return e.confirmed() && c.drives(e) && (e.Kind.Forward || e.latest().Driver == c.Player())
+	return e.confirmed() && e.made.At(c.tick) != nil && (e.Kind.Forward || e.latest().Driver == c.Player())
 }
 
 func (c *Client) closeBlocks(heldSlot int) {

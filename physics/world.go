@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
-	"github.com/foretick/foretick/collide"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/wire"
 )
@@ -52,63 +51,10 @@ func Teleport(w *foretick.World, id foretick.EntityID, position dmath.Vec3, rota
 	return nil
 }
 
-// standing returns an object as it stands between steps, if it has a body.
-func standing(id foretick.EntityID, o Object) (b body, ok bool) {
-	b = body{Body: o.RigidBody(), id: id, model: o.Model()}
-	if b.model == nil || sensorOf(o) != nil {
-		return b, false
-	}
-	b.place()
-	b.bounds = b.standingBounds()
-	return b, true
-}
-
-// near calls visit for each body whose bounds overlap some others. Sensors are left out.
-func near(w *foretick.World, bounds collide.Bounds, ignores Layers, visit func(body)) {
-	for id, o := range foretick.All[Object](w) {
-		m := o.Model()
-		if m == nil || m.spec.Layers&ignores != 0 || !bounds.Expand(m.radius+m.centre.Len()).Contains(o.RigidBody().Position) {
-			continue
-		}
-		if b, ok := standing(id, o); ok && b.bounds.Overlaps(bounds) {
-			visit(b)
-		}
-	}
-}
-
 func wakeAround(w *foretick.World, o Object) {
-	if b, ok := standing(0, o); ok {
-		near(w, b.bounds.Expand(contactMargin), 0, func(other body) { other.Wake() })
-	}
-}
-
-// Ray returns where the segment from origin to origin+motion first meets a body or the
-// level, for which the id is zero. It passes through sensors, the layers that it ignores,
-// and bodies that it starts in.
-func (s *Space) Ray(w *foretick.World, origin, motion dmath.Vec3, ignores Layers) (first collide.Hit, id foretick.EntityID, ok bool) {
-	if ignores&LevelLayer == 0 {
-		first, ok = s.level(w).Ray(origin, motion)
-	}
-	near(w, collide.Bounds{Min: origin, Max: origin}.Swept(motion), ignores, func(b body) {
-		for i := range b.model.frames {
-			part := b.part(i)
-			if hit, hits := part.Ray(origin, motion); hits && hit.Distance > 0 && (!ok || hit.Distance < first.Distance) {
-				first, id, ok = hit, b.id, true
-				first.Triangle = -1
-			}
+	if b, ok := standing(o); ok {
+		for _, other := range Near(w, b.bounds.Expand(contactMargin), 0) {
+			other.RigidBody().Wake()
 		}
-	})
-	return first, id, ok
-}
-
-// AppendShapes appends the model's shape at a pose, in the terms of package collide. A
-// hull becomes the triangles of its surface. With the zero pose these are hitboxes.
-func (m *Model) AppendShapes(dst []collide.Shape, position dmath.Vec3, rotation dmath.Quat) []collide.Shape {
-	b := body{Body: &Body{Position: position, Rotation: rotation}, model: m}
-	b.place()
-	for i, p := range m.spec.Shape.parts {
-		part := b.part(i)
-		dst = part.AppendShapes(dst, rotation.Mul(p.rotation))
 	}
-	return dst
 }

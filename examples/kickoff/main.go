@@ -13,6 +13,7 @@ import (
 	"github.com/foretick/foretick/examples/kickoff/rules"
 	"github.com/foretick/foretick/examples/kickoff/scripts"
 	"github.com/foretick/foretick/host"
+	"github.com/foretick/foretick/realm"
 )
 
 // The page's files are listed so that a node_modules beside them is left out.
@@ -33,8 +34,14 @@ func app() host.App {
 		Summary: "Car football with loose crates, in a browser.",
 		Flags:   flags,
 		Game: func(o host.Options) (*foretick.Game, error) {
-			return rules.New(rules.Config{Crates: flags.Crates, Bots: o.NPCs})
+			return rules.New(rules.Config{Crates: flags.Crates, Bots: o.NPCs, Lobby: o.World == rules.Lobby})
 		},
+		// The realm has no store, since nothing here outlasts a match.
+		Realm: &host.Realm{Config: realm.Config{Types: []realm.Type{
+			{Name: rules.Lobby, Mode: realm.Channelled, Seats: 12, Public: true},
+			{Name: rules.OpenMatch, Mode: realm.Channelled, Seats: 6, Public: true},
+			{Name: rules.PrivateMatch, Mode: realm.OnDemand, Seats: 6, Public: true},
+		}}},
 		NPCs: 4,
 		Page: page,
 		Scripts: []host.Script{

@@ -46,5 +46,3 @@ func TestCratesAtRestCostNothing(t *testing.T) {
 		t.Errorf("%.0f bytes a second with 200 crates, and %.0f with none", many.Down, none.Down)
 	}
 }
-
-func TestProfile(t *testing.T) { t.Log(runLab(t, "--players 6 --crates 200 --rtt 100ms --loss 0.02")) }

@@ -47,6 +47,9 @@ type Config struct {
 	// JumpBuffer is how long a press of jump waits for ground, and LedgeGrace how
 	// long after leaving the ground a jump is still allowed.
 	JumpBuffer, LedgeGrace float64
+
+	// Obstacles, if set, adds solids to those of the level.
+	Obstacles Obstacles
 }
 
 // DefaultConfig returns the measures of a person.

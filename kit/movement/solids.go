@@ -141,5 +141,6 @@ func (m *Mover) traffic(w *foretick.World, feet dmath.Vec3, travel float64, carr
 		}
 		f.near = append(f.near, p)
 	})
+	f.near = m.appendObstacles(f.near, w, feet, travel)
 	return motor.World{Mesh: Scenery(w), Platforms: f.near}
 }

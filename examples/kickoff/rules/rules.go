@@ -5,6 +5,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/collide"
@@ -47,7 +48,7 @@ var (
 // Config is what a match starts with. A client needs none of it.
 type Config struct {
 	Crates int
-	// Bots is how many cars the server drives until players take them over.
+	// Bots is how many cars the server drives. In a match, players take them over.
 	Bots int
 	// Lobby makes it the pitch on which players wait for a match.
 	Lobby bool
@@ -75,7 +76,7 @@ func New(config Config) (*foretick.Game, error) {
 				Controllers: []foretick.Controller[Car, Input]{{Name: "drive", Gather: think, Step: drive}},
 			}),
 			physics.Kind(foretick.Kind[Ball, foretick.NoInput]{Name: "ball"}),
-			physics.Kind(foretick.Kind[Crate, foretick.NoInput]{Name: "crate"}),
+			physics.Kind(foretick.Kind[Crate, foretick.NoInput]{Name: "crate", Interval: 200 * time.Millisecond}),
 			physics.Kind(foretick.Kind[Net, foretick.NoInput]{Name: "net"}),
 			foretick.Kind[Match, foretick.NoInput]{
 				Name: "match", Priority: 1, Forward: true, Policy: foretick.Full,
@@ -90,7 +91,7 @@ func New(config Config) (*foretick.Game, error) {
 		Physics: space.Step,
 	}
 	if config.Lobby {
-		game.Leave = clearCar
+		game.Join, game.Leave = func(w *foretick.World, p foretick.Player) { addCar(w, p.ID) }, clearCar
 	} else {
 		game.Update = endMatch
 	}
