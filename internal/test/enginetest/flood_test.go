@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/engine/tap"
 	"github.com/foretick/foretick/internal/test/labtest"
 	"github.com/foretick/foretick/internal/test/testgame"
 	"github.com/foretick/foretick/lab"
@@ -130,48 +131,64 @@ func TestHonestClientsAreNeverThrottled(t *testing.T) {
 	}
 }
 
-// BenchmarkFlood reports the server's time for one flooder, in players. Each of those
-// sees the others.
+// crowdByHand joins some peers who all walk, and returns a function that runs a tick and
+// reports the server's time. The last peer sends what last does instead.
+func crowdByHand(b *testing.B, players int, last func(*peer, foretick.Tick)) func() time.Duration {
+	game := notes(new(int))
+	r := labtest.Start(b, game, lab.Config{})
+	tap.Of(r.Server).Saved = nil // the lab's audit is not the server's work
+	var spent time.Duration
+	timed := func(f func()) {
+		start := time.Now()
+		f()
+		spent += time.Since(start)
+	}
+	peers := make([]*peer, players)
+	for i := range peers {
+		p := joinByHand(r, game)
+		deliver := p.deliver
+		peers[i], p.deliver = p, func(datagram []byte) { timed(func() { deliver(datagram) }) }
+	}
+	return func() time.Duration {
+		spent = 0
+		next := r.World().Tick().Add(1)
+		for _, p := range peers[:players-1] {
+			walkOn(p, next)
+		}
+		last(peers[players-1], next)
+		timed(func() { must(b, r.Run(tick)) })
+		return spent
+	}
+}
+
+func walkOn(p *peer, next foretick.Tick) { p.claim(0, next.Add(-1), 0, input{X: 127}, input{X: 127}) }
+
+// BenchmarkFlood reports how much longer a tick takes when one of a few players floods. Two
+// servers take turns, and a turn that took 20 times the median is left out as preempted.
 func BenchmarkFlood(b *testing.B) {
-	const players = 20
+	const players = 4
 	all := maps.Clone(floods)
-	all["resyncs"] = askForWholeStates
+	all["resyncs"], all["honest"] = askForWholeStates, walkOn
 	for name, flood := range all {
 		b.Run(name, func(b *testing.B) {
-			game := notes(new(int))
-			r := labtest.Start(b, game, lab.Config{FrameRate: 30})
-			flooder := joinByHand(r, game)
-			for range players {
-				r.Add(testgame.Wander)
+			calm, flooded := crowdByHand(b, players, walkOn), crowdByHand(b, players, flood)
+			for range 90 { // spends the allowances
+				calm()
+				flooded()
 			}
-			r.Settle()
-			var receiving time.Duration
-			deliver := flooder.deliver
-			flooder.deliver = func(datagram []byte) {
-				start := time.Now()
-				deliver(datagram)
-				receiving += time.Since(start)
-			}
-			// cost returns the server's microseconds for a tick, as the median over seconds
-			// of their mean, once any allowance has been spent.
-			cost := func(send func(p *peer, next foretick.Tick)) float64 {
-				var means []float64
-				for range 3 + 15 {
-					r.Measure()
-					receiving = 0
-					for range 30 {
-						send(flooder, r.World().Tick().Add(1))
-						must(b, r.Run(tick))
-					}
-					means = append(means, r.Report().ServerMicrosPerClientTick*players+receiving.Seconds()*1e6/30)
-				}
-				return slices.Sorted(slices.Values(means[3:]))[7]
-			}
+			var without, with []time.Duration
 			for b.Loop() {
-				honest := cost(func(p *peer, next foretick.Tick) { p.claim(0, next, 0, input{X: 127}) })
-				b.ReportMetric(1+(cost(flood)-honest)/(honest/(players+1)), "players")
-				b.ReportMetric(honest/(players+1), "µs/player")
+				without, with = append(without, calm()), append(with, flooded())
 			}
+			limit := 20 * slices.Sorted(slices.Values(without))[len(without)/2]
+			var base, extra, kept float64
+			for i := range without {
+				if max(without[i], with[i]) < limit {
+					base, extra, kept = base+float64(without[i]), extra+float64(with[i]-without[i]), kept+1
+				}
+			}
+			b.ReportMetric(extra/kept/1000, "extra-µs/tick")
+			b.ReportMetric(1+players*extra/base, "players")
 		})
 	}
 }
