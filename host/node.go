@@ -33,17 +33,17 @@ const nodePoll = 10 * time.Millisecond
 // realmNode is a [worldSet] whose worlds come and go.
 type realmNode struct {
 	*nodeDriver
-	node  *node.Node
-	front *front
-	game  string
-	drain time.Duration
+	node    *node.Node
+	sockets *sockets
+	game    string
+	drain   time.Duration
 	// operator has the store with no limit on its time.
 	operator *ledger.Ledger
 	bus      bus.Bus
 }
 
 // startNode returns when the node has its lease.
-func (c *serveCommand) startNode(ctx context.Context, p *program, f *front, gate *gate) (_ *realmNode, err error) {
+func (c *serveCommand) startNode(ctx context.Context, p *program, sockets *sockets, admitter *admitter) (_ *realmNode, err error) {
 	switch {
 	case p.app.Server.Admission != nil || p.app.Server.Load != nil:
 		return nil, errors.New("a realm admits and loads players itself: in place of Server.Admission and Server.Load use Server.Admit or Realm.Login, which may do I/O there")
@@ -58,7 +58,7 @@ func (c *serveCommand) startNode(ctx context.Context, p *program, f *front, gate
 	if err != nil {
 		return nil, fmt.Errorf("--store: %w", err)
 	}
-	n := &realmNode{nodeDriver: newNodeDriver(f.hub, world.Types), front: f, game: world.Types[0].Game.Name, drain: c.node.Drain, bus: new(bus.Memory)}
+	n := &realmNode{nodeDriver: newNodeDriver(sockets.hub, world.Types), sockets: sockets, game: world.Types[0].Game.Name, drain: c.node.Drain, bus: new(bus.Memory)}
 	n.operator = &ledger.Ledger{Store: kept, Config: world, Entropy: rand.Reader, Sleep: sleep}
 	defer func() {
 		if err != nil {
@@ -66,8 +66,8 @@ func (c *serveCommand) startNode(ctx context.Context, p *program, f *front, gate
 		}
 	}()
 	config := node.Config{
-		Version: p.version(), Ledger: *n.operator, Alone: !shared, Server: c.settings(p), Logger: f.log,
-		Identify: gate.login(p.app.Server.Admit), Setup: c.setUpRun(p, n.nodeDriver),
+		Version: p.version(), Ledger: *n.operator, Alone: !shared, Server: c.settings(p), Logger: sockets.log,
+		Identify: admitter.login(p.app.Server.Admit), Setup: c.setUpRun(p, n.nodeDriver),
 	}
 	config.Ledger.Store, config.Ledger.Turns = impatientStore{kept}, map[string]chan struct{}{}
 	for _, t := range world.Types {
@@ -78,7 +78,7 @@ func (c *serveCommand) startNode(ctx context.Context, p *program, f *front, gate
 			config.Ledger.Turns[t.Name] = make(chan struct{}, 1)
 		}
 	}
-	if config.Name, config.URL, err = c.node.identity(f, shared); err != nil {
+	if config.Name, config.URL, err = c.node.identity(sockets, shared); err != nil {
 		return nil, err
 	}
 	if err := n.openBus(ctx, p, c.node.Bus, shared); err != nil {
@@ -101,7 +101,7 @@ func (c *serveCommand) startNode(ctx context.Context, p *program, f *front, gate
 }
 
 // identity returns the node's name and URL.
-func (f *nodeFlags) identity(at *front, shared bool) (name, address string, err error) {
+func (f *nodeFlags) identity(at *sockets, shared bool) (name, address string, err error) {
 	machine, _ := os.Hostname() // without one, the port is the name
 	name = cmp.Or(f.Node, fmt.Sprintf("%.50s:%d", machine, at.address().Port()))
 	address = strings.TrimSuffix(cmp.Or(f.URL, at.url()), "/")
@@ -117,7 +117,7 @@ func (f *nodeFlags) identity(at *front, shared bool) (name, address string, err 
 func (n *realmNode) openBus(ctx context.Context, p *program, address string, shared bool) error {
 	if address == "" {
 		if shared {
-			n.front.log.Warn("with no --bus, chat stays within this node, and other nodes answer within a second and not at once")
+			n.sockets.log.Warn("with no --bus, chat stays within this node, and other nodes answer within a second and not at once")
 		}
 		return nil
 	}
@@ -130,7 +130,7 @@ func (n *realmNode) openBus(ctx context.Context, p *program, address string, sha
 		if err != nil {
 			return fmt.Errorf("read the realm's id from the store: %w", err)
 		}
-		opened, err := driver.Open(ctx, address, bus.Options{Realm: id.String(), Logger: n.front.log})
+		opened, err := driver.Open(ctx, address, bus.Options{Realm: id.String(), Logger: n.sockets.log})
 		if err == nil {
 			n.bus = opened
 		}
@@ -159,7 +159,7 @@ func (c *serveCommand) setUpRun(p *program, d *nodeDriver) func(ledger.Run, *ser
 }
 
 // login returns what tells a node who a client is. A guest's account comes from its secret.
-func (g *gate) login(admit func(server.Request) (server.Identity, error)) func(context.Context, server.Request) (ledger.Login, error) {
+func (g *admitter) login(admit func(server.Request) (server.Identity, error)) func(context.Context, server.Request) (ledger.Login, error) {
 	return func(_ context.Context, r server.Request) (login ledger.Login, err error) {
 		if admit != nil {
 			var who server.Identity
@@ -199,7 +199,7 @@ func (n *realmNode) run(ctx context.Context) error {
 // admitPeers lets the pages of other nodes connect.
 func (n *realmNode) admitPeers() {
 	for _, peer := range n.node.Peers() {
-		n.front.peers.add(peer.URL)
+		n.sockets.peers.add(peer.URL)
 	}
 }
 

@@ -15,8 +15,8 @@ const pagePatience = 20 * time.Second
 
 // openPage builds the page in the background, so that native clients and health
 // checks need not wait for it, and go on being served if it fails.
-func (p *program) openPage(ctx context.Context, f *front, background *sync.WaitGroup) http.Handler {
-	if f.flags.NoPage {
+func (p *program) openPage(ctx context.Context, sockets *sockets, background *sync.WaitGroup) http.Handler {
+	if sockets.flags.NoPage {
 		return refuse(http.StatusNotFound, "This server was started with --no-page.")
 	}
 	pending := &pendingPage{built: make(chan struct{})}
@@ -28,7 +28,7 @@ func (p *program) openPage(ctx context.Context, f *front, background *sync.WaitG
 		}
 		pending.handler = refuse(http.StatusServiceUnavailable, "The page could not be built. The server's log says why.")
 		if ctx.Err() == nil {
-			f.log.Error("there is no page, so only native clients can join", "error", err)
+			sockets.log.Error("there is no page, so only native clients can join", "error", err)
 		}
 	})
 	return pending

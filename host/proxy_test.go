@@ -29,7 +29,7 @@ func TestWhomARequestStandsFor(t *testing.T) {
 			r.Header.Set("X-Forwarded-For", c.hops)
 		}
 		got := asker(r, proxies)
-		if got.String() != c.want || new(gate).invites(got) != got.IsLoopback() {
+		if got.String() != c.want || new(admitter).invites(got) != got.IsLoopback() {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 
 // route sets up all that players reach, but for the page. Its ctx ends when the
 // server starts to stop.
-func (s *site) route(ctx context.Context) {
+func (s *service) route(ctx context.Context) {
 	s.routes.HandleFunc("GET /join", s.serveJoin)
 	s.routes.HandleFunc("GET "+assetsPath+"{hash}", serveAsset)
 	s.routes.HandleFunc("GET /ws/", s.serveWebSocket)
@@ -26,7 +26,7 @@ func (s *site) route(ctx context.Context) {
 
 	admin := s.adminRoutes(ctx)
 	local := func(w http.ResponseWriter, r *http.Request) {
-		if s.front.admin != nil || s.front.public() || !s.asker(r).IsLoopback() {
+		if s.sockets.admin != nil || s.sockets.public() || !s.asker(r).IsLoopback() {
 			http.Error(w, "metrics and profiles are served on the --admin address", http.StatusNotFound)
 			return
 		}
@@ -36,7 +36,7 @@ func (s *site) route(ctx context.Context) {
 	s.routes.HandleFunc("/debug/pprof/", local)
 }
 
-func (s *site) adminRoutes(ctx context.Context) *http.ServeMux {
+func (s *service) adminRoutes(ctx context.Context) *http.ServeMux {
 	routes := http.NewServeMux()
 	s.routeHealth(ctx, routes)
 	routes.Handle("GET /metrics", s.metrics.handler())
@@ -46,7 +46,7 @@ func (s *site) adminRoutes(ctx context.Context) *http.ServeMux {
 	return routes
 }
 
-func (s *site) routeHealth(ctx context.Context, routes *http.ServeMux) {
+func (s *service) routeHealth(ctx context.Context, routes *http.ServeMux) {
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		if err := s.worlds.health(); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
@@ -63,21 +63,21 @@ func (s *site) routeHealth(ctx context.Context, routes *http.ServeMux) {
 	})
 }
 
-func (s *site) asker(r *http.Request) netip.Addr { return asker(r, s.front.flags.Proxies) }
+func (s *service) asker(r *http.Request) netip.Addr { return asker(r, s.sockets.flags.Proxies) }
 
-func (s *site) serveWebSocket(w http.ResponseWriter, r *http.Request) {
+func (s *service) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 	if remote, err := netip.ParseAddrPort(r.RemoteAddr); err == nil {
 		r = r.Clone(r.Context())
 		r.RemoteAddr = netip.AddrPortFrom(s.asker(r), remote.Port()).String()
 	}
-	s.front.websocket.ServeHTTP(w, r)
+	s.sockets.websocket.ServeHTTP(w, r)
 }
 
-func (s *site) serveJoin(w http.ResponseWriter, r *http.Request) {
+func (s *service) serveJoin(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Vary", "Origin")
 	if origin := r.Header.Get("Origin"); origin != "" {
-		if err := s.front.hub.CheckOrigin(origin, r.Host); err != nil {
+		if err := s.sockets.hub.CheckOrigin(origin, r.Host); err != nil {
 			http.Error(w, "pages from this origin may not connect: see --origins", http.StatusForbidden)
 			return
 		}
@@ -94,7 +94,7 @@ func (s *site) serveJoin(w http.ResponseWriter, r *http.Request) {
 	}
 	offer, err := s.offer(world, r)
 	if err != nil {
-		s.front.log.Error("cannot make a certificate", "error", err)
+		s.sockets.log.Error("cannot make a certificate", "error", err)
 		http.Error(w, "the server cannot make a certificate", http.StatusInternalServerError)
 		return
 	}
@@ -102,8 +102,8 @@ func (s *site) serveJoin(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(offer) // it fails only if the asker has gone
 }
 
-func (s *site) offer(w destination, r *http.Request) (join.Offer, error) {
-	f := s.front
+func (s *service) offer(w destination, r *http.Request) (join.Offer, error) {
+	f := s.sockets
 	offer := join.Offer{Version: join.Version, Game: w.game, World: w.name, Guests: s.invites(s.asker(r)), WebSocket: "/ws/" + w.name}
 	offer.Playback, offer.Assets = s.playback, strings.TrimSuffix(f.flags.AssetsURL, "/")+assetsPath
 	if f.udp != nil {

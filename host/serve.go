@@ -43,21 +43,21 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	log := c.Log.logger(logs)
 	c.Log.adoptStandardLog(p)
 
-	gate, err := newGate(&c.Admission, &c.Listen, p.app)
+	admitter, err := newAdmitter(&c.Admission, &c.Listen, p.app)
 	if err != nil {
 		return err
 	}
-	front, err := listen(&c.Listen, c.Limits.transport(), log)
+	sockets, err := listen(&c.Listen, c.Limits.transport(), log)
 	if err != nil {
 		return err
 	}
-	defer front.close()
+	defer sockets.close()
 
 	var worlds worldSet
 	if p.app.Realm == nil {
-		worlds, err = c.openAll(p, front, gate)
+		worlds, err = c.openAll(p, sockets, admitter)
 	} else {
-		worlds, err = c.startNode(ctx, p, front, gate)
+		worlds, err = c.startNode(ctx, p, sockets, admitter)
 	}
 	if errors.Is(err, errStopped) {
 		return nil
@@ -65,12 +65,12 @@ func (c *serveCommand) Run(ctx context.Context, p *program) error {
 	if err != nil {
 		return err
 	}
-	site := newSite(front, worlds, gate.invites)
-	site.metrics.count("foretick_log_lines_dropped_total", "Lines that standard error did not take in time.", &logs.dropped)
-	if front.public() && gate.localOnly() {
+	service := newService(sockets, worlds, admitter.invites)
+	service.metrics.count("foretick_log_lines_dropped_total", "Lines that standard error did not take in time.", &logs.dropped)
+	if sockets.public() && admitter.localOnly() {
 		log.Warn("only this machine can join: pass --token-key, or --guests to admit anyone")
 	}
-	return site.serve(ctx, p)
+	return service.serve(ctx, p)
 }
 
 func (c *serveCommand) check(p *program) error {
@@ -98,12 +98,12 @@ func (c *serveCommand) options(world string) Options {
 }
 
 // openAll makes the worlds of --worlds, or none.
-func (c *serveCommand) openAll(p *program, f *front, gate *gate) (worlds fixedWorlds, err error) {
+func (c *serveCommand) openAll(p *program, sockets *sockets, admitter *admitter) (worlds fixedWorlds, err error) {
 	for _, name := range c.Worlds {
 		config := c.settings(p)
 		config.Seed = cmp.Or(c.Seed, config.Seed, rand.Uint64())
-		config.Logger, config.Admission, config.DrainOnClose = f.log.With("world", name), gate.admit, true
-		w, err := c.open(p, f, name, config)
+		config.Logger, config.Admission, config.DrainOnClose = sockets.log.With("world", name), admitter.admit, true
+		w, err := c.open(p, sockets, name, config)
 		if err != nil {
 			return nil, errors.Join(err, worlds.abandon())
 		}
@@ -113,8 +113,8 @@ func (c *serveCommand) openAll(p *program, f *front, gate *gate) (worlds fixedWo
 }
 
 // open makes one world, ready to run.
-func (c *serveCommand) open(p *program, f *front, name string, config server.Config) (*world, error) {
-	endpoint, err := f.hub.Open(name)
+func (c *serveCommand) open(p *program, sockets *sockets, name string, config server.Config) (*world, error) {
+	endpoint, err := sockets.hub.Open(name)
 	if err != nil {
 		return nil, fmt.Errorf("--worlds: %w", err)
 	}

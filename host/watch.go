@@ -26,30 +26,30 @@ func (c *replayCommand) watch(ctx context.Context, p *program, playback *server.
 		}
 	}
 	log := slog.New(slog.NewTextHandler(p.stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-	front, err := listen(&c.Listen, new(limitFlags).transport(), log)
+	sockets, err := listen(&c.Listen, new(limitFlags).transport(), log)
 	if err != nil {
 		return err
 	}
-	defer front.close()
-	if front.public() {
+	defer sockets.close()
+	if sockets.public() {
 		log.Warn("anyone who can reach this address can watch and control the recording")
 	}
-	endpoint, err := front.hub.Open(defaultWorld)
+	endpoint, err := sockets.hub.Open(defaultWorld)
 	if err != nil {
 		return err
 	}
 	w := newWorld(defaultWorld, playback.Server, endpoint, log)
-	site := newSite(front, fixedWorlds{w}, func(netip.Addr) bool { return true })
-	remote := &remote{playback: playback, front: front}
-	w.turn, site.playback = &remote.turn, playbackPath
-	site.routes.HandleFunc("GET "+playbackPath, remote.serve)
-	site.routes.HandleFunc("POST "+playbackPath, remote.serve)
-	return site.serve(ctx, p)
+	service := newService(sockets, fixedWorlds{w}, func(netip.Addr) bool { return true })
+	remote := &remote{playback: playback, sockets: sockets}
+	w.turn, service.playback = &remote.turn, playbackPath
+	service.routes.HandleFunc("GET "+playbackPath, remote.serve)
+	service.routes.HandleFunc("POST "+playbackPath, remote.serve)
+	return service.serve(ctx, p)
 }
 
 // remote controls a playback over HTTP.
 type remote struct {
-	front *front
+	sockets *sockets
 	// turn is held by whoever uses the playback's server.
 	turn     sync.Mutex
 	playback *server.Playback
@@ -71,7 +71,7 @@ type playbackState struct {
 
 func (m *remote) serve(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
-	if origin := r.Header.Get("Origin"); origin != "" && m.front.hub.CheckOrigin(origin, r.Host) != nil {
+	if origin := r.Header.Get("Origin"); origin != "" && m.sockets.hub.CheckOrigin(origin, r.Host) != nil {
 		http.Error(w, "pages from this origin may not control the recording: see --origins", http.StatusForbidden)
 		return
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 )
 
-// worldSet is what a site serves: the worlds of --worlds, or a node of a realm.
+// worldSet is what a service serves: the worlds of --worlds, or a node of a realm.
 type worldSet interface {
 	// run returns when ctx has ended and the worlds have closed, or none is left.
 	run(ctx context.Context) error

@@ -12,9 +12,9 @@ import (
 	"time"
 )
 
-// site is a running server: its worlds, and the HTTP that leads to them.
-type site struct {
-	front   *front
+// service is a running server: its worlds, and the HTTP that leads to them.
+type service struct {
+	sockets *sockets
 	worlds  worldSet
 	metrics *metrics
 	// invites reports whether a guest at an address may join.
@@ -24,12 +24,12 @@ type site struct {
 	playback string
 }
 
-func newSite(f *front, worlds worldSet, invites func(netip.Addr) bool) *site {
-	return &site{front: f, worlds: worlds, invites: invites, metrics: newMetrics(f.hub), routes: http.NewServeMux()}
+func newService(sockets *sockets, worlds worldSet, invites func(netip.Addr) bool) *service {
+	return &service{sockets: sockets, worlds: worlds, invites: invites, metrics: newMetrics(sockets.hub), routes: http.NewServeMux()}
 }
 
 // serve runs until ctx ends or no world is left, and returns the worlds' faults.
-func (s *site) serve(ctx context.Context, p *program) error {
+func (s *service) serve(ctx context.Context, p *program) error {
 	ctx, stop := context.WithCancel(ctx)
 	var background sync.WaitGroup
 	defer background.Wait()
@@ -37,7 +37,7 @@ func (s *site) serve(ctx context.Context, p *program) error {
 
 	s.worlds.measure(s.metrics)
 	s.route(ctx)
-	page := p.openPage(ctx, s.front, &background)
+	page := p.openPage(ctx, s.sockets, &background)
 	s.routes.Handle("/", page)
 
 	var failures [2]error // of the two HTTP servers
@@ -50,14 +50,14 @@ func (s *site) serve(ctx context.Context, p *program) error {
 		})
 	}
 	players := s.httpServer(s.routes)
-	door := newDoor(s.front.hub.Limits(), s.front.flags.Proxies)
-	s.metrics.count("foretick_http_refused_total", "HTTP connections over a limit on connections.", &door.refused)
-	players.TLSConfig, players.ConnState = s.front.tls, door.track
-	start(players, s.front.http, &failures[0])
-	if s.front.admin != nil {
+	httpLimiter := newHTTPLimiter(s.sockets.hub.Limits(), s.sockets.flags.Proxies)
+	s.metrics.count("foretick_http_refused_total", "HTTP connections over a limit on connections.", &httpLimiter.refused)
+	players.TLSConfig, players.ConnState = s.sockets.tls, httpLimiter.track
+	start(players, s.sockets.http, &failures[0])
+	if s.sockets.admin != nil {
 		admin := s.adminRoutes(ctx)
 		s.worlds.operate(admin)
-		start(s.httpServer(admin), s.front.admin, &failures[1])
+		start(s.httpServer(admin), s.sockets.admin, &failures[1])
 	}
 	s.announce(p)
 
@@ -67,12 +67,12 @@ func (s *site) serve(ctx context.Context, p *program) error {
 		shutDown(server)
 	}
 	background.Wait()
-	s.front.log.Info("stopped")
+	s.sockets.log.Info("stopped")
 	return errors.Join(faults, failures[0], failures[1])
 }
 
-func (s *site) announce(p *program) {
-	f := s.front
+func (s *service) announce(p *program) {
+	f := s.sockets
 	addresses := []any{"version", p.version(), "http", f.address()}
 	if f.udp != nil {
 		addresses = append(addresses, "udp", f.udp.Addr())
@@ -92,16 +92,16 @@ func (s *site) announce(p *program) {
 
 // httpServer bounds everything that waits. A WebSocket sheds these deadlines for
 // the hub's own.
-func (s *site) httpServer(handler http.Handler) *http.Server {
+func (s *service) httpServer(handler http.Handler) *http.Server {
 	return &http.Server{
 		Handler:           handler,
-		ReadHeaderTimeout: s.front.hub.Limits().HandshakeTimeout,
+		ReadHeaderTimeout: s.sockets.hub.Limits().HandshakeTimeout,
 		ReadTimeout:       30 * time.Second,
 		WriteTimeout:      2 * time.Minute, // the browser client is megabytes
 		IdleTimeout:       30 * time.Second,
 		MaxHeaderBytes:    16 << 10,
 		// Strangers cause most of these errors, and could fill the log with them.
-		ErrorLog: slog.NewLogLogger(s.front.log.Handler(), slog.LevelDebug),
+		ErrorLog: slog.NewLogLogger(s.sockets.log.Handler(), slog.LevelDebug),
 	}
 }
 

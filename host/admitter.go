@@ -19,8 +19,8 @@ type admissionFlags struct {
 	ServerName  string `placeholder:"NAME" help:"The name that join tokens must be addressed to. Give each process its own, and the nodes of a realm the same."`
 }
 
-// gate decides who may join. All the worlds share one, so that a token is good once.
-type gate struct {
+// admitter decides who may join. All the worlds share one, so that a token is good once.
+type admitter struct {
 	verifier *token.Verifier // nil without a key
 	anyone   bool
 	// relayed means that outsiders may seem to come from loopback.
@@ -29,19 +29,19 @@ type gate struct {
 	custom func(*server.Admission)
 }
 
-func newGate(flags *admissionFlags, addresses *listenFlags, app App) (*gate, error) {
-	g := &gate{anyone: flags.Guests, custom: customAdmission(app.Server)}
+func newAdmitter(flags *admissionFlags, addresses *listenFlags, app App) (*admitter, error) {
+	m := &admitter{anyone: flags.Guests, custom: customAdmission(app.Server)}
 	for _, public := range []string{addresses.UDPPublic, addresses.WTPublic} {
 		if host, _, err := net.SplitHostPort(public); err == nil && !isLoopback(host) {
-			g.relayed = true
+			m.relayed = true
 		}
 	}
 	keyed := flags.TokenKey != "" || flags.TokenSecret != ""
 	switch {
-	case g.custom != nil && (keyed || flags.Guests):
+	case m.custom != nil && (keyed || flags.Guests):
 		return nil, errors.New("--guests, --token-key and --token-secret do not apply: this game admits players by its own rule")
 	case !keyed:
-		return g, nil
+		return m, nil
 	case flags.ServerName == "":
 		return nil, errors.New("--server-name is needed to check tokens")
 	}
@@ -53,8 +53,8 @@ func newGate(flags *admissionFlags, addresses *listenFlags, app App) (*gate, err
 	if app.Realm == nil || len(app.Realm.Stores) == 0 { // a store remembers used tokens over a restart
 		config.Started = time.Now()
 	}
-	g.verifier, err = token.NewVerifier(config)
-	return g, err
+	m.verifier, err = token.NewVerifier(config)
+	return m, err
 }
 
 // loadTokenKey reads whichever of the two files is named.
@@ -70,11 +70,11 @@ func loadTokenKey(keyFile, secretFile string) (token.Key, error) {
 	return key, nil
 }
 
-func (g *gate) admit(a *server.Admission) {
-	if g.custom != nil {
-		g.custom(a)
+func (m *admitter) admit(a *server.Admission) {
+	if m.custom != nil {
+		m.custom(a)
 	} else {
-		answer(a, g.identify)
+		answer(a, m.identify)
 	}
 }
 
@@ -98,36 +98,36 @@ func customAdmission(config server.Config) func(*server.Admission) {
 }
 
 // identify checks a token or a guest. A token is used up only once its player has a seat.
-func (g *gate) identify(a *server.Admission) (server.Identity, error) {
-	checked, err := g.check(a.Request)
+func (m *admitter) identify(a *server.Admission) (server.Identity, error) {
+	checked, err := m.check(a.Request)
 	if checked.ID != "" {
-		a.Confirm = func() error { return g.verifier.Use(checked, time.Now()) }
+		a.Confirm = func() error { return m.verifier.Use(checked, time.Now()) }
 	}
 	return server.Identity{Name: checked.Name, Account: checked.Account, Claims: string(checked.Claims)}, err
 }
 
 // check returns what a request's token says, or only a name for a guest. It spends nothing.
-func (g *gate) check(r server.Request) (token.Checked, error) {
+func (m *admitter) check(r server.Request) (token.Checked, error) {
 	var from netip.Addr
 	if l, ok := r.Link.(link); ok {
 		from = l.RemoteAddr().Addr()
 	}
 	switch {
-	case r.Token != "" && g.verifier != nil:
-		return g.verifier.Check(r.Token, time.Now())
+	case r.Token != "" && m.verifier != nil:
+		return m.verifier.Check(r.Token, time.Now())
 	case r.Token != "":
 		return token.Checked{}, errors.New("this server has no key to check a token with")
-	case g.invites(from):
+	case m.invites(from):
 		return token.Checked{Identity: token.Identity{Name: r.Name}}, nil
-	case g.verifier != nil:
+	case m.verifier != nil:
 		return token.Checked{}, errors.New("this server needs a join token")
 	}
 	return token.Checked{}, errors.New("this server admits guests from other machines only when started with --guests")
 }
 
 // invites reports whether a guest at an address may ask to join.
-func (g *gate) invites(from netip.Addr) bool {
-	return g.anyone || g.custom != nil || g.localOnly() && !g.relayed && from.IsLoopback()
+func (m *admitter) invites(from netip.Addr) bool {
+	return m.anyone || m.custom != nil || m.localOnly() && !m.relayed && from.IsLoopback()
 }
 
-func (g *gate) localOnly() bool { return !g.anyone && g.custom == nil && g.verifier == nil }
+func (m *admitter) localOnly() bool { return !m.anyone && m.custom == nil && m.verifier == nil }

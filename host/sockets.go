@@ -39,15 +39,15 @@ type listenFlags struct {
 }
 
 // public reports whether the flags let another machine reach a world.
-func (f *listenFlags) public() bool {
-	return slices.ContainsFunc([]string{f.HTTP, f.UDP, f.WT, f.UDPPublic, f.WTPublic}, func(address string) bool {
+func (s *listenFlags) public() bool {
+	return slices.ContainsFunc([]string{s.HTTP, s.UDP, s.WT, s.UDPPublic, s.WTPublic}, func(address string) bool {
 		host, _, err := net.SplitHostPort(address)
 		return err == nil && !isLoopback(host)
 	})
 }
 
-// front holds a process's sockets, which all its worlds share.
-type front struct {
+// sockets holds a process's sockets, which all its worlds share.
+type sockets struct {
 	flags *listenFlags
 	log   *slog.Logger
 	hub   *transport.Hub
@@ -65,17 +65,17 @@ type front struct {
 }
 
 // listen opens every socket, or none.
-func listen(flags *listenFlags, limits transport.Limits, log *slog.Logger) (*front, error) {
-	f := &front{flags: flags, log: log}
-	err := cmp.Or(checkPublic("--udp-public", flags.UDPPublic), checkPublic("--wt-public", flags.WTPublic), checkAssetsURL(flags.AssetsURL), f.loadCertificate())
+func listen(flags *listenFlags, limits transport.Limits, log *slog.Logger) (*sockets, error) {
+	s := &sockets{flags: flags, log: log}
+	err := cmp.Or(checkPublic("--udp-public", flags.UDPPublic), checkPublic("--wt-public", flags.WTPublic), checkAssetsURL(flags.AssetsURL), s.loadCertificate())
 	if err == nil {
-		err = f.open(limits)
+		err = s.open(limits)
 	}
 	if err != nil {
-		f.close()
+		s.close()
 		return nil, err
 	}
-	return f, nil
+	return s, nil
 }
 
 func checkPublic(flag, address string) error {
@@ -86,68 +86,68 @@ func checkPublic(flag, address string) error {
 	return nil
 }
 
-func (f *front) loadCertificate() error {
-	if f.flags.TLSCert == "" {
+func (s *sockets) loadCertificate() error {
+	if s.flags.TLSCert == "" {
 		return nil
 	}
-	files, err := webtransport.LoadCertificateFiles(f.flags.TLSCert, f.flags.TLSKey, func(err error) {
+	files, err := webtransport.LoadCertificateFiles(s.flags.TLSCert, s.flags.TLSKey, func(err error) {
 		if err != nil {
-			f.log.Error("the certificate changed, but the last one stays in use", "error", err)
+			s.log.Error("the certificate changed, but the last one stays in use", "error", err)
 			return
 		}
-		f.log.Info("certificate reloaded")
+		s.log.Info("certificate reloaded")
 	})
 	if err != nil {
 		return fmt.Errorf("--tls-cert and --tls-key: %w", err)
 	}
-	f.tls = &tls.Config{GetCertificate: files.GetCertificate, MinVersion: tls.VersionTLS12}
+	s.tls = &tls.Config{GetCertificate: files.GetCertificate, MinVersion: tls.VersionTLS12}
 	return nil
 }
 
-func (f *front) open(limits transport.Limits) (err error) {
-	if f.http, err = net.Listen("tcp", f.flags.HTTP); err != nil {
-		return listenError("--http", f.flags.HTTP, err)
+func (s *sockets) open(limits transport.Limits) (err error) {
+	if s.http, err = net.Listen("tcp", s.flags.HTTP); err != nil {
+		return listenError("--http", s.flags.HTTP, err)
 	}
-	if f.flags.Admin != "" {
-		if f.admin, err = net.Listen("tcp", f.flags.Admin); err != nil {
-			return listenError("--admin", f.flags.Admin, err)
+	if s.flags.Admin != "" {
+		if s.admin, err = net.Listen("tcp", s.flags.Admin); err != nil {
+			return listenError("--admin", s.flags.Admin, err)
 		}
 	}
-	if f.hub, err = transport.NewHub(transport.Config{Limits: limits, Origins: f.origins(), AllowsOrigin: f.peers.has}); err != nil {
+	if s.hub, err = transport.NewHub(transport.Config{Limits: limits, Origins: s.origins(), AllowsOrigin: s.peers.has}); err != nil {
 		return fmt.Errorf("--origins: %w", err)
 	}
-	f.websocket = websocket.NewHandler(f.hub)
+	s.websocket = websocket.NewHandler(s.hub)
 
-	err = f.listenBeside("--udp", f.flags.UDP, 0, func(address string) (err error) {
-		f.udp, err = udp.Listen(f.hub, address, udp.GenerateKey())
+	err = s.listenBeside("--udp", s.flags.UDP, 0, func(address string) (err error) {
+		s.udp, err = udp.Listen(s.hub, address, udp.GenerateKey())
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	config := webtransport.Config{GetCertificate: f.selfSigned.GetCertificate, PagePort: int(f.address().Port())}
-	if f.tls != nil {
-		config.GetCertificate = f.tls.GetCertificate
+	config := webtransport.Config{GetCertificate: s.selfSigned.GetCertificate, PagePort: int(s.address().Port())}
+	if s.tls != nil {
+		config.GetCertificate = s.tls.GetCertificate
 	}
-	return f.listenBeside("--wt", f.flags.WT, 1, func(address string) (err error) {
-		f.webtransport, err = webtransport.Listen(f.hub, address, config)
+	return s.listenBeside("--wt", s.flags.WT, 1, func(address string) (err error) {
+		s.webtransport, err = webtransport.Listen(s.hub, address, config)
 		return err
 	})
 }
 
 // listenBeside listens where a flag says, or else on the HTTP address with its port
 // raised by offset. Any free port will do where no firewall can expect a fixed one.
-func (f *front) listenBeside(flag, address string, offset int, listen func(address string) error) error {
+func (s *sockets) listenBeside(flag, address string, offset int, listen func(address string) error) error {
 	if address == off {
 		return nil
 	}
 	if address != "" {
 		return listenError(flag, address, listen(address))
 	}
-	host, port := f.address().Addr().String(), min(int(f.address().Port())+offset, math.MaxUint16)
+	host, port := s.address().Addr().String(), min(int(s.address().Port())+offset, math.MaxUint16)
 	address = net.JoinHostPort(host, strconv.Itoa(port))
 	err := listen(address)
-	if _, asked, _ := net.SplitHostPort(f.flags.HTTP); err != nil && (asked == "0" || !f.public()) {
+	if _, asked, _ := net.SplitHostPort(s.flags.HTTP); err != nil && (asked == "0" || !s.public()) {
 		err = listen(net.JoinHostPort(host, "0"))
 	}
 	return listenError(flag, address, err)
@@ -166,32 +166,32 @@ func listenError(flag, address string, err error) error {
 
 // origins adds the other names of loopback, since a page opened as localhost is
 // told to dial WebTransport by number.
-func (f *front) origins() []string {
+func (s *sockets) origins() []string {
 	var own []string
 	for _, host := range []string{"localhost", "127.0.0.1", "[::1]"} {
-		own = append(own, fmt.Sprintf("%s://%s:%d", f.scheme(), host, f.address().Port()))
+		own = append(own, fmt.Sprintf("%s://%s:%d", s.scheme(), host, s.address().Port()))
 	}
-	return append(own, f.flags.Origins...)
+	return append(own, s.flags.Origins...)
 }
 
 // address returns the one that HTTP is bound to.
-func (f *front) address() netip.AddrPort {
-	bound := f.http.Addr().(*net.TCPAddr).AddrPort()
+func (s *sockets) address() netip.AddrPort {
+	bound := s.http.Addr().(*net.TCPAddr).AddrPort()
 	return netip.AddrPortFrom(bound.Addr().Unmap(), bound.Port())
 }
 
-func (f *front) public() bool { return !f.address().Addr().IsLoopback() }
+func (s *sockets) public() bool { return !s.address().Addr().IsLoopback() }
 
-func (f *front) scheme() string {
-	if f.tls != nil {
+func (s *sockets) scheme() string {
+	if s.tls != nil {
 		return "https"
 	}
 	return "http"
 }
 
 // url returns where the page is, as seen from this machine.
-func (f *front) url() string {
-	return f.scheme() + "://" + reachable(f.address(), "127.0.0.1") + "/"
+func (s *sockets) url() string {
+	return s.scheme() + "://" + reachable(s.address(), "127.0.0.1") + "/"
 }
 
 // reachable names a bound address. One that is bound everywhere takes a given host.
@@ -203,23 +203,23 @@ func reachable(bound netip.AddrPort, host string) string {
 }
 
 // close sends what is queued and frees the sockets.
-func (f *front) close() {
+func (s *sockets) close() {
 	var err error
-	if f.udp != nil {
-		err = errors.Join(err, f.udp.Close())
+	if s.udp != nil {
+		err = errors.Join(err, s.udp.Close())
 	}
-	if f.webtransport != nil {
-		err = errors.Join(err, f.webtransport.Close())
+	if s.webtransport != nil {
+		err = errors.Join(err, s.webtransport.Close())
 	}
-	if f.websocket != nil {
-		err = errors.Join(err, f.websocket.Close())
+	if s.websocket != nil {
+		err = errors.Join(err, s.websocket.Close())
 	}
-	for _, listener := range []net.Listener{f.http, f.admin} {
+	for _, listener := range []net.Listener{s.http, s.admin} {
 		if listener != nil {
 			_ = listener.Close() // its HTTP server, if it got one, has closed it already
 		}
 	}
 	if err != nil {
-		f.log.Warn("a socket did not close cleanly", "error", err)
+		s.log.Warn("a socket did not close cleanly", "error", err)
 	}
 }
