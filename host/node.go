@@ -225,4 +225,7 @@ func (n *realmNode) find(ctx context.Context, name string) (destination, error) 
 	return destination{}, errWorldStopped
 }
 
-func (n *realmNode) ready(string) bool { return n.node.View().Serving && n.health() == nil }
+func (n *realmNode) ready(string) bool {
+	view := n.node.View()
+	return view.Serving && view.InTouch && n.health() == nil
+}

@@ -37,6 +37,7 @@ func TestANodeWhoseLeaseLapsedCannotOverwriteTheNewOwner(t *testing.T) {
 	r.settle()
 	old := r.owner("town")
 	old.CutOff(40 * time.Second)
+	r.BusDown(40 * time.Second)
 	for range 5 {
 		ada.do(realmgame.Give, "")
 	}
@@ -54,6 +55,16 @@ func TestANodeWhoseLeaseLapsedCannotOverwriteTheNewOwner(t *testing.T) {
 	}
 	bo.hasGold(100)
 	ada.ends(client.ReasonDenied, "log in again")
+}
+
+func TestThePlayersOfANodeThatLosesTheStoreMoveToAnother(t *testing.T) {
+	r := start(t, realmlab.Config{Nodes: 3})
+	ada := r.join("ada")
+	r.settle()
+	old, was := r.owner("town"), ada.Client.WorldName()
+	old.CutOff(time.Minute)
+	r.until(20*time.Second, "it plays elsewhere", func() bool { return ada.Client.WorldName() != was && ada.in("town") })
+	r.until(time.Minute, "the node serves again", old.Serving)
 }
 
 func (r *rig) other(than *realmlab.Node) *realmlab.Node {

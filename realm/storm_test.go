@@ -22,6 +22,7 @@ var (
 )
 
 // storm runs six bots through half a minute of faults, on one node for every fourth seed and otherwise on five.
+// For every third seed, one of the bots also ends worlds and makes them panic.
 func storm(t *testing.T, seed uint64, flaw realmlab.Flaw) realmlab.Report {
 	t.Helper()
 	config := realmlab.Config{Seed: seed, Nodes: 5, FrameRate: 10, Flaw: flaw, Link: lab.Link{RTT: 60 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.01}}
@@ -36,8 +37,12 @@ func storm(t *testing.T, seed uint64, flaw realmlab.Flaw) realmlab.Report {
 	must(t, err)
 	defer l.Close()
 	must(t, judge.Watch(l))
-	for range 6 {
-		_, err := l.Join(realmlab.PlayerConfig{Script: realmgame.Trade, Rejoin: true})
+	for i := range 6 {
+		script := realmgame.Trade
+		if i == 0 && seed%3 == 0 {
+			script = realmgame.Wreck
+		}
+		_, err := l.Join(realmlab.PlayerConfig{Script: script, Rejoin: true})
 		must(t, err)
 	}
 	must(t, l.Run(3*time.Second))
@@ -49,7 +54,7 @@ func TestStormsBreakNoGuarantee(t *testing.T) {
 	var total realmlab.Report
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		r := storm(t, seed, "")
-		if r.Violations > 0 || r.WorldPanics > 0 {
+		if r.Violations > 0 || r.WorldPanics > 0 && seed%3 != 0 {
 			t.Errorf("seed %d: %d panics, and %d violations: %q", seed, r.WorldPanics, r.Violations, r.Described)
 		}
 		total.Faults, total.Crashes, total.Travels, total.Commits = total.Faults+r.Faults, total.Crashes+r.Crashes, total.Travels+r.Travels, total.Commits+r.Commits

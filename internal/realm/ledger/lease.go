@@ -90,10 +90,8 @@ type News struct {
 	Requests []Request
 	// Peers lists the nodes that take players, this one too.
 	Peers []Peer
-	// Expelled names the nodes whose lives the beat ended.
-	Expelled []string
-	// Renewed is set if the beat wrote the lease.
-	Renewed bool
+	// Expelled lists the lives that the beat ended.
+	Expelled []Life
 
 	read []store.Change // the removal of Requests
 }
@@ -126,13 +124,12 @@ func (l *Ledger) Beat(ctx context.Context, life Life, status Status, expel bool,
 		if err := l.Store.Write(ctx, store.Stamp(l.NewID()), []store.Change{own.put()}); err != nil {
 			return news, err
 		}
-		news.Renewed = true
 	}
 	for _, n := range nodes {
 		switch {
 		case n != own && expel && !within(now, n.Written, Lease):
 			if l.Store.Write(ctx, 1, []store.Change{n.remove()}) == nil {
-				news.Expelled = append(news.Expelled, n.Group)
+				news.Expelled = append(news.Expelled, Life{n.Group, n.meta.Life})
 			}
 		case !n.meta.Draining:
 			news.Peers = append(news.Peers, Peer{n.Group, n.meta.URL})

@@ -41,7 +41,8 @@ func (n *Node) enrol() {
 			case err != nil:
 				n.stop(err)
 			default:
-				n.log.Info("the node has its lease", "node", life.Node)
+				n.log.Info("the node has its lease", "name", life.Node)
+				n.lease.inTouch, n.lease.since, n.lease.heard = true, n.now, n.now
 				n.become(serving)
 			}
 		}
@@ -82,7 +83,7 @@ func (n *Node) beat() {
 		news, err := n.ledger.Beat(ctx, life, status, expel, last)
 		return func() {
 			l.beat.busy = false
-			if n.phase == serving || n.phase == draining {
+			if life == n.life && (n.phase == serving || n.phase == draining) {
 				n.heed(news, status, err)
 			}
 			for _, f := range waiting {
@@ -96,32 +97,42 @@ func (n *Node) beat() {
 func (n *Node) heed(news ledger.News, told ledger.Status, err error) {
 	l := &n.lease
 	switch {
-	case errors.Is(err, ledger.ErrExpelled) && n.phase == draining:
-		n.stop(err)
-		return
 	case errors.Is(err, ledger.ErrExpelled):
-		n.log.Error("starting again", "error", err)
-		n.abandonRuns()
-		n.enrol()
+		n.expelled()
 		return
 	case err != nil:
 		if l.inTouch {
 			n.log.Error("the store does not answer", "error", err)
 		}
 		l.inTouch = false
+		n.show()
 		return
 	case !l.inTouch || n.now-l.heard >= touchGap:
 		l.inTouch, l.since = true, n.now
+		n.show()
 	}
 	l.heard, l.news = n.now, news
 	n.peers.Store(&news.Peers)
 	n.drain.known = told.Draining
-	for _, name := range news.Expelled {
-		n.log.Warn("a node's lease has lapsed, so its worlds start elsewhere", "lapsed", name)
+	for _, life := range news.Expelled {
+		n.log.Warn("a node's lease has lapsed, so its worlds start elsewhere", "lapsed", life.Node)
+		n.config.Bus.Publish(expelledSubject, []byte(life.ID.String()))
 		n.sweep.due = n.now
 	}
 	for _, request := range news.Requests {
 		n.obey(request)
+	}
+}
+
+// expelled drops the node's worlds, whose players then find them on other nodes.
+func (n *Node) expelled() {
+	switch n.phase {
+	case draining:
+		n.stop(ledger.ErrExpelled)
+	case serving:
+		n.log.Error("starting again", "error", ledger.ErrExpelled)
+		n.abandonRuns()
+		n.enrol()
 	}
 }
 

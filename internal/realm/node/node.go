@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -58,6 +59,8 @@ type Node struct {
 type View struct {
 	// Serving means that it has a lease and takes players.
 	Serving bool
+	// InTouch means that the store answered the last beat.
+	InTouch bool
 	Worlds  []*World
 	// Stopped nodes do nothing more. Err says why, unless the node was drained in good order.
 	Stopped bool
@@ -101,7 +104,7 @@ func (n *Node) Peers() []ledger.Peer { return *n.peers.Load() }
 func (n *Node) Ledger() *ledger.Ledger { return n.ledger }
 
 func (n *Node) show() {
-	view := &View{Serving: n.phase == serving, Stopped: n.phase == stopped, Err: n.err}
+	view := &View{Serving: n.phase == serving, InTouch: n.lease.inTouch, Stopped: n.phase == stopped, Err: n.err}
 	for _, r := range n.runs {
 		if r.world != nil {
 			view.Worlds = append(view.Worlds, r.world)
@@ -170,18 +173,21 @@ func (n *Node) Await(name string, found func(bool)) {
 		return
 	}
 	n.post(func() {
-		n.lease.waiting = append(n.lease.waiting, func() {
-			for _, r := range n.runs {
-				if NameOf(r.Run) == name && r.stage == opening {
-					r.waiting = append(r.waiting, found)
-					return
-				} else if NameOf(r.Run) == name && r.world != nil {
-					found(true)
-					return
-				}
-			}
+		if n.phase != serving && n.phase != draining {
 			found(false)
-		})
+			return
+		}
+		n.lease.waiting = append(n.lease.waiting, func() { n.answer(name, found) })
 		n.hurry()
 	})
+}
+
+// answer says whether the node has a run's endpoint, once that run has opened or failed to.
+func (n *Node) answer(name string, found func(bool)) {
+	at := slices.IndexFunc(n.runs, func(r *run) bool { return NameOf(r.Run) == name })
+	if at >= 0 && n.runs[at].stage == opening {
+		n.runs[at].waiting = append(n.runs[at].waiting, found)
+	} else {
+		found(at >= 0 && n.runs[at].stage == running)
+	}
 }

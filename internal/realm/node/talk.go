@@ -13,9 +13,10 @@ import (
 
 // The subjects of the bus, and what their messages hold.
 const (
-	nudgeSubject   = "nudge"   // a node's name
-	lettersSubject = "letters" // accounts that have new letters, each on a line
-	topicsSubject  = "topics"  // a topic's name, a key and the data, with a zero byte between
+	nudgeSubject    = "nudge"    // a node's name
+	expelledSubject = "expelled" // the id of a life, for a node that cannot read that in the store
+	lettersSubject  = "letters"  // accounts that have new letters, each on a line
+	topicsSubject   = "topics"   // a topic's name, a key and the data, with a zero byte between
 )
 
 // maxLetterNews is the most accounts in one message, so that it fits.
@@ -28,6 +29,13 @@ func (n *Node) subscribe() error {
 			if string(name) == n.config.Name {
 				n.post(n.hurry)
 			}
+		}),
+		b.Subscribe(expelledSubject, func(id []byte) {
+			n.post(func() {
+				if string(id) == n.life.ID.String() {
+					n.expelled()
+				}
+			})
 		}),
 		b.Subscribe(lettersSubject, func(accounts []byte) {
 			names := strings.Split(string(accounts), "\n")

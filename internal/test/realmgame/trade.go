@@ -36,6 +36,18 @@ func Trade(b *lab.Bot) func() {
 	}
 }
 
+// Wreck is [Trade], and now and then it ends its world or makes it panic.
+func Wreck(b *lab.Bot) func() {
+	trade, due := Trade(b), 5*time.Second
+	return func() {
+		trade()
+		if b.Now >= due {
+			due = b.Now + time.Duration(2+b.Rand.IntN(20))*time.Second
+			_ = client.Send(b.Client, Command{Verb: []Verb{End, End, Panic}[b.Rand.IntN(3)]}) // as in Trade
+		}
+	}
+}
+
 // Gold returns how much a store holds, and how much was handed out to the heroes in it.
 func Gold(contents realm.Contents) (held, handedOut int, err error) {
 	var all [][]byte
