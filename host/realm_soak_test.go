@@ -1,4 +1,4 @@
-//go:build unix
+//go:build e2e && unix
 
 package host_test
 
@@ -27,14 +27,6 @@ func soakRealm(t *testing.T) {
 	}
 }
 
-func liveHeap() float64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc)
-}
-
 func TestAThousandMatchesLeaveMemoryFlat(t *testing.T) {
 	soakRealm(t)
 	app := realmApp()
@@ -56,7 +48,7 @@ func TestAThousandMatchesLeaveMemoryFlat(t *testing.T) {
 		}
 		eventually(t, "the matches end", func() bool { return s.metric("foretick_realm_worlds") == 1 })
 		time.Sleep(5 * time.Second) // for the town to forget its last players
-		return liveHeap(), runtime.NumGoroutine()
+		return float64(liveHeap()), runtime.NumGoroutine()
 	}
 	before, few := play(0, 200)
 	after, many := play(200, 1000)
