@@ -57,7 +57,7 @@ func (t turn) useDoor() {
 	}
 	key, _ := foretick.Loaded[*level.Level](t.w).Markers[d.Marker].Properties.Text("key")
 	if _, near := t.toDoorway(d); near && (!d.Locked || key != "" && t.Count(key) > 0) {
-		d.SetOpen(t.w, !d.Open)
+		d.Toggle(t.w)
 	}
 }
 

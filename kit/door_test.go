@@ -56,7 +56,7 @@ func TestAPlayerOpensADoorAndWalksThroughWithNoCorrection(t *testing.T) {
 					}
 				},
 				Input: func(s *kittest.Scene, tick int, in *kit.Input) {
-					in.Forward, in.Door = 127, doorID(s, tick == 0 || tick == 45)
+					in.Forward, in.Door = 127, doorID(s, tick == 0 || tick == 45 || tick == 48)
 				},
 				After: func(s *kittest.Scene, tick int) {
 					z := s.Hero().Motion.Position.Z

@@ -139,7 +139,7 @@ type Revival struct{ Reviver foretick.EntityID }
 type Overflow struct{ Ability content.Index }
 
 // events declares the kit's events. A confirmation may differ from its prediction
-// in amounts and places.
+// in amounts, places and reasons.
 func events() foretick.Group {
 	return foretick.Group{
 		foretick.Event[Cast]{Name: "cast"},
@@ -153,6 +153,6 @@ func events() foretick.Group {
 		foretick.Event[Death]{Name: "death"},
 		foretick.Event[Revival]{Name: "revival"},
 		foretick.Event[Overflow]{Name: "overflow"},
-		foretick.Event[Refused]{Name: "refused", Private: true},
+		foretick.Event[Refused]{Name: "refused", Private: true, Same: func(a, b *Refused) bool { return a.Ability == b.Ability }},
 	}
 }

@@ -60,8 +60,10 @@ func (s scene) startRush(a *content.Action) {
 	seconds := flat(offset).Len() / a.Speed
 	switch a.Do {
 	case content.Blink:
-		to := feet.Add(offset)
-		if !s.lock.aimed {
+		// A place with no room could put the body on the other side of a wall.
+		to, there := feet.Add(offset), c
+		there.State = &State{Motion: body.Place(c.w, to, 0), Creature: c.Creature}
+		if !s.lock.aimed || c.screened(to.Add(dmath.Vec3{Y: aboveGround}), there.middle()) {
 			to = body.Walk(c.w, &c.Motion, offset)
 		}
 		yaw, _ := s.in.Aim.Angles()

@@ -131,10 +131,13 @@ flags = ["rooted"]
 		options.Creature = "post"
 		return options
 	}
+	yard := kittest.Yard(doorway("gate", 0, number("swing_degrees", 90)))
+	yard.RespawnBelow = -2 // before a fall takes the others out of the hero's view
 	kittest.Run(t, kittest.Case{
 		TOML: spellbook + rushes + herd, Hero: "hero", Ticks: 30 * *loneSeconds,
-		Config: kit.Config{Level: kittest.Yard(doorway("gate", 0, number("swing_degrees", 90))), CastQueue: 300 * time.Millisecond, Refusals: true},
+		Config: kit.Config{Level: yard, CastQueue: 300 * time.Millisecond, Refusals: true},
 		Others: []kit.SpawnOptions{post(4, 0), post(-5, -5), post(2, 9), friendAt(-3, 2)},
+		Setup:  func(s *kittest.Scene) { wound(s, s.Other(3), 100) },
 		Input: func(s *kittest.Scene, tick int, in *kit.Input) {
 			gait, choice := dmath.NewRand(uint64(tick/20)), dmath.NewRand(uint64(tick)<<32)
 			in.Aim, in.Forward = wire.AimFromAngles(gait.Range(-3, 3), gait.Range(-0.6, 0.2)), wire.Axis(127*gait.IntN(2))

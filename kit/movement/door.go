@@ -20,7 +20,7 @@ const DoorMarker = "door"
 
 // Door is the state of a solid box that slides, swings, or with neither is gone while
 // it is open. Its pose follows from the time, so nothing is sent while it moves. A game
-// may change Locked, and changes the rest with [Door.SetOpen].
+// may change Locked, and changes the rest with [Door.SetOpen] or [Door.Toggle].
 //
 //foretick:gen
 type Door struct {
@@ -159,6 +159,17 @@ func (d *Door) SetOpen(w *foretick.World, open bool) {
 	}
 }
 
+// settling is the time after a change for which [Door.Toggle] does nothing.
+const settling = 500 * time.Millisecond
+
+// Toggle opens a closed door or closes an open one, unless it has changed within half a
+// second. So two players who both reach for it do not undo each other.
+func (d *Door) Toggle(w *foretick.World) {
+	if !d.busy || w.Tick().Sub(d.since) >= w.Ticks(settling) {
+		d.SetOpen(w, !d.Open)
+	}
+}
+
 // Vanishes reports a door that neither slides nor swings.
 func (d *Door) Vanishes() bool { return d.Slide == dmath.Vec3{} && d.Swing == 0 }
 
@@ -203,7 +214,7 @@ func stepDoor(s foretick.Step, d *Door, _ *foretick.NoInput) {
 	switch stood := s.Tick().Sub(d.since) - d.Travel; {
 	case !d.busy || stood <= 0:
 	case !d.Open || d.closeAfter == 0:
-		d.busy = false // before its tick grows too old to compare
+		d.busy = stood < s.Ticks(settling) // it ends before its tick grows too old to compare
 	case stood >= d.closeAfter:
 		d.SetOpen(s.World, false)
 	}

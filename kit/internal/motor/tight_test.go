@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/foretick/foretick/collide"
+	"github.com/foretick/foretick/collide/level"
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/kit/internal/motor"
 )
@@ -89,5 +90,19 @@ func TestALowStaircaseIsWalkedBothWays(t *testing.T) {
 			c.run(ticks, towards(-speed, 0))
 			c.require(c.Position.X < 0.5 && !c.Crouched, fmt.Sprint("to have descended ", degrees, "° at ", speed))
 		}
+	}
+}
+
+func TestShortStridesGetOverTheCrestOfALowRamp(t *testing.T) {
+	g, turn, shift := passage(45, 0.05, -1), dmath.Yaw(0.7), vec{X: 4000.3, Z: -77.7}
+	for i, v := range g.vertices {
+		g.vertices[i] = level.Snap(turn.Rotate(v).Add(shift))
+	}
+	world := motor.World{Mesh: g.mesh(t)}
+	for i := range 20 {
+		c := spawnIn(t, world, turn.Rotate(vec{X: -2 + float64(i)/20, Y: 3, Z: 0.5}).Add(shift))
+		c.config.TickSeconds = 1.0 / 128
+		c.run(300, motor.Intent{Velocity: turn.Rotate(vec{X: 1.5})})
+		c.require(c.Position.Y < 2 && c.Grounded, "to be on the way down")
 	}
 }
