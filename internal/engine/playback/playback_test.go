@@ -106,7 +106,7 @@ func TestSeekInALargeWorldRunsFewerTicks(t *testing.T) {
 	game, ticks := newGame(), 0
 	game.Update = func(*foretick.World) { ticks++ }
 	game.Start = func(w *foretick.World) {
-		for range 1000 {
+		for range 300 {
 			foretick.Spawn(w, scouts.Flare{}, foretick.SpawnOptions{})
 		}
 	}

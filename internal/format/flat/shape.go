@@ -28,6 +28,15 @@ type Shape struct {
 	Fixed bool
 	// Added means that the field is tagged added, and HoldsAdded that one within it is.
 	Added, HoldsAdded bool
+
+	// growing holds those of a struct's fields that are not Fixed.
+	growing []placed
+}
+
+// placed is a field, with where it starts in its struct's zero value.
+type placed struct {
+	*Shape
+	offset int
 }
 
 // ShapeOf describes a schema.
@@ -42,6 +51,9 @@ func shapeOf(schema *wire.Schema, goType string) *Shape {
 			_, partType, _ = strings.Cut(goType, "]")
 		}
 		part := shapeOf(&schema.Fields[i], partType)
+		if !part.Fixed {
+			s.growing = append(s.growing, placed{part, size})
+		}
 		s.Parts, s.Fixed, size = append(s.Parts, part), s.Fixed && part.Fixed, size+len(part.Zero)
 		s.HoldsAdded = s.HoldsAdded || part.Added || part.HoldsAdded
 	}
@@ -64,7 +76,10 @@ func shapeOf(schema *wire.Schema, goType string) *Shape {
 
 // Cut returns the value at the start of some numbers, and those after it.
 func (s *Shape) Cut(numbers []float64) (value, rest []float64) {
-	size := s.size(numbers)
+	size := len(s.Zero)
+	if !s.Fixed {
+		size = s.size(numbers)
+	}
 	return numbers[:size:size], numbers[size:]
 }
 
@@ -72,6 +87,12 @@ func (s *Shape) size(numbers []float64) int {
 	switch {
 	case s.Fixed:
 		return len(s.Zero)
+	case s.Kind == wire.KindStruct:
+		grown := 0
+		for _, field := range s.growing {
+			grown += field.size(numbers[field.offset+grown:]) - len(field.Zero)
+		}
+		return len(s.Zero) + grown
 	case s.Kind == wire.KindText || s.Kind == wire.KindBytes:
 		return 1 + int(numbers[0])
 	case s.Kind == wire.KindList && s.Parts[0].Fixed:

@@ -14,7 +14,7 @@ import (
 const (
 	keyframeEvery = 10 * time.Second
 	keyframeBytes = 1 << 20
-	keyframeRows  = 50_000
+	keyframeRows  = 15_000
 )
 
 // Writer writes a recording. What it is given goes out with the next [Writer.Flush].

@@ -8,6 +8,7 @@ package version1
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/foretick/foretick/internal/format/flat"
@@ -58,38 +59,46 @@ func (c *Coder) part(i int) *Coder {
 }
 
 // isZero looks at the value that starts some numbers.
-func (c *Coder) isZero(numbers []float64) bool { return flat.Equal(numbers[:len(c.Zero)], c.Zero) }
-
-// Write writes a quantised value whole.
-func (c *Coder) Write(w *wire.Writer, v []float64) {
-	if c.leaf != nil {
-		c.leaf.write(w, v)
-		return
+func (c *Coder) isZero(numbers []float64) bool {
+	for _, x := range numbers[:len(c.Zero)] {
+		if math.Float64bits(x) != 0 {
+			return false
+		}
 	}
-	count, parts := c.Open(v)
+	return true
+}
+
+// Write writes the quantised value that starts some numbers whole, and returns the rest.
+func (c *Coder) Write(w *wire.Writer, numbers []float64) (rest []float64) {
+	if c.leaf != nil {
+		value, rest := c.Cut(numbers)
+		c.leaf.write(w, value)
+		return rest
+	}
+	count, rest := c.Open(numbers)
 	switch c.Kind {
 	case wire.KindList:
 		w.Bool(true)
 		w.Uint(uint64(count))
 	case wire.KindStruct:
-		rest := parts
 		for _, field := range c.parts {
-			w.Bool(!field.isZero(rest))
-			_, rest = field.Cut(rest)
+			w.Bool(!field.isZero(numbers))
+			_, numbers = field.Cut(numbers)
 		}
 	}
 	for i := range count {
-		var value []float64
 		part := c.part(i)
-		value, parts = part.Cut(parts)
-		written := c.Kind == wire.KindList || !part.isZero(value)
+		written := c.Kind == wire.KindList || !part.isZero(rest)
 		if c.Kind == wire.KindArray {
 			w.Bool(written)
 		}
 		if written {
-			part.Write(w, value)
+			rest = part.Write(w, rest)
+		} else {
+			rest = rest[len(part.Zero):]
 		}
 	}
+	return rest
 }
 
 // Read appends the value that it reads. The result always fits the shape, but its

@@ -43,5 +43,5 @@ func TestEverySampleOpensInALaterRelease(t *testing.T) {
 	edit("wire/field/field.go", `\tcase changed:\n`, "$0\t\tr.Skip(3)\n")
 	edit("wire/schema.go", `const formatVersion = `, "${0}100 + ")
 
-	browsertest.Command(t, later, "go", "test", "-vet=off", "-trimpath", "./internal/test/frozen", "./internal/engine/playback")
+	browsertest.Command(t, later, "go", "test", "-vet=off", "./internal/test/frozen", "./internal/engine/playback")
 }
