@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/foretick/foretick/lab"
@@ -18,12 +21,13 @@ import (
 const maxNodes = 100
 
 type realmLabFlags struct {
-	World  string `group:"Realm" placeholder:"TYPE" help:"Measure one world of this type, outside the realm. The default is the first."`
-	Nodes  int    `group:"Realm" placeholder:"N" help:"Run the whole realm, on this many nodes."`
-	Faults bool   `group:"Realm" help:"Run the whole realm with crashes, pauses, lost replies, outages and wrong clocks, and then until it has recovered."`
-	Seeds  int    `group:"Realm" default:"1" help:"Run the whole realm this many times, from --seed up, and sum the figures."`
-	Flaw   string `group:"Realm" enum:",no-epoch-check,no-transaction" default:"" help:"Break the store, to show that violations are found: no-epoch-check or no-transaction."`
-	Log    bool   `group:"Realm" help:"Print the faults and the nodes' logs."`
+	World    string `group:"Realm" placeholder:"TYPE" help:"Measure one world of this type, outside the realm. The default is the first."`
+	Nodes    int    `group:"Realm" placeholder:"N" help:"Run the whole realm, on this many nodes."`
+	Faults   bool   `group:"Realm" help:"Run the whole realm with crashes, pauses, lost replies, outages and wrong clocks, and then until it has recovered."`
+	Seeds    int    `group:"Realm" default:"1" help:"Run the whole realm this many times, from --seed up, and sum the figures."`
+	Parallel int    `group:"Realm" default:"1" help:"Run this many seeds at once. The game's bots and judge must then share nothing between runs."`
+	Flaw     string `group:"Realm" enum:",no-epoch-check,no-transaction" default:"" help:"Break the store, to show that violations are found: no-epoch-check or no-transaction."`
+	Log      bool   `group:"Realm" help:"Print the faults and the nodes' logs."`
 }
 
 func (f *realmLabFlags) wanted(script Script) bool {
@@ -63,7 +67,7 @@ func (c *labCommand) runRealm(ctx context.Context, p *program, options Options, 
 	if c.realm.World != "" || c.Explain || c.Record != "" || c.Report != "" || c.Link.TraceUp != "" || c.Link.TraceDown != "" {
 		return errors.New("--world, --explain, --record, --report and traces are for one world: pass --world, and none of --nodes, --faults and --seeds")
 	}
-	if err := cmp.Or(within("--nodes", cmp.Or(c.realm.Nodes, 1), 1, maxNodes), atLeast("--seeds", c.realm.Seeds, 1)); err != nil {
+	if err := cmp.Or(within("--nodes", cmp.Or(c.realm.Nodes, 1), 1, maxNodes), atLeast("--seeds", c.realm.Seeds, 1), within("--parallel", c.realm.Parallel, 1, 1024)); err != nil {
 		return err
 	}
 	world, err := p.realmConfig(options)
@@ -79,27 +83,58 @@ func (c *labCommand) runRealm(ctx context.Context, p *program, options Options, 
 	if c.realm.Log {
 		config.Logger = slog.New(slog.NewTextHandler(p.stderr, nil))
 	}
+	sum, err := c.runSeeds(ctx, p.stderr, func(ctx context.Context, seed uint64) (realmlab.Report, error) {
+		config := config
+		config.Seed = seed
+		return c.runSeed(ctx, world, config, script, links)
+	})
+	if sum.Seeds == 0 {
+		return err
+	}
+	title := fmt.Sprintf("%s lab: script %s, %s, seed %d", p.app.Name, script.Name, c.Link.Delay.describe(), c.Seed)
+	if sum.Violations > 0 {
+		err = errors.Join(err, fmt.Errorf("%d of %d seeds had violations", sum.FailedSeeds, sum.Seeds))
+	}
+	return errors.Join(printFigures(p.stdout, c.JSON, title, sum, sum.Extra), err)
+}
+
+// runSeeds sums the runs of all the seeds, or of those that were done before an error.
+func (c *labCommand) runSeeds(ctx context.Context, progress io.Writer, run func(context.Context, uint64) (realmlab.Report, error)) (realmReport, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var (
+		taken   atomic.Int64
+		running sync.WaitGroup
+		mu      sync.Mutex
+	)
 	sum, shown := realmReport{Report: realmlab.Report{Extra: map[string]float64{}}}, time.Now()
-	for i := range c.realm.Seeds {
-		config.Seed = c.Seed + uint64(i)
-		report, err := c.runSeed(ctx, world, config, script, links)
-		if err != nil {
-			return fmt.Errorf("seed %d: %w", config.Seed, err)
-		}
+	note := func(seed uint64, report realmlab.Report) {
+		mu.Lock()
+		defer mu.Unlock()
 		sum.add(report)
 		if report.Violations > 0 {
-			fmt.Fprintf(p.stderr, "seed %d: %s\n", config.Seed, report.Described[0])
+			fmt.Fprintf(progress, "seed %d: %s\n", seed, report.Described[0])
 		}
 		if time.Since(shown) >= progressInterval {
-			fmt.Fprintf(p.stderr, "ran %d of %d seeds\n", sum.Seeds, c.realm.Seeds)
+			fmt.Fprintf(progress, "ran %d of %d seeds\n", sum.Seeds, c.realm.Seeds)
 			shown = time.Now()
 		}
 	}
-	title := fmt.Sprintf("%s lab: script %s, %s, seed %d", p.app.Name, script.Name, c.Link.Delay.describe(), c.Seed)
-	if err := printFigures(p.stdout, c.JSON, title, sum, sum.Extra); err != nil || sum.Violations == 0 {
-		return err
+	for range c.realm.Parallel {
+		running.Go(func() {
+			for n := taken.Add(1); n <= int64(c.realm.Seeds); n = taken.Add(1) {
+				seed := c.Seed + uint64(n-1)
+				report, err := run(ctx, seed)
+				if err != nil {
+					stop(fmt.Errorf("seed %d: %w", seed, err))
+					return
+				}
+				note(seed, report)
+			}
+		})
 	}
-	return fmt.Errorf("%d of %d seeds had violations", sum.FailedSeeds, sum.Seeds)
+	running.Wait()
+	return sum, context.Cause(ctx)
 }
 
 func (c *labCommand) runSeed(ctx context.Context, world realm.Config, config realmlab.Config, script Script, links func(int) lab.Link) (report realmlab.Report, err error) {

@@ -1,6 +1,7 @@
 package realmlab
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/foretick/foretick/internal/realm/ledger"
 	"github.com/foretick/foretick/realm"
+	"github.com/foretick/foretick/realm/store"
 )
 
 const (
@@ -88,6 +90,19 @@ func (l *Lab) committed() {
 	}
 	for _, f := range l.judge.onCommit {
 		f(contents)
+	}
+}
+
+// durable checks that a run which can still commit has a character just as the store does. Otherwise
+// it has loaded stale data, or a change that it was told is durable has been lost.
+func (l *Lab) durable(run ledger.Run, who realm.Address, data []byte) {
+	ctx := context.Background()
+	stored, _ := l.database.rows.Read(ctx, store.Query{Table: store.Characters, Groups: []string{who.Account}, Key: who.Character}) // it is in memory
+	if len(stored.Rows[0]) == 1 && bytes.Equal(stored.Rows[0][0].Data, data) {
+		return
+	}
+	if canCommit, _ := l.reader.CanCommit(ctx); canCommit[run.ID] {
+		l.Violate("%s holds character %q of account %q, and the store has other data for it", run.World(), who.Character, who.Account)
 	}
 }
 

@@ -63,7 +63,7 @@ func (n *Node) Start() {
 	config := node.Config{
 		Name: n.name, URL: n.name, Alone: l.config.Nodes == 1, Server: settings, Logger: l.log.With("node", n.name),
 		Ledger: ledger.Ledger{Store: remoteStore{p}, Config: n.build, Entropy: l.entropy, Sleep: p.sleep},
-		Bus:    &p.bus, Identify: identify,
+		Bus:    &p.bus, Identify: identify, Durable: l.durable,
 	}
 	if l.config.Setup != nil {
 		config.Setup = func(run ledger.Run, s *server.Server) error { return l.config.Setup(run.World(), s) }

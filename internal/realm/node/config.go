@@ -17,7 +17,7 @@ import (
 	"github.com/foretick/foretick/server"
 )
 
-// Config sets up a node. Only Setup and Version may be left out.
+// Config sets up a node. Only Setup, Durable and Version may be left out.
 type Config struct {
 	// Name is the node's own in the realm, and URL is where clients reach it.
 	Name, URL, Version string
@@ -32,8 +32,10 @@ type Config struct {
 	// Identify checks who a client at the entrance is. It runs as a job.
 	Identify func(ctx context.Context, r server.Request) (ledger.Login, error)
 	// Setup is called with each world's server before its first tick, in a job.
-	Setup  func(run ledger.Run, s *server.Server) error
-	Logger *slog.Logger
+	Setup func(run ledger.Run, s *server.Server) error
+	// Durable is told what a run takes a character's stored data to be, after its claim and each commit.
+	Durable func(run ledger.Run, who realm.Address, data []byte)
+	Logger  *slog.Logger
 }
 
 // Prepare checks a realm's configuration and its games, and fills in the defaults.

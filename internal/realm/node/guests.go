@@ -177,6 +177,7 @@ func (w *World) claim(s *stay) {
 				return
 			}
 			s.held, s.epoch, s.stage = held, held.Epoch(), left
+			w.showDurable(s)
 			arrival := local.Arrival{Character: s.Character, Point: held.Point(), From: local.Place(held.SavedIn()), Wall: w.driver.Wall(), Data: held.Data()}
 			if w.stage == playing && s.loading.Done(arrival.Encode()) {
 				s.stage = joining

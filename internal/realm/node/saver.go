@@ -155,6 +155,8 @@ func (w *World) committed(cut ledger.Cut, tags []uint64, at time.Duration) {
 	for _, s := range slices.Clone(w.guests.stays) {
 		if s.stage == releasing {
 			w.forget(s)
+		} else if s.held != nil {
+			w.showDurable(s)
 		}
 	}
 	for _, tag := range tags {
@@ -167,6 +169,12 @@ func (w *World) committed(cut ledger.Cut, tags []uint64, at time.Duration) {
 	w.node.announceLetters(accounts)
 	if cut.Ending != ledger.GoesOn && w.stage == closing {
 		w.stage, w.outcome.committed = over, true
+	}
+}
+
+func (w *World) showDurable(s *stay) {
+	if show := w.node.config.Durable; show != nil {
+		show(w.tenure.Run, s.Address, s.held.Data())
 	}
 }
 
