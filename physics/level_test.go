@@ -129,3 +129,28 @@ func TestABoxRestsAcrossARidgeAndOnPeaks(t *testing.T) {
 		}
 	}
 }
+
+func TestAStackStandsFarFromTheOrigin(t *testing.T) {
+	far := vec{X: 500_000, Y: -300_000, Z: 700_000}
+	y := newYard(t, new(sheet).tile(far, vec{X: 9}, vec{Z: 9}, 7).space(t))
+	boxes := y.stack(5, 1)
+	for _, b := range boxes {
+		b.Position = b.Position.Add(far)
+	}
+	y.run(3)
+	if top := boxes[4]; !top.Asleep || top.Position.Dist(far.Add(vec{Y: 4.5})) > 0.06 {
+		t.Errorf("the top is %v from the floor, and asleep is %v", top.Position.Sub(far), top.Asleep)
+	}
+}
+
+func TestSmallBodiesRestOnEachOther(t *testing.T) {
+	y := newYard(t, floor().space(t))
+	var top placed
+	for i := range 3 {
+		top = y.put(physics.Spec{Shape: cube(0.025), Mass: 0.1}, physics.Body{Position: vec{Y: 0.03 + 0.06*float64(i)}})
+	}
+	y.run(2)
+	if !top.Asleep || top.Position.Dist(vec{Y: 0.125}) > 0.005 {
+		t.Errorf("the top is at %v, and asleep is %v", top.Position, top.Asleep)
+	}
+}

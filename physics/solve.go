@@ -111,6 +111,9 @@ func (st *stepper) collideBodies(a, b *body) {
 	if a.yieldsTo(b) || b.yieldsTo(a) {
 		return
 	}
+	if st.parkedOn(a, b) || st.parkedOn(b, a) {
+		st.touch(a, b)
+	}
 	found, partsA, partsB := st.manifolds[:0], st.partsOf(a), st.partsOf(b)
 	motion, margin := b.motion.Sub(a.motion), contactMargin+a.margin+b.margin
 	for i := range partsA {
@@ -191,6 +194,7 @@ func (st *stepper) confine(g *group, b *body, moved vec) vec {
 	if !ok {
 		return moved
 	}
+	b.Velocity = b.Velocity.Sub(hit.Normal.Scale(min(b.Velocity.Dot(hit.Normal), 0)))
 	return moved.Scale(max(hit.Distance-core/2, 0) / length)
 }
 

@@ -134,6 +134,21 @@ func (st *stepper) castWheels(g *group, b *body) {
 	}
 }
 
+// parkedOn reports whether a sleeping vehicle has a wheel on another body.
+func (st *stepper) parkedOn(b, ground *body) bool {
+	if !b.Asleep || !b.free {
+		return false
+	}
+	for _, wheel := range b.model.wheels() {
+		for _, part := range st.partsOf(ground) {
+			if _, ok := part.Ray(b.frame.Out(wheel.Mount), b.frame.Axes.Y.Scale(-wheel.reach())); ok {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // groundUnder returns what a ray from a body meets first. The ground is nil for the level.
 func (st *stepper) groundUnder(g *group, b *body, from, down vec) (hit collide.Hit, ground *body, ok bool) {
 	if b.model.spec.Ignores&LevelLayer == 0 {

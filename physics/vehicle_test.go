@@ -73,3 +73,16 @@ func TestWheelsPushTheBodyThatTheyStandOn(t *testing.T) {
 	within(t, "the speed of the raft", raft.Velocity.Z, -2.5, 0.05)
 	within(t, "the speed of the car", b.Velocity.Z, -2*raft.Velocity.Z, closely)
 }
+
+func TestAParkedCarWakesWhenItsGroundMoves(t *testing.T) {
+	y := newYard(t, &physics.Space{})
+	lift := y.put(physics.Spec{Shape: physics.Box(vec{X: 3, Y: 0.5, Z: 3}), Kinematic: true}, physics.Body{Position: vec{Y: -0.5}})
+	b := y.put(car(1000), physics.Body{Position: vec{Y: 0.6}})
+	y.run(2)
+	if !b.Asleep {
+		t.Fatal("it does not sleep")
+	}
+	lift.Velocity.Y = -1
+	y.run(2)
+	near(t, "the height of the car", b.Position.Y, -2+0.588, 0.01)
+}

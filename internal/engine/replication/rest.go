@@ -95,7 +95,7 @@ func (b *builder) noteRest(s *slot) {
 // entities which it leaves out still rest.
 func (b *builder) exhaustive(c *Client) bool {
 	for i := range c.view.slots {
-		if s := &c.view.slots[i]; s.sent != b.now && s.mayMislead() {
+		if s := &c.view.slots[i]; (s.sent != b.now || s.bulk.underWay()) && s.mayMislead() {
 			return false
 		}
 	}

@@ -51,7 +51,7 @@ func Hull(points []vec) (*Solid, vec, error) {
 		return nil, vec{}, err
 	}
 	s := polyhedron(surface, cell)
-	s.Half = half
+	s.Half, s.centre = half, s.Mass().Centre
 	return s, centre, nil
 }
 

@@ -113,7 +113,7 @@ func (c *Collider) slideOn(b *Placed, motion vec) {
 	const under = 0.01
 	t, least := &c.triangle, min(c.gap, 0)-under
 	f := &t.faces[0]
-	if f.normal.Dot(b.Origin) < f.offset {
+	if t.turnsFrom(f, b.Out(b.centre)) {
 		f = &t.faces[1]
 	}
 	c.points = c.points[:0]

@@ -17,7 +17,7 @@ func (c *Collider) polyhedra(a, b *Placed) {
 	if gapA > c.margin {
 		return
 	}
-	if len(a.faces) == 2 && faceA.covers(bInA.Out(b.support(neg(bInA.Axes.Undo(faceA.normal))))) && gapA > -c.margin {
+	if a.isTriangle() && faceA.covers(bInA.Out(b.support(neg(bInA.Axes.Undo(faceA.normal))))) && gapA > -c.margin {
 		c.clip(a, faceA, b.Solid, &bInA) // it stands on the triangle, as most do
 		return
 	}
@@ -49,8 +49,12 @@ func (c *Collider) polyhedra(a, b *Placed) {
 // bestFace returns the face of s that other lies farthest above, and how far.
 func (s *Solid) bestFace(other *Solid, at *Frame) (best *face, gap float64) {
 	best, gap = &s.faces[0], math.Inf(-1)
+	centre := at.Out(other.centre)
 	for i := range s.faces {
 		f := &s.faces[i]
+		if s.turnsFrom(f, centre) {
+			continue
+		}
 		n := at.Axes.Undo(f.normal)
 		if g := other.support(neg(n)).Dot(n) + f.normal.Dot(at.Origin) - f.offset; g > gap {
 			best, gap = f, g

@@ -23,6 +23,8 @@ type Solid struct {
 	faces    []face
 	edges    []edge
 	isBox    bool
+	// centre is that of its volume.
+	centre vec
 }
 
 type face struct {
@@ -75,6 +77,14 @@ func Box(half vec) *Solid {
 func (s *Solid) IsSphere() bool { return s.isRound() && s.halfLength == 0 }
 
 func (s *Solid) isRound() bool { return len(s.faces) == 0 }
+
+func (s *Solid) isTriangle() bool { return len(s.faces) == 2 }
+
+// turnsFrom reports whether a face is the side of a triangle that a centre is not on. A solid
+// that is sunk deep in a level must be pushed back, even if the way through is shorter.
+func (s *Solid) turnsFrom(f *face, centre vec) bool {
+	return s.isTriangle() && f.normal.Dot(centre) < f.offset
+}
 
 // Bounds returns bounds that hold the solid.
 func (p *Placed) Bounds() collide.Bounds {
