@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"sync"
 	"testing"
 	"time"
 
@@ -75,7 +76,7 @@ func TestACrowdJoinsALargeLevel(t *testing.T) {
 	get(t, s.url+"debug/pprof/heap?gc=1")
 	heap, ticks, began := s.metric("go_memstats_heap_alloc_bytes"), s.metric("foretick_ticks_total"), time.Now()
 
-	game, peak := gameOn(nil), heap
+	game, peak, allocated := gameOn(nil), heap, s.metric("go_memstats_alloc_bytes_total")
 	crowd := make([]*joiner, *joiners)
 	for i := range crowd {
 		crowd[i] = newJoiner(t, s.url, game, data)
@@ -87,6 +88,9 @@ func TestACrowdJoinsALargeLevel(t *testing.T) {
 				playing++
 			}
 		}
+		if time.Since(began) > 4*time.Minute {
+			t.Fatalf("only %d play after four minutes", playing)
+		}
 		if time.Since(sampled) > time.Second/4 || playing == len(crowd) {
 			peak, sampled = max(peak, s.metric("go_memstats_heap_alloc_bytes")), time.Now()
 		}
@@ -95,10 +99,14 @@ func TestACrowdJoinsALargeLevel(t *testing.T) {
 	slips, overruns := s.metric("foretick_slips_total"), s.metric("foretick_tick_overruns_total")
 	t.Logf("%d clients fetched %.1f MB each (%.1f MB packed) and played after %.1f s", len(crowd), float64(len(data))/1e6, float64(crowd[0].packed)/1e6, took.Seconds())
 	t.Logf("the heap grew by %.1f MB at most; %.0f ticks ran of %.0f, with %.0f overruns and %.0f slips", (peak-heap)/1e6, ticks, 30*took.Seconds(), overruns, slips)
+	t.Logf("the server allocated %.1f MB in all, and sent %.1f MB in datagrams", (s.metric("go_memstats_alloc_bytes_total")-allocated)/1e6, s.metric("foretick_bytes_out_total")/1e6)
 	if peak-heap > 100e6 || slips > 0 {
 		t.Error("the heap grew by over 100 MB, or ticks were lost")
 	}
 }
+
+// checking has the joiners check the level one at a time, which leaves a core for their frames.
+var checking sync.Mutex
 
 // joiner is a client on UDP that fetches the level whole and then drops it for a copy that all
 // share, so that one process can hold hundreds.
@@ -115,7 +123,7 @@ type joiner struct {
 }
 
 func newJoiner(t *testing.T, url string, game *foretick.Game, level []byte) *joiner {
-	c, err := client.New(game, client.Config{})
+	c, err := client.New(game, client.Config{Skim: true})
 	must(t, err)
 	j := &joiner{t: t, client: c, epoch: time.Now(), url: url, level: level}
 	j.journey = journey.New(c, journey.Config{Grace: -1}, j)
@@ -168,6 +176,9 @@ func (j *joiner) Fetch(_ *journey.Line, d *handshake.Download) {
 		if loaded != int64(d.PackedSize) {
 			j.t.Errorf("it got %d bytes of %d: %v", loaded, d.PackedSize, err)
 		}
+		d.Advance(d.Size)
+		checking.Lock()
+		defer checking.Unlock()
 		d.Finish(j.level)
 	}()
 }

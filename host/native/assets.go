@@ -70,7 +70,7 @@ func download(ctx context.Context, web *http.Client, from *url.URL, d *handshake
 	}
 	data := make([]byte, d.Size)
 	loaded := 0
-	for n := 0; err == nil && loaded < len(data) && d.Advance(loaded); loaded += n {
+	for n := 0; d.Advance(loaded) && err == nil && loaded < len(data); loaded += n {
 		n, err = response.Body.Read(data[loaded:])
 	}
 	if err != nil && !errors.Is(err, io.EOF) {

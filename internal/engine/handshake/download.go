@@ -93,7 +93,7 @@ func (d *Download) load(data []byte) (_ *sim.Asset, err error) {
 			err = fmt.Errorf("asset %q: Decode panicked: %v", d.declared.Name, cause)
 		}
 	}()
-	return d.declared.With(data)
+	return d.declared.With(data, d.Sum)
 }
 
 func (d *Download) result() (*sim.Asset, error) {
@@ -110,7 +110,8 @@ func (d *Download) progress() int {
 
 // fallBack reports, once, that HTTP has failed or has been stalled for a time.
 func (d *Download) fallBack(now, patience time.Duration) bool {
-	if loaded := d.progress(); loaded != d.seen {
+	// Data that has all come may take long to be checked and stored, which is no stall.
+	if loaded := d.progress(); loaded != d.seen || loaded == d.Size {
 		d.seen, d.movedAt = loaded, now
 	}
 	if now-d.movedAt > patience {

@@ -74,6 +74,18 @@ func TestAStalledFetchGivesWayToTheConnection(t *testing.T) {
 	}
 }
 
+func TestDataThatHasAllComeIsNotStalled(t *testing.T) {
+	r := newRig(t, true)
+	r.tell(r.welcome())
+	d := r.Downloads()[0]
+	d.Advance(d.Size)
+	r.Load(time.Second)
+	r.Load(time.Minute)
+	if d.Finish(level); r.Load(time.Minute) == nil {
+		t.Error("it was given up")
+	}
+}
+
 func TestAWrongChunkEndsTheConnection(t *testing.T) {
 	for want, http := range map[string]bool{"was not asked for": true, `asset "level" is damaged`: false} {
 		r := newRig(t, http)

@@ -43,9 +43,10 @@ func (a *Asset) Holds(size int, sum uint64) bool {
 	return a.Data != nil && len(a.Data) == size && a.Sum == sum
 }
 
-// With returns the asset as loaded from other data, which it may keep. Any goroutine may call it.
-func (a *Asset) With(data []byte) (*Asset, error) {
-	sum, v := Sum(data), a.versions
+// With returns the asset as loaded from other data, which it may keep and whose [Sum] the caller
+// has. Any goroutine may call it.
+func (a *Asset) With(data []byte, sum uint64) (*Asset, error) {
+	v := a.versions
 	v.Lock()
 	defer v.Unlock()
 	v.inUse = slices.DeleteFunc(v.inUse, func(p weak.Pointer[Asset]) bool { return p.Value() == nil })
@@ -110,7 +111,7 @@ func (d *Definition) WithAssets(data [][]byte) (*Definition, error) {
 	assets := make([]*Asset, len(data))
 	for i, a := range d.Assets {
 		var err error
-		if assets[i], err = a.With(slices.Clone(data[i])); err != nil {
+		if assets[i], err = a.With(slices.Clone(data[i]), Sum(data[i])); err != nil {
 			return nil, err
 		}
 	}
