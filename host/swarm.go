@@ -61,9 +61,9 @@ type bot struct {
 	play  func()
 	due   time.Time
 
-	joined, resuming, gone bool
-	travels                uint64
-	base                   client.Stats // at the start of the measurement
+	joined, resuming, moving, gone bool
+	travels                        uint64
+	base                           client.Stats // at the start of the measurement
 }
 
 // run has every bot join, warms up, and measures for a time, or with none until ctx
@@ -163,11 +163,18 @@ func (s *swarm) frame(b *bot, now time.Time) error {
 	if _, disconnected := errors.AsType[*client.Disconnect](err); err != nil && (!disconnected || !b.joined) {
 		return err
 	}
-	resuming := b.conn.Resuming() != nil
+	// A world that closes in good order and is found again, as at a drain, has moved and not dropped.
+	cause := b.conn.Resuming()
+	moving := cause != nil && cause.Reason == client.ReasonShutdown
+	resuming := cause != nil && !moving
 	if (resuming || err != nil) && !b.resuming {
 		s.tally.disconnects++
 	}
-	if b.resuming, b.gone = resuming, err != nil; b.gone {
+	if moving && !b.moving {
+		s.tally.moves++
+	}
+	b.resuming, b.moving, b.gone = resuming, moving, err != nil
+	if b.gone {
 		s.lost, s.lastLoss = s.lost+1, err
 	}
 	if s.period == 0 {
@@ -214,6 +221,7 @@ type botsReport struct {
 	UpBytesPerClientSecond   float64 `json:"up_bytes_per_client_s"`
 	MeanVisible              float64 `json:"mean_visible"`
 	RoundTripMillis          float64 `json:"round_trip_ms"`
+	Moves                    uint64  `json:"moves,omitempty"`
 	// The rest are left out unless a bot has travelled.
 	Travels           int     `json:"travels,omitempty"`
 	TravelPauseMedian float64 `json:"travel_pause_ms_p50,omitempty"`
@@ -224,6 +232,7 @@ type botsReport struct {
 type swarmTally struct {
 	since       time.Time
 	disconnects uint64
+	moves       uint64
 
 	frames, visible int
 	roundTrip       time.Duration
@@ -245,12 +254,12 @@ func (t *swarmTally) sample(s client.Stats) {
 	t.roundTrip += s.RTT
 }
 
-// measure starts the figures afresh, but for disconnects, which count from the join.
+// measure starts the figures afresh, but for disconnects and moves, which count from the join.
 func (s *swarm) measure() {
 	for name := range s.counts {
 		s.counts[name] = 0
 	}
-	s.tally = swarmTally{since: time.Now(), disconnects: s.tally.disconnects}
+	s.tally = swarmTally{since: time.Now(), disconnects: s.tally.disconnects, moves: s.tally.moves}
 	for _, b := range s.bots {
 		b.base = b.Client.Stats()
 	}
@@ -258,7 +267,7 @@ func (s *swarm) measure() {
 
 func (s *swarm) report() botsReport {
 	t := &s.tally
-	r := botsReport{Players: s.size, Seconds: time.Since(t.since).Seconds(), Disconnects: t.disconnects}
+	r := botsReport{Players: s.size, Seconds: time.Since(t.since).Seconds(), Disconnects: t.disconnects, Moves: t.moves}
 	frames := float64(max(t.frames, 1))
 	r.MeanVisible, r.RoundTripMillis = float64(t.visible)/frames, 1000*t.roundTrip.Seconds()/frames
 	clientSeconds := float64(s.size) * max(r.Seconds, beat.Seconds())

@@ -138,8 +138,8 @@ func (c *cluster) awaitCalm() {
 }
 
 type botFigures struct {
-	Trades, Travels, Disconnects int
-	Pause                        float64 `json:"travel_pause_ms_p50"`
+	Trades, Travels, Disconnects, Moves int
+	Pause                               float64 `json:"travel_pause_ms_p50"`
 }
 
 func (c *cluster) stopBots() (figures botFigures) {
