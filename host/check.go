@@ -1,7 +1,11 @@
 package host
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
+	"os"
 
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/internal/engine/sim"
@@ -9,8 +13,10 @@ import (
 )
 
 type checkCommand struct {
-	NPCs int  `name:"npcs" default:"${npcs}" help:"How many characters the server itself would run."`
-	JSON bool `help:"Print one JSON object."`
+	NPCs  int    `name:"npcs" default:"${npcs}" help:"How many characters the server itself would run."`
+	JSON  bool   `help:"Print one JSON object."`
+	Draw  string `placeholder:"FILE" help:"Write the game's picture of a world, such as an SVG of where monsters can walk."`
+	World string `placeholder:"TYPE" help:"The type of world to summarise and draw. The default is the first."`
 }
 
 type checkReport struct {
@@ -27,13 +33,13 @@ func (c *checkCommand) Run(p *program) error {
 	if err := within("--npcs", c.NPCs, 0, maxCharacters); err != nil {
 		return err
 	}
-	options, types := Options{Command: "check", World: defaultWorld, NPCs: c.NPCs}, 0
+	options, types := Options{Command: "check", World: cmp.Or(c.World, defaultWorld), NPCs: c.NPCs}, 0
 	var game *foretick.Game
 	var err error
 	if p.app.Realm == nil {
 		game, err = p.game(options)
 	} else {
-		game, err = p.checkRealm(options)
+		game, err = p.checkRealm(options, c.World)
 		types = len(p.app.Realm.Types)
 	}
 	if err != nil {
@@ -43,6 +49,9 @@ func (c *checkCommand) Run(p *program) error {
 	s, err := server.New(game, p.app.Server, 0)
 	if err != nil {
 		return err
+	}
+	if err := c.draw(p, s.World()); err != nil {
+		return fmt.Errorf("--draw: %w", err)
 	}
 	setup := (*sim.World)(s.World()).Setup()
 	report := checkReport{
@@ -66,4 +75,18 @@ func (c *checkCommand) Run(p *program) error {
 		}
 	}
 	return printFigures(p.stdout, c.JSON, p.app.Name+" is valid.", report, extra)
+}
+
+func (c *checkCommand) draw(p *program, w *foretick.World) error {
+	if c.Draw == "" {
+		return nil
+	}
+	if p.app.Draw == nil {
+		return errors.New("this game has no picture: set App.Draw")
+	}
+	var picture bytes.Buffer
+	if err := p.app.Draw(w, &picture); err != nil {
+		return err
+	}
+	return os.WriteFile(c.Draw, picture.Bytes(), 0o666)
 }

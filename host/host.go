@@ -55,6 +55,9 @@ type App struct {
 	// Check returns the game's own figures for the check command, each a number or
 	// text, under a name such as "triangles".
 	Check func(*foretick.Game) (map[string]any, error)
+	// Draw writes a picture of a world that has just started, for check --draw. The kit's
+	// DrawPaths fits.
+	Draw func(w *foretick.World, out io.Writer) error
 
 	// Page holds index.html and main.ts, at its root or in a folder named page, as
 	// go:embed leaves them. Without it the game has only native clients.

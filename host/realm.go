@@ -11,6 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/realm/node"
 	"github.com/foretick/foretick/realm"
 	"github.com/foretick/foretick/realm/bus"
@@ -102,21 +103,32 @@ func (p *program) realmConfig(options Options) (realm.Config, error) {
 	return node.Prepare(config)
 }
 
-// checkRealm tries every type but the first, whose game it returns.
-func (p *program) checkRealm(options Options) (*foretick.Game, error) {
+// checkRealm tries every type but one, whose game it returns. With no name that is the first.
+func (p *program) checkRealm(options Options, name string) (*foretick.Game, error) {
 	config, err := p.realmConfig(options)
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range config.Types[1:] {
-		if _, err = server.New(t.Game, p.app.Server, 0); err == nil && p.app.Check != nil {
+	chosen := config.Type(cmp.Or(name, config.Types[0].Name))
+	if chosen == nil {
+		return nil, fmt.Errorf("--world: there is no type %q", name)
+	}
+	for _, t := range config.Types {
+		if t.Name == chosen.Name {
+			continue
+		}
+		s, err := server.New(t.Game, p.app.Server, 0)
+		if err == nil && p.app.Check != nil {
 			_, err = p.app.Check(t.Game)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("world type %q: %w", t.Name, err)
 		}
+		for _, warning := range (*sim.World)(s.World()).Setup().Game.Warnings {
+			fmt.Fprintf(p.stderr, "warning: world type %q: %s\n", t.Name, warning)
+		}
 	}
-	return config.Types[0].Game, nil
+	return chosen.Game, nil
 }
 
 // inMemory is the value of --store that keeps nothing.

@@ -22,7 +22,9 @@ const maxDrop = 1.5
 type atlas struct {
 	// meshes holds that of each creature with a brain, by its name. Bodies of one size share one.
 	meshes map[string]*nav.Mesh
-	gates  []gate
+	// narrowest is the mesh of the smallest radius.
+	narrowest *nav.Mesh
+	gates     []gate
 }
 
 // gate is a place where a door stands when it is closed, or when it is open.
@@ -49,20 +51,26 @@ func (k *Kit) survey() error {
 		}
 	}
 	k.atlas.meshes = map[string]*nav.Mesh{}
-	cache, breeds := &nav.Cache{Dir: k.config.NavCache}, k.breedsOf(c)
+	cache, breeds, least := &nav.Cache{Dir: k.config.NavCache}, k.breedsOf(c), math.Inf(1)
 	for i, creature := range c.Creatures.All() {
 		if creature.Brain == nil {
 			continue
 		}
-		size := breeds[i].mover.Config()
-		body := nav.Body{Radius: size.Radius, Height: size.Height, StepHeight: size.StepHeight, MaxSlope: size.MaxSlope, MaxDrop: maxDrop}
+		body := navBody(breeds[i].mover.Config())
 		mesh, err := cache.Mesh(l.Mesh, nav.Config{Body: body, Gates: shapes})
 		if err != nil {
 			return fmt.Errorf("the paths of creature %q: %w", creature.Name, err)
 		}
 		k.atlas.meshes[creature.Name] = mesh
+		if body.Radius < least {
+			k.atlas.narrowest, least = mesh, body.Radius
+		}
 	}
 	return nil
+}
+
+func navBody(size movement.Config) nav.Body {
+	return nav.Body{Radius: size.Radius, Height: size.Height, StepHeight: size.StepHeight, MaxSlope: size.MaxSlope, MaxDrop: maxDrop}
 }
 
 // NavMesh returns the navigation mesh that a creature walks by on a world's level. It is nil

@@ -1,9 +1,14 @@
 package kit
 
-import "github.com/foretick/foretick/dmath"
+import (
+	"github.com/foretick/foretick/collide/level"
+	"github.com/foretick/foretick/dmath"
+)
 
 // A page runs no monsters, so it links no navigation.
 type atlas struct{}
+
+func (*atlas) lint(*level.Level) []string { return nil }
 
 func (*Kit) survey() error { return nil }
 

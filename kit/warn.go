@@ -9,12 +9,13 @@ import (
 	"github.com/foretick/foretick/kit/movement"
 )
 
-// lint lists what the content allows but probably does not mean.
+// lint lists what the content and the level allow but probably do not mean.
 func (k *Kit) lint(kinds []string) (warnings []string) {
 	c := k.config.Content
 	if c == nil {
 		return nil
 	}
+	warnings = k.atlas.lint(k.config.Level)
 	for _, w := range c.Warnings() {
 		warnings = append(warnings, w.Error())
 	}

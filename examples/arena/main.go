@@ -19,6 +19,7 @@ import (
 	"github.com/foretick/foretick/examples/arena/rules"
 	"github.com/foretick/foretick/examples/arena/scripts"
 	"github.com/foretick/foretick/host"
+	"github.com/foretick/foretick/kit"
 	"github.com/foretick/foretick/kit/content/contentfile"
 	"github.com/foretick/foretick/server"
 )
@@ -38,6 +39,7 @@ func app() host.App {
 		Flags:   files,
 		Game:    files.game,
 		Check:   files.check,
+		Draw:    kit.DrawPaths,
 		NPCs:    6,
 		Page:    page,
 		// With headers, that keeps a player in the thickest crowd under 12 KB a second.

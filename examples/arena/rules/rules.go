@@ -31,8 +31,9 @@ type Config struct {
 	// NoVerdicts keeps the server from telling shooters where it had their targets. A
 	// client still predicts its own verdicts, which are then cancelled.
 	NoVerdicts bool
-	// Welcome, if set, adjusts each player's new character.
+	// Welcome, if set, adjusts each player's new character, and Update runs on each of the server's ticks.
 	Welcome func(c kit.Character) error
+	Update  func(w *foretick.World)
 }
 
 // New returns the game, or what the level and content lack for it.
@@ -56,6 +57,7 @@ func New(config Config) (*foretick.Game, error) {
 		Interest: kit.Interest(),
 		Start:    config.start,
 		Join:     config.join,
+		Update:   config.Update,
 	}, nil
 }
 

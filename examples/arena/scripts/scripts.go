@@ -37,6 +37,7 @@ func All() []Script {
 		{"fight", "the whole kit, against each other and monsters", stageFight, fight, measure},
 		{"huddle", "fight, with everybody in one spot", stageHuddle, huddle, measure},
 		{"solo", "cast, buff, drink, mount and sprint alone", stageSolo, solo, measure},
+		{"chase", "walk off, and wait for a monster to find the way", stageChase, roam, countChases},
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/collide/level/levelfile"
 	"github.com/foretick/foretick/host"
+	"github.com/foretick/foretick/kit"
 	"github.com/foretick/foretick/kit/content/contentfile"
 	"github.com/foretick/foretick/realm"
 	"github.com/foretick/foretick/realm/store"
@@ -36,6 +37,7 @@ func main() {
 		NPCs:    3,
 		Scripts: []host.Script{{Name: "hunt", Summary: "Attack whoever is nearest.", Play: hunt}},
 		Page:    page,
+		Draw:    kit.DrawPaths,
 		Realm:   &host.Realm{Config: worlds(), Stores: []store.Driver{sqlite.Driver}},
 	})
 }
