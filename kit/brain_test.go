@@ -1,6 +1,7 @@
 package kit_test
 
 import (
+	"bytes"
 	"errors"
 	"testing"
 	"testing/fstest"
@@ -59,6 +60,7 @@ on.hit = [{ do = "damage", amount = 100 }]
 // wilds is a server alone, on [kittest.Yard].
 type wilds struct {
 	testing.TB
+	game   *foretick.Game
 	server *server.Server
 	w      *foretick.World
 }
@@ -72,10 +74,11 @@ func newWilds(t testing.TB, config kit.Config, toml string, markers ...level.Mar
 	s.must(err)
 	k, err := kit.New(config)
 	s.must(err)
-	s.server, err = server.New(&foretick.Game{
+	s.game = &foretick.Game{
 		Name: "wilds", Scenery: movement.Scenery, Start: kit.Start,
 		Declares: []foretick.Declaration{k.Declarations(), kit.Kinds[kit.State, kit.Input](k), kit.LootKind[kit.Loot](k), movement.DoorKind()},
-	}, server.Config{}, 0)
+	}
+	s.server, err = server.New(s.game, server.Config{}, 0)
 	s.must(err)
 	s.w = s.server.World()
 	return s
@@ -323,6 +326,27 @@ func TestAGameReplacesTheChoiceOfFoeAndOfAbility(t *testing.T) {
 	s.await(3, "the attack", func() bool { return s.health(favourite) < 10000 })
 	if s.health(favourite) != 9999 || s.health(attacker) != 10000 {
 		t.Errorf("the favourite has %v, and the attacker %v", s.health(favourite), s.health(attacker))
+	}
+}
+
+func TestARecordingRepeatsPathsAndSeeksAmongThem(t *testing.T) {
+	s := newWilds(t, kit.Config{}, bestiary, doorway("gate", 0),
+		level.Marker{Name: "a", Position: dmath.Vec3{X: -4, Z: 8}}, level.Marker{Name: "b", Position: dmath.Vec3{X: -4, Z: 2}},
+		level.Marker{Name: "watch", Kind: "camp", Properties: level.Properties{text("creature", "wolf"), number("count", 3), text("patrol", "a", "b")}})
+	var file bytes.Buffer
+	s.must(s.server.Record(&file, ""))
+	s.run(65)
+	wolf, late := s.members("watch")[0], s.w.Tick()
+	want := s.feet(wolf)
+	s.run(1)
+	s.server.Close("")
+
+	p, err := server.NewPlayback(s.game, bytes.NewReader(file.Bytes()), server.Config{})
+	s.must(err)
+	s.must(p.Advance(p.Last()))
+	s.must(p.Seek(late))
+	if s.w = p.Server.World(); s.feet(wolf) != want {
+		t.Errorf("after a seek the wolf is at %v, want %v", s.feet(wolf), want)
 	}
 }
 
