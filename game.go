@@ -34,9 +34,10 @@ type Game struct {
 	// stepped. It should move only those for which [World.Simulates] is true.
 	Physics func(w *World)
 	// Save appends what the whole world keeps outside its entities, such as another physics
-	// engine with its contacts. Clients call it at the end of each tick.
+	// engine with its contacts. Clients call it at the end of each tick, and a recording
+	// keeps it with each full state.
 	Save func(w *World, dst []byte) []byte
-	// Restore is called when a client goes back to another tick, before each
+	// Restore is called when a client or a playback goes to another tick, before each
 	// [Controller.Restore]. It gets what Save made of that tick, or nothing if it has none.
 	Restore func(w *World, saved []byte)
 

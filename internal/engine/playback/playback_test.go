@@ -102,6 +102,24 @@ func TestSeekIsShortAndExactThoughAFullStateIsNotEnough(t *testing.T) {
 	s.expect(t, p, p.Last())
 }
 
+func TestAFullStateHasWhatTheGameSaves(t *testing.T) {
+	game, ticks := newGame(), 0
+	game.Update = func(w *foretick.World) {
+		ticks++
+		*foretick.Local[uint8](w) += 3
+		first, _ := foretick.Get[*scouts.Scout](w, 1)
+		first.Luck = uint32(*foretick.Local[uint8](w))
+	}
+	game.Save = func(w *foretick.World, dst []byte) []byte { return append(dst, *foretick.Local[uint8](w)) }
+	game.Restore = func(w *foretick.World, saved []byte) { *foretick.Local[uint8](w) = saved[0] }
+	p := open(t, game, recordIdle(t, game, 11*time.Second))
+	ticks = 0
+	must(t, p.Seek(320))
+	if ticks != 20 {
+		t.Errorf("the rules agreed with the recording for %d ticks after the full state, want 20", ticks)
+	}
+}
+
 func TestSeekInALargeWorldRunsFewerTicks(t *testing.T) {
 	game, ticks := newGame(), 0
 	game.Update = func(*foretick.World) { ticks++ }

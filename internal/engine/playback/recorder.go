@@ -184,6 +184,9 @@ func (r *Recorder) gatherOutcome() *recording.Outcome {
 func (r *Recorder) keyframe() *recording.Keyframe {
 	w := r.world
 	k := &recording.Keyframe{Hash: r.hash, LastID: r.lastID, Roster: w.Roster()}
+	if save := w.Game().Save; save != nil {
+		w.Call("Game.Save", func(w *sim.World) { k.Outside = save(w, nil) })
+	}
 	for _, e := range w.Entities() {
 		if e.Alive {
 			var saved sim.Snapshot

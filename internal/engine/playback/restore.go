@@ -199,6 +199,9 @@ func (p *Reel) restoreRest(k *recording.Keyframe) {
 	p.mode, p.hash, p.lastID = checking, k.Hash, k.LastID
 	w.SetLastID(k.LastID)
 	w.OwnersChanged()
+	if restore := w.Game().Restore; restore != nil {
+		w.Call("Game.Restore", func(w *sim.World) { restore(w, k.Outside) })
+	}
 	for _, life := range k.Lives {
 		if e, kind := w.Lookup(life.ID), p.kinds[life.Kind]; e != nil && kind != nil && e.Kind == kind.now {
 			e.Sight = life.Sight

@@ -131,6 +131,8 @@ type Keyframe struct {
 	LastID sim.EntityID
 	Roster []sim.Member
 	Lives  []Life
+	// Outside is what the game's Save hook made of what it keeps outside its entities.
+	Outside []byte
 }
 
 // Life is an entity in a keyframe.
