@@ -25,26 +25,24 @@ import (
 func Run(game *foretick.Game, options ...Option) {
 	var extras bridge.Extras
 	for _, option := range options {
-		if option.apply != nil {
-			option.apply(&extras)
-		}
+		bridge.Option(option).Apply(&extras)
 	}
 	serve(bridge.New(game, extras))
 }
 
 // Option adds Go code of the game's own to [Run]. That code runs on the page's
 // thread, so it must not block.
-type Option struct{ apply func(*bridge.Extras) }
+type Option bridge.Option
 
 // Configure lets f change the client's configuration before the client is made.
 func Configure(f func(*client.Config)) Option {
-	return Option{func(e *bridge.Extras) { e.Configure = append(e.Configure, f) }}
+	return Option(bridge.NewOption(func(e *bridge.Extras) { e.Configure = append(e.Configure, f) }))
 }
 
 // Setup runs f once, before the client first connects. It is the place to listen
 // to events in Go. An error stops the page.
 func Setup(f func(*client.Client) error) Option {
-	return Option{func(e *bridge.Extras) { e.Setup = append(e.Setup, f) }}
+	return Option(bridge.NewOption(func(e *bridge.Extras) { e.Setup = append(e.Setup, f) }))
 }
 
 // Data is what a [Func] takes and returns. The page knows these as "numbers",
@@ -57,5 +55,5 @@ type Data interface{ []float64 | []byte | string }
 // The client's World is nil until the server has admitted it. The result is copied
 // at once, so f may reuse its memory.
 func Func[In, Out Data](name string, f func(c *client.Client, in In) (Out, error)) Option {
-	return Option{func(e *bridge.Extras) { e.Funcs = append(e.Funcs, bridge.NewFunc(name, f)) }}
+	return Option(bridge.NewOption(func(e *bridge.Extras) { e.Funcs = append(e.Funcs, bridge.NewFunc(name, f)) }))
 }

@@ -13,7 +13,9 @@ type genCommand struct {
 	Dir    string   `arg:"" optional:"" default:"." help:"The package's directory."`
 	Check  bool     `help:"Write nothing, and fail if a generated file is out of date."`
 	TS     string   `name:"ts" placeholder:"FILE" help:"Also write TypeScript types to FILE."`
-	TSType []string `name:"ts-type" placeholder:"PATH.NAME" help:"Add a struct of another package to the TypeScript, as import/path.Name. May be repeated."`
+	C      string   `name:"c" placeholder:"FILE" help:"Also write a C header to FILE, whose name begins those of its types."`
+	CSharp string   `name:"csharp" placeholder:"FILE" help:"Also write C# types to FILE, whose name is their namespace."`
+	TSType []string `name:"ts-type" aliases:"type" placeholder:"PATH.NAME" help:"Add a struct of another package to the TypeScript, C or C#, as import/path.Name. May be repeated."`
 }
 
 func (*genCommand) Help() string {
@@ -34,7 +36,7 @@ func (c *genCommand) Run() error {
 }
 
 func (c *genCommand) generate() error {
-	config := gen.Config{Dir: c.Dir, TS: c.TS, TSTypes: c.TSType}
+	config := gen.Config{Dir: c.Dir, TS: c.TS, C: c.C, CSharp: c.CSharp, TSTypes: c.TSType}
 	if !c.Check {
 		return gen.Write(config)
 	}

@@ -1,4 +1,4 @@
-//go:build !js
+//go:build !js && !foreign
 
 // Puck is air hockey for two, with a bot at each end that has no player. Both
 // paddles and the puck are predicted. All of its rules are in rules.go.

@@ -62,10 +62,9 @@ type Conn struct {
 	network *network
 }
 
-// Dial reaches the server at a URL such as "https://play.example.com", and has the
-// client ask to join. The server's answer comes through [Conn.Update]. Only the
-// dialling is bound to ctx.
-func Dial(ctx context.Context, url string, c *client.Client, config Config) (*Conn, error) {
+// Open is [Dial] for a program that cannot wait. It only checks its arguments, and a server
+// that cannot be reached is reported by [Conn.Update].
+func Open(url string, c *client.Client, config Config) (*Conn, error) {
 	plan, err := config.journey(url)
 	if err != nil {
 		return nil, err
@@ -74,7 +73,18 @@ func Dial(ctx context.Context, url string, c *client.Client, config Config) (*Co
 		return nil, err
 	}
 	n := newNetwork(dialer{config.TLS, config.Conditions, strings.HasPrefix(url, "https:")}, newAssetCache(config.AssetCache))
-	conn := &Conn{journey.New(c, plan, n), n}
+	return &Conn{journey.New(c, plan, n), n}, nil
+}
+
+// Dial reaches the server at a URL such as "https://play.example.com", and has the
+// client ask to join. The server's answer comes through [Conn.Update]. Only the
+// dialling is bound to ctx.
+func Dial(ctx context.Context, url string, c *client.Client, config Config) (*Conn, error) {
+	conn, err := Open(url, c, config)
+	if err != nil {
+		return nil, err
+	}
+	n := conn.network
 	for conn.Update() == nil {
 		if conn.journey.Line() != nil {
 			return conn, nil

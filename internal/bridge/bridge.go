@@ -1,6 +1,7 @@
 // Package bridge is the flat interface through which another language drives a client of
 // any game: values are runs of numbers, and declarations are indexes. That language is
-// called the front end here. Package web offers the interface to a page.
+// called the front end here. Package web offers the interface to a page, and package
+// foreign to an engine.
 package bridge
 
 import (
@@ -15,7 +16,8 @@ import (
 	"github.com/foretick/foretick/internal/engine/untyped"
 )
 
-// Version changes with the layouts here, which web/src/report.ts reads.
+// Version changes with the layouts here, which web/src/report.ts reads. So do
+// foreign/c/foretick_report.c and foreign/csharp/Report.cs, under a version of their own.
 const Version = 2
 
 // Extras is the game's own Go code.
@@ -23,6 +25,19 @@ type Extras struct {
 	Configure []func(*client.Config)
 	Setup     []func(*client.Client) error
 	Funcs     []Func
+}
+
+// Option adds to the extras. The zero value adds nothing.
+type Option struct{ apply func(*Extras) }
+
+// NewOption returns the option that runs f.
+func NewOption(f func(*Extras)) Option { return Option{f} }
+
+// Apply runs the option.
+func (o Option) Apply(extras *Extras) {
+	if o.apply != nil {
+		o.apply(extras)
+	}
 }
 
 // Bridge is one client as its front end sees it. Start comes first, and then Join.
@@ -37,7 +52,7 @@ type Bridge struct {
 
 	journey     *journey.Journey
 	network     network
-	whereabouts whereabouts
+	whereabouts Whereabouts
 
 	// explain is the game's own listener, if it has one.
 	explain func(client.Explanation)
@@ -93,6 +108,9 @@ func (b *Bridge) Start(name, payload, guest string) ([]float64, error) {
 	}
 	return b.names(), nil
 }
+
+// Rules returns the game's, or nil before Start.
+func (b *Bridge) Rules() *sim.Definition { return b.rules }
 
 // Client returns the client, or nil before Start.
 func (b *Bridge) Client() *client.Client { return b.client }

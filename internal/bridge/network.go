@@ -120,31 +120,38 @@ func (b *Bridge) FetchEnded(id int) {
 	}
 }
 
-// whereabouts is what the front end is told of the journey whenever it changes.
-type whereabouts struct {
-	line            int
-	world, fallback string
-	trouble         *client.Disconnect
+// Whereabouts is what the front end is told of the connection whenever it changes.
+type Whereabouts struct {
+	// Line is the serial of the connection in use, or zero.
+	Line int
+	// Fallback says why the first transport is not in use.
+	World, Fallback string
+	// Trouble says why the connection dropped, until the client plays again.
+	Trouble *client.Disconnect
 }
 
-func (b *Bridge) reportWhereabouts() {
-	now := whereabouts{world: b.client.WorldName(), fallback: b.journey.Fallback(), trouble: b.journey.Resuming()}
+func (b *Bridge) journeyWhereabouts() Whereabouts {
+	now := Whereabouts{World: b.client.WorldName(), Fallback: b.journey.Fallback(), Trouble: b.journey.Resuming()}
 	if l := b.journey.Line(); l != nil {
-		now.line = l.Serial
+		now.Line = l.Serial
 	}
+	return now
+}
+
+func (b *Bridge) reportWhereabouts(now Whereabouts) {
 	if now == b.whereabouts {
 		return
 	}
 	b.whereabouts = now
 	r := &b.report
 	defer r.end(r.section(tagWhereabouts))
-	r.add(float64(now.line))
-	r.text(now.world)
-	r.text(now.fallback)
-	r.flag(now.trouble != nil)
-	if now.trouble != nil {
-		r.text(string(now.trouble.Reason))
-		r.text(now.trouble.Message)
+	r.add(float64(now.Line))
+	r.text(now.World)
+	r.text(now.Fallback)
+	r.flag(now.Trouble != nil)
+	if now.Trouble != nil {
+		r.text(string(now.Trouble.Reason))
+		r.text(now.Trouble.Message)
 	}
 }
 

@@ -30,7 +30,29 @@ const (
 // Update runs the client, and reports what happened since the last call and, if
 // asked to draw, the view. The result is good until the next call.
 func (b *Bridge) Update(now time.Duration, draw bool) []float64 {
-	err := b.journey.Update(now)
+	end, detail := b.journey.Update(now), NoEntities
+	if draw {
+		detail = VerifiedStates
+	}
+	return b.Report(end, b.journeyWhereabouts(), detail)
+}
+
+// Detail says how much of the view a report holds.
+type Detail uint8
+
+// Each holds all that the one before does.
+const (
+	NoEntities Detail = iota
+	BlendedStates
+	VerifiedStates
+)
+
+// Backlog returns how many numbers of news wait for the next report.
+func (b *Bridge) Backlog() int { return len(b.news) }
+
+// Report is the second half of Update, for a front end that has not called Join and
+// updates the client in some other way. End is the error that has stopped that, if any.
+func (b *Bridge) Report(end error, where Whereabouts, detail Detail) []float64 {
 	r := &b.report
 	*r = (*r)[:0]
 	progress := b.client.Progress()
@@ -38,16 +60,16 @@ func (b *Bridge) Update(now time.Duration, draw bool) []float64 {
 	for _, f := range b.figures() {
 		r.add(f.value)
 	}
-	b.reportWhereabouts()
+	b.reportWhereabouts(where)
 	b.reportRoster()
 	r.add(b.news...)
 	b.news = b.news[:0]
-	if err != nil {
-		b.reportEnd(err)
+	if end != nil {
+		b.reportEnd(end)
 	}
-	if draw {
+	if detail > NoEntities {
 		for i, e := range b.client.View().Entities {
-			b.reportEntity(e, b.untyped.KindAt(i))
+			b.reportEntity(e, b.untyped.KindAt(i), detail)
 		}
 	}
 	return *r
@@ -147,16 +169,16 @@ func (b *Bridge) rosterIs(w *foretick.World) bool {
 	return count == len(b.roster)
 }
 
-func (b *Bridge) reportEntity(e *client.Entity, kind *sim.Kind) {
+func (b *Bridge) reportEntity(e *client.Entity, kind *sim.Kind, detail Detail) {
 	r := &b.report
 	defer r.end(r.section(tagEntity))
 	r.add(float64(kind.Index), float64(e.ID), float64(e.Owner), float64(e.Driver), float64(e.Policy))
 	r.pose(e.Pose)
-	r.pose(e.VerifiedPose)
 	state := r.block()
 	*r = kind.Flatten(*r, e.State)
 	r.end(state)
-	if r.flag(e.Verified != nil); e.Verified != nil {
+	if detail == VerifiedStates && e.Verified != nil {
+		r.pose(e.VerifiedPose)
 		*r = kind.Flatten(*r, e.Verified)
 	}
 }

@@ -201,9 +201,9 @@ function readDial(c: Cursor): Dial {
 
 function readEntity(c: Cursor, kind: string, layout: Layout<unknown>): Entity {
   const [id, owner, driver, policy] = [c.number(), c.number(), c.number(), policies[c.number()] ?? "Interpolated"];
-  const [pose, verifiedPose] = [c.pose(), c.pose()];
+  const pose = c.pose();
   const state = c.block().rest(layout, kind);
-  const isVerified = c.flag();
+  const verifiedPose = c.done ? undefined : c.pose();
   let verified: unknown;
   return {
     id,
@@ -213,10 +213,10 @@ function readEntity(c: Cursor, kind: string, layout: Layout<unknown>): Entity {
     policy,
     state,
     pose,
-    verifiedPose: isVerified ? verifiedPose : undefined,
+    verifiedPose,
     // Few pages draw it, so it is read on demand.
     get verified() {
-      if (isVerified) verified ??= c.rest(layout, kind);
+      if (verifiedPose) verified ??= c.rest(layout, kind);
       return verified;
     },
   };

@@ -1,10 +1,8 @@
 package gen
 
 import (
-	"bytes"
 	_ "embed"
 	"fmt"
-	"go/types"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,46 +15,15 @@ import (
 var tsHelpers string
 
 // tsFile prints the TypeScript form of Codec.Flatten's layout.
-type tsFile struct {
-	model *model
-	out   bytes.Buffer
-	taken map[string]bool
-	names map[*record]string
-	done  map[*record]bool
-}
+type tsFile struct{ *layouts }
 
 // tsGlobals are the names that the file, or what a bundler adds to it, must not hide.
 var tsGlobals = []string{"Array", "BigInt", "Float64Array", "Number", "Object", "RangeError", "TextDecoder", "TextEncoder", "Uint8Array"}
 
-func printTypeScript(src *source) ([]byte, error) {
-	f := &tsFile{taken: map[string]bool{}, names: map[*record]string{}, done: map[*record]bool{}}
-	for _, name := range tsGlobals {
-		f.taken[name] = true
-	}
-	// Marked structs of tests count only in a package that has no others.
-	i := slices.IndexFunc(src.units, func(u *unit) bool { return u.pkg != nil })
-	f.model = newModel(src, src.units[max(i, 0)])
-	f.model.layoutOnly = true
-
-	roots := f.model.roots()
-	for _, object := range src.tsTypes {
-		roots = append(roots, f.model.record(object.Type(), site{object.Pos(), object.Name()}))
-	}
-	if len(f.model.faults) == 0 {
-		for _, r := range roots {
-			f.name(r) // so that a nested struct never takes the name of a root
-		}
-		for _, r := range roots {
-			f.print(r)
-		}
-	}
-	switch {
-	case len(f.model.faults) > 0:
-		return nil, f.model.faults.sorted()
-	case len(roots) == 0:
-		return nil, ErrNoStructs
-	}
-	return []byte(header + withHelpers(f.out.String())), nil
+func printTypeScript(src *source, _ string) ([]byte, error) {
+	f := tsFile{newLayouts(src, "TypeScript", camelCase, tsGlobals)}
+	err := f.printAll(f.print)
+	return []byte(header + withHelpers(f.out.String())), err
 }
 
 // withHelpers puts before code the helpers that it uses, and no others.
@@ -71,45 +38,16 @@ func withHelpers(code string) string {
 	return code
 }
 
-// name returns a record's name, after its package's if another has it.
-func (f *tsFile) name(r *record) string {
-	if f.names[r] == "" {
-		name := r.name
-		if named, ok := types.Unalias(r.typ).(*types.Named); ok && f.taken[name] {
-			name = upperFirst(named.Obj().Pkg().Name()) + name
-		}
-		f.names[r] = claim(f.taken, name)
-	}
-	return f.names[r]
-}
-
 // property is a field of an interface, and the expression that reads and writes it.
 type property struct{ name, typ, layout string }
 
-// properties lists a record's fields, with those of embedded structs in their place.
-func (f *tsFile) properties(list []property, r *record) []property {
-	for _, m := range r.members {
-		if m.embedded && m.kind == kindStruct {
-			list = f.properties(list, m.record)
-			continue
-		}
-		p := property{name: camelCase(m.name)}
-		if slices.ContainsFunc(list, func(q property) bool { return q.name == p.name }) {
-			f.model.fault(site{m.pos, r.name + "." + m.name},
-				"TypeScript would have two fields named %s: rename one, or give the embedded struct a field name", p.name)
-		}
-		p.typ, p.layout = f.describe(m.node)
-		list = append(list, p)
+func (f tsFile) print(r *record) {
+	var properties []property
+	for _, m := range f.fields(r) {
+		typ, layout := f.describe(m.node)
+		properties = append(properties, property{f.spell(m.name), typ, layout})
 	}
-	return list
-}
-
-func (f *tsFile) print(r *record) {
-	if f.done[r] {
-		return
-	}
-	f.done[r] = true
-	name, properties := f.name(r), f.properties(nil, r) // which prints nested structs first
+	name := f.name(r)
 	each := func(format string) string {
 		var lines strings.Builder
 		for _, p := range properties {
@@ -129,7 +67,7 @@ func (f *tsFile) print(r *record) {
 }
 
 // describe returns the TypeScript type of n, and an expression for its $Layout.
-func (f *tsFile) describe(n *node) (typ, layout string) {
+func (f tsFile) describe(n *node) (typ, layout string) {
 	switch n.kind {
 	case kindBool:
 		return "boolean", "$boolean"
@@ -157,7 +95,6 @@ func (f *tsFile) describe(n *node) (typ, layout string) {
 		typ, layout = f.describe(n.element)
 		return typ + "[]", fmt.Sprintf("$list(%s)", layout)
 	case kindStruct:
-		f.print(n.record)
 		return f.name(n.record), f.name(n.record)
 	default:
 		return "number", "$number"

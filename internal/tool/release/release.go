@@ -22,6 +22,8 @@ import (
 type Config struct {
 	// Package is the main package, as the go command names it.
 	Package string
+	// Client is the main package of the client for engines, if it is to be released too.
+	Client string
 	// Version defaults to git's description of the source, or else to "dev".
 	Version string
 	// Targets are each an OS or an OS/ARCH. None means all.
@@ -60,6 +62,13 @@ func Build(ctx context.Context, c Config) ([]string, error) {
 		archive, err := b.build(ctx, t)
 		if err != nil {
 			return nil, fmt.Errorf("building for %s: %w", t, err)
+		}
+		outputs = append(outputs, archive)
+	}
+	if c.Client != "" {
+		archive, err := b.buildClient(ctx, c.Client, targets)
+		if err != nil {
+			return nil, fmt.Errorf("building the client: %w", err)
 		}
 		outputs = append(outputs, archive)
 	}
