@@ -84,7 +84,7 @@ func TestEnginesPlayTheFixture(t *testing.T) {
 	library, child := in("libforetick_client.so"), in("foretick_client")
 	run(t, "go", "run", "../cmd/foretick", "gen", "--c", in("fixture.h"), "--csharp", in("Fixture.cs"), "internal/fixture")
 	run(t, "go", "build", "-buildmode=c-shared", "-o", library, "./internal/fixture/client")
-	run(t, "env", "CGO_ENABLED=0", "go", "build", "-o", child, "./internal/fixture/client")
+	run(t, "go", "build", "-o", child, "./internal/fixture/client")
 
 	t.Run("C", func(t *testing.T) {
 		strict := []string{"-Ic", "-I" + dir, "-pedantic", "-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror"}
