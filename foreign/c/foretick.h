@@ -144,7 +144,7 @@ typedef struct ft_player {
 typedef struct ft_frame {
     ft_status status;
     const char *reason, *message; /* why it has ended or is reconnecting */
-    const char *world;
+    const char *world; /* empty if the choice was left to a server with no realm */
     uint32_t player;
     uint64_t loaded, total; /* bytes of the assets that are being fetched */
     const ft_entity *entities;
@@ -167,7 +167,7 @@ ft_code ft_read(ft_client client, ft_numbers from, const ft_layout *layout, void
 /* Gets a figure of the last update, such as "rtt", "ticks" or "corrections". */
 ft_code ft_figure(ft_client client, const char *name, double *value);
 
-/* Says whether the news explains each correction. */
+/* Says whether the news explains each correction. That starts a round trip later. */
 ft_code ft_explain(ft_client client, bool on);
 
 typedef enum ft_form { FT_NOTHING, FT_NUMBERS, FT_BINARY, FT_STRING } ft_form;

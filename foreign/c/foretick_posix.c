@@ -29,7 +29,7 @@ ft_code fti_load(fti_link *link, const char *path) {
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL); /* it is never closed, since Go's threads live on */
     void *symbol = library ? dlsym(library, "foretick_exchange") : NULL;
     if (!symbol) return fti_fail(FT_GONE, "cannot load the game's client: %s", dlerror());
-    memcpy(&link->exchange, &symbol, sizeof symbol);
+    link->exchange = (fti_exchange_function)(uintptr_t)symbol;
     return FT_OK;
 }
 

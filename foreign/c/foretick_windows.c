@@ -3,7 +3,6 @@
 
 #ifdef _WIN32
 
-#include <string.h>
 #include <windows.h>
 
 enum { LONGEST_PATH = 4096, PIPE_BYTES = 1 << 20 };
@@ -22,7 +21,7 @@ ft_code fti_load(fti_link *link, const char *path) {
     HMODULE library = widen(path, wide) ? LoadLibraryW(wide) : NULL; /* it is never freed, since Go's threads live on */
     FARPROC symbol = library ? GetProcAddress(library, "foretick_exchange") : NULL;
     if (!symbol) return fti_fail(FT_GONE, "cannot load the game's client from %s: error %lu", path, GetLastError());
-    memcpy(&link->exchange, &symbol, sizeof symbol);
+    link->exchange = (fti_exchange_function)(uintptr_t)symbol;
     return FT_OK;
 }
 

@@ -38,7 +38,6 @@ static void step(fixture_Input input) {
 static void play(void) {
     while (frame.status != FT_PLAYING || own.health != 100 || own.position.x < 0.2) step((fixture_Input){.move = 1});
     WANT(frame.entity_count > 100 && frame.player_count > 0 && !strcmp(frame.players[frame.player_count - 1].name, "Zoë"));
-    WANT(!strcmp(frame.world, "main"));
     step((fixture_Input){.bluff = true});
     while (!heard[FT_CANCELLED]) step((fixture_Input){0});
     WANT(heard[FT_PREDICTED] == 1);
@@ -47,7 +46,6 @@ static void play(void) {
 static void send_everything(void) {
     const fixture_Label labels[] = {{1, "one"}, {2, ""}};
     fixture_Parcel got, sent = {7, "héllo", -5000000000, UINT64_MAX - 1, -128, 1LL << 36, {1.5, -2}, {(const uint8_t *)"\0\377", 2}, {{1, 2}, {3, 4}}, {labels, 2}};
-    OK(ft_explain(client, true));
     OK(ft_send(client, parcel, &fixture_Parcel_layout, &sent));
     double before = 0, after = 0;
     OK(ft_figure(client, "ticks", &before));
@@ -116,6 +114,7 @@ int main(int argc, char **argv) {
     OK(ft_bind(client, FT_INPUT, "runner", &fixture_Input_layout, &runner));
     OK(ft_bind(client, FT_EVENT, "shout", &fixture_Shout_layout, &shout));
     OK(ft_bind(client, FT_MESSAGE, "parcel", &fixture_Parcel_layout, &parcel));
+    OK(ft_explain(client, true));
     play();
     send_everything();
     misuse();

@@ -60,7 +60,8 @@ sealed class Checks : IDisposable
     {
         for (var waited = Stopwatch.StartNew(); !done(); Thread.Sleep(2))
         {
-            Want(waited.Elapsed.TotalSeconds < 60 && client.Status != Status.Ended, line);
+            if (client.Status == Status.Ended) throw new InvalidOperationException(client.Trouble.Message);
+            Want(waited.Elapsed.TotalSeconds < 60, line);
             Frame();
         }
     }
@@ -72,6 +73,7 @@ sealed class Checks : IDisposable
         var present = new HashSet<Entity<Runner>>();
         runners.Appeared += e => Want(present.Add(e));
         runners.Gone += e => Want(present.Remove(e));
+        client.Explain(true);
         Join();
         Entity<Runner> own = runners.OwnedBy(client.Player);
         input.Move = 1;
@@ -110,7 +112,6 @@ sealed class Checks : IDisposable
         Message<Parcel> parcels = client.Message<Parcel>("parcel");
         parcels.Received += p => { got = p; Want(client.CallForNumbers("sum", new[] { 2.0, 3 })[0] == 5); };
         client.Explained += e => why = string.Join(";", e.Fields).Contains("Word") ? e : why;
-        client.Explain(true);
         parcels.Send(sent);
         Until(() => got != null && why != null);
         client.Explain(false);
