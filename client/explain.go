@@ -115,10 +115,11 @@ type note struct {
 
 func (v *evidence) note(t sim.Tick) *note { return &v.notes[int(t)&(len(v.notes)-1)] }
 
-// askForSummaries tells the server when explanations have been turned on or off.
+// askForSummaries tells the server when explanations have been turned on or off. It
+// waits for a frame, since a server that is still loading the player takes no such message.
 func (c *Client) askForSummaries() {
 	wanted := c.config.Explain != nil
-	if c.world == nil || wanted == c.explainer.asked {
+	if !c.frames.any || wanted == c.explainer.asked {
 		return
 	}
 	c.explainer = explainer{asked: wanted}
