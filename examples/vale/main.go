@@ -45,5 +45,5 @@ func app() host.App {
 
 // game leaves out the monsters for --npcs 0, and for bots whose gold is to be counted.
 func game(o host.Options) (*foretick.Game, error) {
-	return worlds.Game(o.World, o.NPCs > 0 && o.Script != "trade")
+	return worlds.Game(o.World, o.Script == "raid" || o.NPCs > 0 && o.Script != "trade")
 }

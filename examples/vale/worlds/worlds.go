@@ -33,6 +33,9 @@ func Game(world string, monsters bool) (*foretick.Game, error) {
 	}
 	if !monsters {
 		l.Markers = slices.DeleteFunc(l.Markers, func(m level.Marker) bool { return m.Kind == kit.CampMarker })
+		for _, creature := range content.Creatures.All() {
+			creature.Brain = nil // so that no paths are built
+		}
 	}
 	return rules.New(rules.Config{Level: l, Content: content})
 }
