@@ -72,7 +72,7 @@ func awaitPlayers(t *testing.T, server *browsertest.Server) {
 		var players int
 		for line := range strings.Lines(server.Get("metrics")) {
 			var n int
-			if strings.HasPrefix(line, "foretick_players") {
+			if strings.HasPrefix(line, "foretick_players{") {
 				_, _ = fmt.Sscan(line[strings.LastIndex(line, " "):], &n)
 			}
 			players += n

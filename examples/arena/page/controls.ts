@@ -126,7 +126,7 @@ export class Controls {
   private use({ code, ability, item }: Binding, self: KitState, input: Input): void {
     if (!this.isDown(code)) return;
     const tapped = this.taps.has(code);
-    const cooling = self.cooldowns.some(({ of }) => of === ability);
+    const cooling = self.globalCooldown.length > 0 || self.cooldowns.some(({ of }) => of === ability);
     if (item) input.consume = item;
     else if (self.casting.ability === ability) input.held = true;
     else if (self.mount === ability) input.dismount = tapped;
