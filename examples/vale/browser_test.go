@@ -3,8 +3,11 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"net/url"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -31,10 +34,19 @@ const watch = `
 	globalThis.nearest = (kind) => vale.view.all(kind).sort((a, b) => away(a.pose.position) - away(b.pose.position))[0];
 	globalThis.belongings = () => JSON.stringify([own().state.gold, own().state.items.inventory.map(({ item, seed }) => [item, seed])]);`
 
+var (
+	photographs = os.Getenv("FORETICK_SCREENSHOTS") != ""
+	raid        = flag.Bool("raid", false, "fight the boss in the browser, which takes a minute")
+)
+
 type player struct{ *browsertest.Tab }
 
 func join(b *browsertest.Browser, server *browsertest.Server, query string) player {
-	tab := b.Open(server.URL+"?quality=high&"+query, watch)
+	quality := "low"
+	if photographs {
+		quality = "high"
+	}
+	tab := b.Open(server.URL+"?quality="+quality+"&"+query, watch)
 	tab.Wait(`own() && vale.world === "town"`)
 	return player{tab}
 }
@@ -49,6 +61,11 @@ func (p player) walk(point, until string) {
 	p.Run("clearInterval(stop)")
 }
 
+func (p player) takeMouse() {
+	p.Do("page.mouse.click(640, 300)")
+	p.Wait("document.pointerLockElement")
+}
+
 func (p player) say(text string) {
 	p.Do(`page.keyboard.press("Enter")`)
 	p.Do("page.keyboard.insertText(" + browsertest.Quote(text) + ")")
@@ -56,8 +73,11 @@ func (p player) say(text string) {
 }
 
 func (p player) photograph(name string) {
-	p.Run("draw(5, fog)")
-	p.Screenshot(name)
+	if photographs {
+		p.Run("draw(5, fog)")
+		p.Screenshot(name)
+		p.Wait("own()")
+	}
 }
 
 func TestInChromiumLootIsTradedAndOutlivesAKill(t *testing.T) {
@@ -65,16 +85,14 @@ func TestInChromiumLootIsTradedAndOutlivesAKill(t *testing.T) {
 	server := browsertest.Serve(t, program, store)
 	browser := browsertest.Launch(t)
 	ada, bo := join(browser, server, "name=Ada&class=knight"), join(browser, server, "name=<i>Bo</i>&class=mage")
-	ada.photograph("town")
 
 	// Ada kills a rat, and picks up its dagger.
-	ada.Do(`page.mouse.click(640, 300)`)
-	ada.Wait("document.pointerLockElement")
+	ada.takeMouse()
 	ada.walk(`nearest("monster").pose.position`, `away(nearest("monster").pose.position) < 1.5`)
 	ada.Do("page.mouse.down()")
 	ada.Wait(`nearest("loot")`)
 	ada.Do("page.mouse.up()")
-	ada.walk(`nearest("loot").pose.position`, `away(nearest("loot").pose.position) < 2`)
+	ada.walk(`nearest("loot")?.pose.position`, `away(nearest("loot").pose.position) < 2`)
 	ada.photograph("loot")
 	ada.Do(`page.keyboard.press("f")`)
 	ada.Wait("own().state.items.inventory.length === 5")
@@ -123,4 +141,36 @@ func TestInChromiumLootIsTradedAndOutlivesAKill(t *testing.T) {
 			t.Errorf("player %d had %s, and has %s", i, had[i], has)
 		}
 	}
+}
+
+func TestInChromiumAKnightLeadsTwoBotsToTheBoss(t *testing.T) {
+	if !*raid {
+		t.Skip("pass -raid")
+	}
+	program := browsertest.Build(t, ".")
+	server := browsertest.Serve(t, program)
+	ada := join(browsertest.Launch(t), server, "name=Ada&class=knight")
+	ada.say("/party bots 0")
+	ada.Wait("own().state.password")
+	ada.takeMouse()
+
+	// The second and third to join are a cleric and a mage.
+	bots := exec.CommandContext(t.Context(), program, "bots", "--script=raid", "--server="+server.URL, "--count=2", "--seconds=0")
+	if err := bots.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = bots.Wait() }) // the end of the test kills them
+	ada.Wait(`vale.view.all("player").length === 3 || vale.world.startsWith("dungeon/")`)
+	ada.walk("vale.world === 'town' && { x: -12, z: 0 }", `vale.world.startsWith("dungeon/")`)
+	ada.walk("{ x: 0, z: 14.5 }", `document.querySelector("#prompt").textContent === "E · Door"`)
+	ada.photograph("door")
+	ada.Do(`page.keyboard.press("e")`)
+	ada.Wait(`nearest("door").state.open`)
+
+	ada.walk(`nearest("monster")?.pose.position`, `away(nearest("monster").pose.position) < 2.5`)
+	ada.Do("page.mouse.down()")
+	ada.Wait(`nearest("monster").state.gauges[0].current < 1000`)
+	ada.photograph("boss")
+	ada.Wait(`nearest("monster").state.gauges[0].current < 500`)
+	ada.Wait(`nearest("monster").state.dead && !own().state.dead`)
 }

@@ -22,7 +22,7 @@ func line(in []float64) (from, motion dmath.Vec3, last float64, err error) {
 }
 
 // Clearance takes a start, a motion and a radius, and returns how far a ball gets
-// before it touches the level or a platform.
+// before it touches the level, a platform or a door.
 func Clearance(c *client.Client, in []float64) ([]float64, error) {
 	from, motion, radius, err := line(in)
 	if err != nil {
@@ -38,6 +38,9 @@ func Clearance(c *client.Client, in []float64) ([]float64, error) {
 		if hit, ok := collide.Sweep(ball, motion, collide.Box(pose.Position, l.Platforms[p.Index].HalfSize, pose.Rotation)); ok {
 			free = min(free, hit.Distance)
 		}
+	}
+	if hit, ok := movement.Doors.Sweep(w, ball, motion); ok {
+		free = min(free, hit.Distance)
 	}
 	return []float64{free}, nil
 }
