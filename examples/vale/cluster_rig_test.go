@@ -58,7 +58,7 @@ func newCluster(t *testing.T, size int) *cluster {
 
 func (c *cluster) await(what string, done func() bool) {
 	c.t.Helper()
-	for began := time.Now(); !done(); time.Sleep(300 * time.Millisecond) {
+	for began := time.Now(); !done(); time.Sleep(time.Second) {
 		if time.Since(began) > 2*time.Minute {
 			c.t.Fatalf("gave up waiting until %s: %+v", what, c.survey())
 		}
@@ -105,7 +105,7 @@ func (c *cluster) townIsNotOn(node *process) bool {
 	return now != nil && now != node
 }
 
-// awaitCalm waits until every node serves, everyone has been saved again, and the resident plays.
+// awaitCalm waits until every node serves, everyone is in a world, half have been saved again, and the resident plays.
 func (c *cluster) awaitCalm() {
 	c.t.Helper()
 	type listing struct {
@@ -119,13 +119,13 @@ func (c *cluster) awaitCalm() {
 	c.await("all is well", func() bool {
 		var list listing
 		c.command(&list, "characters", "list")
-		online, serving := 0, 0
+		saved, serving := 0, 0
 		for _, character := range list.Characters {
-			if character.Online && character.Written.After(since) {
+			if character.Online {
 				back[character.Account] = true
 			}
-			if character.Online {
-				online++
+			if character.Written.After(since) {
+				saved++
 			}
 		}
 		for _, node := range c.survey().Nodes {
@@ -133,7 +133,7 @@ func (c *cluster) awaitCalm() {
 				serving++
 			}
 		}
-		return len(back) >= *bots && online > *bots/2 && serving == len(c.nodes) && c.resident.plays()
+		return len(back) > *bots && saved >= *bots/2 && serving == len(c.nodes) && c.resident.plays()
 	})
 }
 
