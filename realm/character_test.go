@@ -117,6 +117,19 @@ func TestASlowStoreDelaysNoTick(t *testing.T) {
 	}
 }
 
+func TestAMessageThatIsSentWhileACharacterLoadsWaitsForIt(t *testing.T) {
+	r := start(t, realmlab.Config{})
+	r.SetStoreDelay(500 * time.Millisecond)
+	ada := r.add(realmlab.PlayerConfig{Account: "ada"})
+	r.until(10*time.Second, "it can send", func() bool { return client.Send(ada.Client, realmgame.Command{Verb: realmgame.Drop}) == nil })
+	if ada.Playing() {
+		t.Fatal("it has loaded already")
+	}
+	ada.arrive(5*time.Second, "town")
+	r.play(time.Second)
+	ada.hasGold(99)
+}
+
 // rewrite changes the data of the store's first character.
 func (r *rig) rewrite(data []byte) {
 	row := r.rows(store.Characters)[0]

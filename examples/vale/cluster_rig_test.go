@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -200,7 +201,7 @@ func (p *process) metric(name string) (value float64) {
 // proxy stands between one node and PostgreSQL.
 type proxy struct {
 	net.Listener
-	// cut drops all that is sent. With loseReplies, every second reply to a commit ends its connection.
+	// cut drops all that is sent. With loseReplies, every third reply to a write that changed rows ends its connection.
 	cut, loseReplies atomic.Bool
 	commits          atomic.Int64
 }
@@ -224,12 +225,15 @@ func newProxy(t *testing.T, port int) *proxy {
 	return p
 }
 
+// updated matches PostgreSQL's answer to an update, which it sends once the transaction has committed.
+var updated = regexp.MustCompile(`UPDATE [1-9]\d*\x00`)
+
 func (p *proxy) carry(to, from net.Conn) {
 	defer func() { _, _ = to.Close(), from.Close() }()
 	buffer, broken := make([]byte, 64<<10), false
 	for {
 		n, err := from.Read(buffer)
-		if err != nil || p.loseReplies.Load() && bytes.Contains(buffer[:n], []byte("COMMIT\x00")) && p.commits.Add(1)%2 == 0 {
+		if err != nil || p.loseReplies.Load() && updated.Match(buffer[:n]) && p.commits.Add(1)%3 == 0 {
 			return
 		}
 		broken = broken || p.cut.Load()

@@ -151,7 +151,8 @@ func (c *Conn) serve(v authority.Visitor) {
 }
 
 func (c *Conn) readMessages(v authority.Visitor) {
-	for !c.closed && c.farewell == nil {
+	// What a client sends while its player is being loaded waits until the player has joined.
+	for !c.closed && c.farewell == nil && (!c.ready || c.session.load == nil) {
 		message, err := c.client.Link.NextMessage()
 		if message == nil && err == nil {
 			return
