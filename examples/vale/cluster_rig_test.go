@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -201,7 +200,7 @@ func (p *process) metric(name string) (value float64) {
 // proxy stands between one node and PostgreSQL.
 type proxy struct {
 	net.Listener
-	// cut drops all that is sent. With loseReplies, every third reply to a write that changed rows ends its connection.
+	// cut drops all that is sent. With loseReplies, the reply to every third commit ends its connection.
 	cut, loseReplies atomic.Bool
 	commits          atomic.Int64
 }
@@ -218,23 +217,25 @@ func newProxy(t *testing.T, port int) *proxy {
 				_ = node.Close()
 				continue
 			}
-			go p.carry(database, node)
-			go p.carry(node, database)
+			doomed := new(atomic.Bool)
+			go p.carry(database, node, doomed, false)
+			go p.carry(node, database, doomed, true)
 		}
 	}()
 	return p
 }
 
-// updated matches PostgreSQL's answer to an update, which it sends once the transaction has committed.
-var updated = regexp.MustCompile(`UPDATE [1-9]\d*\x00`)
-
-func (p *proxy) carry(to, from net.Conn) {
+// carry copies one way. Doomed is set when the node has sent a commit whose reply is to be lost.
+func (p *proxy) carry(to, from net.Conn, doomed *atomic.Bool, replies bool) {
 	defer func() { _, _ = to.Close(), from.Close() }()
 	buffer, broken := make([]byte, 64<<10), false
 	for {
 		n, err := from.Read(buffer)
-		if err != nil || p.loseReplies.Load() && updated.Match(buffer[:n]) && p.commits.Add(1)%3 == 0 {
+		if err != nil || replies && doomed.Load() {
 			return
+		}
+		if p.loseReplies.Load() && bytes.Contains(buffer[:n], []byte("UPDATE foretick_worlds")) && p.commits.Add(1)%3 == 0 {
+			doomed.Store(true)
 		}
 		broken = broken || p.cut.Load()
 		if broken {
