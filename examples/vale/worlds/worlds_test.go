@@ -179,7 +179,7 @@ func TestATankAloneFallsToTheBoss(t *testing.T) {
 func TestAnOfferThatChangesMustBeAcceptedAgain(t *testing.T) {
 	v := start(t, peaceful, realmlab.Config{}, nil, nil)
 	a, ac := v.hero(0)
-	b, bc := v.hero(1)
+	_, bc := v.hero(1)
 	helm := a.Items.Inventory[0]
 	id := ac.UniqueID(helm)
 	send(v, 0, rules.Propose{To: bc.ID, Items: [6]uint32{helm.ID}})
@@ -187,7 +187,7 @@ func TestAnOfferThatChangesMustBeAcceptedAgain(t *testing.T) {
 	send(v, 1, rules.Accept{Revision: 1})
 	send(v, 0, rules.Propose{To: bc.ID})
 	send(v, 0, rules.Accept{Revision: 1})
-	if b, _ = v.hero(1); b.Gold != 100 {
+	if b, _ := v.hero(1); b.Gold != 100 {
 		t.Fatalf("the buyer paid for nothing, and has %d gold", b.Gold)
 	}
 
@@ -195,7 +195,7 @@ func TestAnOfferThatChangesMustBeAcceptedAgain(t *testing.T) {
 	send(v, 0, rules.Accept{Revision: 1})
 	send(v, 1, rules.Accept{Revision: 3})
 	a, _ = v.hero(0)
-	b, bc = v.hero(1)
+	b, bc := v.hero(1)
 	if bought := b.Items.Inventory[4]; a.Gold != 130 || b.Gold != 70 || bc.UniqueID(bought) != id || bought.Seed != helm.Seed {
 		t.Errorf("they have %d and %d gold, and the buyer %+v", a.Gold, b.Gold, bought)
 	}
