@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -140,6 +141,20 @@ func TestTheArenaPlaysInCSharp(t *testing.T) {
 		got := figures(t, append([]string{"dotnet", filepath.Join(dir, "ArenaClient.dll"), "--server", url, "--seconds", "4", "--json"}, way...)...)
 		if got["client_ticks"] == 0 || got["shots"] == 0 || got["bytes_allocated_per_frame"] != 0 {
 			t.Errorf("%v gave %v", way, got)
+		}
+	}
+}
+
+func TestCSharpTravelsThroughVale(t *testing.T) {
+	dir, url := t.TempDir(), serveExample(t, "vale")
+	in := func(name string) string { return filepath.Join(dir, name) }
+	run(t, "go", "run", "../cmd/foretick", "gen", "--csharp", in("Vale.cs"), "--type", "github.com/foretick/foretick/kit.Input", "../examples/vale/rules")
+	run(t, "go", "build", "-buildmode=c-shared", "-o", in("libforetick_client.so"), "./testdata/vale")
+	run(t, "go", "build", "-o", in("foretick_client"), "./testdata/vale")
+	run(t, append([]string{"mcs", "-warnaserror", "-out:" + in("Travel.exe"), "testdata/vale/Travel.cs", in("Vale.cs")}, glob(t, "csharp/*.cs")...)...)
+	for _, runtime := range [][]string{{"mono"}, {"dotnet", "exec", "--runtimeconfig", "testdata/vale/runtimeconfig.json"}} {
+		for _, child := range [][]string{nil, {in("foretick_client")}} {
+			t.Log(runtime[0], child, run(t, slices.Concat(runtime, []string{in("Travel.exe"), url}, child)...))
 		}
 	}
 }
