@@ -16,7 +16,6 @@ import (
 
 type (
 	controller = packgame.Controller
-	step       = foretick.StepFunc[packgame.Pack, input]
 )
 
 var (

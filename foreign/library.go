@@ -15,7 +15,7 @@ import (
 // the pointers.
 //
 //export foretick_exchange
-func foretick_exchange(request *C.double, count C.size_t, reply unsafe.Pointer, capacity C.size_t, size *C.size_t) C.int32_t { //nolint:revive // C knows it by this name
+func foretick_exchange(request *C.double, count C.size_t, reply unsafe.Pointer, capacity C.size_t, size *C.size_t) C.int32_t {
 	if request == nil || reply == nil || size == nil || count > session.MaxRequest {
 		return C.int32_t(session.BadArgument)
 	}

@@ -339,7 +339,7 @@ func TestARecordingRepeatsPathsAndSeeksAmongThem(t *testing.T) {
 	wolf, late := s.members("watch")[0], s.w.Tick()
 	want := s.feet(wolf)
 	s.run(1)
-	s.server.Close("")
+	_ = s.server.Close("")
 
 	p, err := server.NewPlayback(s.game, bytes.NewReader(file.Bytes()), server.Config{})
 	s.must(err)

@@ -37,7 +37,7 @@ func TestNoRequestRevealsAHiddenCharacter(t *testing.T) {
 					Config:  kit.Config{Verdicts: true},
 					Others:  []kit.SpawnOptions{kittest.Dummy(8, 3)},
 					Ticks:   50, Surprises: c.ability.Pet != nil,
-					Game: func(s *kittest.Scene, game *foretick.Game) {
+					Game: func(_ *kittest.Scene, game *foretick.Game) {
 						game.CanSee = func(*foretick.World, foretick.PlayerID, foretick.EntityID) bool { return state == "shown" }
 					},
 					Input: func(s *kittest.Scene, tick int, in *kit.Input) {

@@ -55,7 +55,7 @@ func shoved(kind foretick.Kind[testgame.Walker, testgame.Input]) *foretick.Game 
 	game.Update = func(w *foretick.World) {
 		if w.Tick()%15 == 0 {
 			for _, walker := range foretick.All[*testgame.Walker](w) {
-				walker.Position.Y += 1
+				walker.Position.Y++
 			}
 		}
 	}

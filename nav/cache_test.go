@@ -114,6 +114,6 @@ func FuzzCachedMesh(f *testing.F) {
 	f.Add(whole[:len(whole)-crc32.Size])
 	f.Fuzz(func(t *testing.T, body []byte) {
 		m, _, _ := cached(t, dir, binary.LittleEndian.AppendUint32(body, crc32.ChecksumIEEE(body)))
-		climb(m, func(p dmath.Vec3) {})
+		climb(m, nil)
 	})
 }

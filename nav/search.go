@@ -161,7 +161,7 @@ type candidate struct {
 type frontier []candidate
 
 func (f *frontier) push(c candidate) {
-	heap := append(*f, c) //nolint:gocritic // it is stored below
+	heap := append(*f, c)
 	i := len(heap) - 1
 	for ; i > 0 && heap[(i-1)/2].guess > c.guess; i = (i - 1) / 2 {
 		heap[i] = heap[(i-1)/2]

@@ -12,7 +12,10 @@ import (
 )
 
 // MinMass and MaxMass bound the mass of a body, in kilograms.
-const MinMass, MaxMass = 1e-3, 1e9
+const (
+	MinMass = 1e-3
+	MaxMass = 1e9
+)
 
 // Spec describes a sort of body. It needs a Shape, and either a Mass or Kinematic.
 type Spec struct {

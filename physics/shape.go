@@ -12,9 +12,11 @@ import (
 // The limits on a shape.
 const (
 	// MinSize and MaxSize bound a radius and each half of a size, in metres.
-	MinSize, MaxSize = 0.001, 10_000
+	MinSize = 0.001
+	MaxSize = 10_000
 	// MaxCorners is the most corners of a hull, and MaxParts the most shapes in a compound.
-	MaxCorners, MaxParts = convex.MaxCorners, 256
+	MaxCorners = convex.MaxCorners
+	MaxParts   = 256
 )
 
 // Shape is the solid form of a body. A mistake in one is reported by [NewModel].

@@ -28,7 +28,7 @@ func TestACarRestsDrivesAndBrakes(t *testing.T) {
 			y := newYardOf(t, newGame(floor().space(t), rate))
 			b := y.put(car(mass), physics.Body{Position: vec{Y: 1}})
 			y.run(2)
-			near(t, "the ride height", b.Position.Y, 0.65-gravity/math.Pow(4*math.Pi, 2), 0.005)
+			near(t, "the ride height", b.Position.Y, 0.65-gravity/(16*math.Pi*math.Pi), 0.005)
 			if !b.Asleep || b.Wheels != 0b1111 {
 				t.Errorf("asleep is %v, on wheels %04b", b.Asleep, b.Wheels)
 			}

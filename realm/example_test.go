@@ -38,17 +38,17 @@ func Example() {
 
 	l, err := realmlab.New(realm.Config{Types: types}, realmlab.Config{Nodes: 2})
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	defer l.Close()
 	if err := l.Run(time.Second); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	if _, err := l.Join(realmlab.PlayerConfig{Account: "ada"}); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	if err := l.Run(2 * time.Second); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	// Output:
 	// ada is in town with 1

@@ -106,7 +106,9 @@ func TestWhatIsDroppedBeforeAHandOffOrACrashExistsOnce(t *testing.T) {
 
 func TestAClaimIsNeverForcedFromALivingNode(t *testing.T) {
 	r := start(t, realmlab.Config{Nodes: 3})
-	bo, far := r.join("bo"), ""
+	r.join("bo")
+	var bo *player
+	far := ""
 	for i := 0; far == ""; i++ {
 		if bo = r.enter("bo", fmt.Sprint("match/", i)); r.owner(bo.hero().World) != r.owner("town") {
 			far = bo.hero().World

@@ -65,7 +65,7 @@ func TestWildValuesFromAClientNeverStopTheWorld(t *testing.T) {
 	number := func() float64 { return numbers[random.IntN(len(numbers))] }
 	place := func() dmath.Vec3 { return dmath.Vec3{X: number(), Y: number(), Z: number()} }
 	wild := func() uint64 { return random.Uint64() >> random.IntN(65) }
-	kind := labtest.WithStep(func(s foretick.Step, w *testgame.Walker, _ *testgame.Input) {
+	kind := labtest.WithStep(func(s foretick.Step, _ *testgame.Walker, _ *testgame.Input) {
 		if !s.IsServer() {
 			return
 		}

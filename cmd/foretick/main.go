@@ -28,14 +28,14 @@ type helpCommand struct {
 }
 
 func (c *helpCommand) Run(ctx *kong.Context) error {
-	_, err := ctx.Kong.Parse(append(c.Command, "--help"))
+	_, err := ctx.Parse(append(c.Command, "--help"))
 	return err
 }
 
 type versionCommand struct{}
 
 func (versionCommand) Run(ctx *kong.Context) error {
-	_, err := ctx.Kong.Parse([]string{"--version"})
+	_, err := ctx.Parse([]string{"--version"})
 	return err
 }
 

@@ -23,7 +23,7 @@ func TestThreeNodesKeepTheAuditExact(t *testing.T) {
 	}{
 		{"kill", func(town *process) {
 			town.signal(syscall.SIGKILL)
-			town.wait()
+			_ = town.wait() // it reports the signal
 			c.await("another node has the town", func() bool { return c.townIsNotOn(town) })
 			town.start()
 		}},

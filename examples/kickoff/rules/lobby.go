@@ -11,7 +11,11 @@ import (
 // The types of world. The lobby is a pitch to warm up on, where goals end nothing.
 // Matches are made as they are needed: an open one when the others are full, and a private
 // one for each code.
-const Lobby, OpenMatch, PrivateMatch = "lobby", "match-open", "match"
+const (
+	Lobby        = "lobby"
+	OpenMatch    = "match-open"
+	PrivateMatch = "match"
+)
 
 // Go asks to be taken to a match, or else back to the lobby. Players who give the same
 // Code meet in a match of their own. Without one, any match with a free seat will do.

@@ -12,9 +12,13 @@ type vec = dmath.Vec3
 // The pitch is a closed hall about the origin, with a goal at each end of z. Its corners
 // are cut, so that the ball does not stick in them.
 const (
-	HalfWidth, HalfLength, Height   = 26.0, 40.0, 14.0
-	Corner                          = 7.0
-	HalfGoal, GoalHeight, GoalDepth = 7.0, 5.0, 5.0
+	HalfWidth  = 26.0
+	HalfLength = 40.0
+	Height     = 14.0
+	Corner     = 7.0
+	HalfGoal   = 7.0
+	GoalHeight = 5.0
+	GoalDepth  = 5.0
 )
 
 // OnPitch reports whether a point is inside the hall or a goal.

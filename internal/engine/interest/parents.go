@@ -22,7 +22,7 @@ func (s *Selector) release(at int) {
 func (s *Selector) bringParents() {
 	seats := &s.viewer.seats
 	s.needed.next(len(s.scene.Tracks))
-	for i := 0; i < len(s.children); i++ { // a parent that is shown may add to the list
+	for i := 0; i < len(s.children); i++ { //nolint:intrange // a parent that is shown may add to the list
 		if seat := (*seats)[s.children[i]]; seat.track != nil && !seat.released {
 			s.bring(seat.track.Parent)
 		}

@@ -291,7 +291,7 @@ func (l *Link[N]) measure(h *Header, now, hold time.Duration) {
 	if hold >= 0 {
 		h.RoundTrip = max(elapsed-hold, 0)
 		l.addRTT(h.RoundTrip)
-		if l.path.add(now, h.RoundTrip) {
+		if l.add(now, h.RoundTrip) {
 			l.throttle.resting = true
 		}
 		base, _ := l.Base()

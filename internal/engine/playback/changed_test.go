@@ -47,7 +47,7 @@ func divergence(t *testing.T, err error) *server.Divergence {
 func TestVersion1GoesOnFromTheNextFullState(t *testing.T) {
 	for name, game := range corrections() {
 		p := open(t, game, version1)
-		divergence(t, p.Advance(p.Last()))
+		_ = divergence(t, p.Advance(p.Last()))
 		must(t, p.Advance(199))
 		if p.Exact() {
 			t.Errorf("%s: tick 199 is said to be as it was recorded", name)
@@ -58,7 +58,7 @@ func TestVersion1GoesOnFromTheNextFullState(t *testing.T) {
 		if !exact || p.StateHash() != version1Hash {
 			t.Errorf("%s: it ends with %s (exact at the full state: %t)", name, p.StateHash(), exact)
 		}
-		divergence(t, p.Seek(100))
+		_ = divergence(t, p.Seek(100))
 		must(t, p.Seek(250))
 	}
 }

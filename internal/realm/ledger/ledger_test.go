@@ -170,7 +170,7 @@ func TestARestartOnTheSameNodeRaisesTheEpochAndEndsTheLastRun(t *testing.T) {
 	}
 }
 
-func sample(t testing.TB) (rows []store.Row) {
+func sample() (rows []store.Row) {
 	must(0, json.Unmarshal(must(os.ReadFile("testdata/store-1.json")), &rows))
 	return rows
 }
@@ -190,7 +190,7 @@ func TestAStoreOfTheFirstFormatOpens(t *testing.T) {
 		}))
 		must(0, os.WriteFile(*writeSample, must(json.MarshalIndent(r.rows(), "", " ")), 0o644))
 	}
-	r := newRig(t, sample(t))
+	r := newRig(t, sample())
 	r.life.ID++
 	must(0, errors.Join(r.enrol(), r.Sweep(t.Context()), r.Forget(t.Context())))
 	tenure, held, err := r.play("ada")
@@ -204,7 +204,7 @@ func TestAStoreOfTheFirstFormatOpens(t *testing.T) {
 
 func TestARowFromANewerReleaseIsLeftAlone(t *testing.T) {
 	for _, table := range []store.Table{store.Characters, store.Accounts, store.Worlds} {
-		rows := sample(t)
+		rows := sample()
 		const newer = `{"format":2,"epoch":"of another type"}`
 		at := slices.IndexFunc(rows, func(row store.Row) bool { return row.Table == table && row.Group != "match" })
 		rows[at].Meta = []byte(newer)
@@ -221,7 +221,7 @@ func TestARowFromANewerReleaseIsLeftAlone(t *testing.T) {
 
 // FuzzRows damages one row of a store, which must never cause a panic or a wait without end.
 func FuzzRows(f *testing.F) {
-	rows := sample(f)
+	rows := sample()
 	for i, row := range rows {
 		f.Add(uint(i), row.Meta, row.Data)
 	}

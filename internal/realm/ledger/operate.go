@@ -90,7 +90,7 @@ func (l *Ledger) Replace(ctx context.Context, who realm.Address, data []byte) (w
 	if _, err := lasting.Parse(data); err != nil {
 		return nil, refuse(Denied, "%v", err)
 	}
-	err = l.operate(ctx, who.Account, "an operator is changing this character", func(d *draft, m *member) error {
+	err = l.operate(ctx, who.Account, "an operator is changing this character", func(d *draft, _ *member) error {
 		// Two operators must not both find an id free, so each writes this row.
 		var turn *row[identity]
 		if _, err := l.read(ctx, one(&turn, store.Realm, "operator", "")); err != nil {

@@ -30,9 +30,10 @@ func (n *Node) Drain(patience time.Duration) {
 			return
 		}
 		n.drain = drain{asked: true, deadline: n.now + patience}
-		if n.phase == enrolling {
+		switch n.phase {
+		case enrolling:
 			n.stop(nil)
-		} else if n.phase == serving {
+		case serving:
 			n.become(draining)
 			n.hurry()
 		}

@@ -28,7 +28,7 @@ const (
 var errFlat = errors.New("its points lie in one plane, so it has no volume")
 
 // Hull returns the convex hull of some finite points, and where its origin lies among them.
-func Hull(points []vec) (*Solid, vec, error) {
+func Hull(points []dmath.Vec3) (*Solid, dmath.Vec3, error) {
 	if len(points) < 4 || len(points) > MaxPoints {
 		return nil, vec{}, fmt.Errorf("it has %d points, but needs from 4 to %d", len(points), MaxPoints)
 	}

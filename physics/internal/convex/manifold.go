@@ -57,7 +57,7 @@ type Collider struct {
 
 // Collide appends the manifold of a and b, if they come within margin of each other
 // as b moves by motion. One with the normal of a manifold in dst is merged into that.
-func (c *Collider) Collide(dst []Manifold, a, b *Placed, motion vec, margin float64) []Manifold {
+func (c *Collider) Collide(dst []Manifold, a, b *Placed, motion dmath.Vec3, margin float64) []Manifold {
 	c.margin, c.reach = margin, margin+motion.Len()
 	if moved, ok := c.advance(a, b, motion); ok {
 		c.moveBack(moved)

@@ -15,7 +15,7 @@ type (
 type Matrix struct{ X, Y, Z vec }
 
 // Diagonal returns the matrix that scales each axis by a component of d.
-func Diagonal(d vec) Matrix { return Matrix{vec{X: d.X}, vec{Y: d.Y}, vec{Z: d.Z}} }
+func Diagonal(d dmath.Vec3) Matrix { return Matrix{vec{X: d.X}, vec{Y: d.Y}, vec{Z: d.Z}} }
 
 // Rotation returns the matrix of a unit quaternion.
 func Rotation(q quat) Matrix {
@@ -31,12 +31,14 @@ func Rotation(q quat) Matrix {
 }
 
 // Apply returns m times v.
-func (m *Matrix) Apply(v vec) vec {
+func (m *Matrix) Apply(v dmath.Vec3) dmath.Vec3 {
 	return m.X.Scale(v.X).Add(m.Y.Scale(v.Y)).Add(m.Z.Scale(v.Z))
 }
 
 // Undo returns the transpose of m times v, which undoes a rotation.
-func (m *Matrix) Undo(v vec) vec { return vec{X: m.X.Dot(v), Y: m.Y.Dot(v), Z: m.Z.Dot(v)} }
+func (m *Matrix) Undo(v dmath.Vec3) dmath.Vec3 {
+	return vec{X: m.X.Dot(v), Y: m.Y.Dot(v), Z: m.Z.Dot(v)}
+}
 
 // Mul returns m times n.
 func (m *Matrix) Mul(n *Matrix) Matrix { return Matrix{m.Apply(n.X), m.Apply(n.Y), m.Apply(n.Z)} }
@@ -61,7 +63,7 @@ func (m *Matrix) Inverse() Matrix {
 }
 
 // Reach returns half the size of the bounds of a box after the rotation m.
-func (m *Matrix) Reach(half vec) vec {
+func (m *Matrix) Reach(half dmath.Vec3) dmath.Vec3 {
 	return abs(m.X).Scale(half.X).Add(abs(m.Y).Scale(half.Y)).Add(abs(m.Z).Scale(half.Z))
 }
 
@@ -70,7 +72,7 @@ func (m *Matrix) transposed() Matrix {
 }
 
 // Outer returns a times the transpose of b.
-func Outer(a, b vec) Matrix { return Matrix{a.Scale(b.X), a.Scale(b.Y), a.Scale(b.Z)} }
+func Outer(a, b dmath.Vec3) Matrix { return Matrix{a.Scale(b.X), a.Scale(b.Y), a.Scale(b.Z)} }
 
 // Frame is a position and a rotation.
 type Frame struct {
@@ -82,10 +84,10 @@ type Frame struct {
 func Identity() Frame { return Frame{Axes: Diagonal(vec{X: 1, Y: 1, Z: 1})} }
 
 // Out returns where a point of the frame lies outside it.
-func (f *Frame) Out(p vec) vec { return f.Axes.Apply(p).Add(f.Origin) }
+func (f *Frame) Out(p dmath.Vec3) dmath.Vec3 { return f.Axes.Apply(p).Add(f.Origin) }
 
 // In undoes Out.
-func (f *Frame) In(p vec) vec { return f.Axes.Undo(p.Sub(f.Origin)) }
+func (f *Frame) In(p dmath.Vec3) dmath.Vec3 { return f.Axes.Undo(p.Sub(f.Origin)) }
 
 // Place returns where a frame within f lies outside it.
 func (f *Frame) Place(g *Frame) Frame { return Frame{f.Out(g.Origin), f.Axes.Mul(&g.Axes)} }
@@ -100,12 +102,12 @@ func abs(v vec) vec { return vec{X: math.Abs(v.X), Y: math.Abs(v.Y), Z: math.Abs
 func neg(v vec) vec { return vec{X: -v.X, Y: -v.Y, Z: -v.Z} }
 
 // Times multiplies two vectors component by component.
-func Times(a, b vec) vec {
+func Times(a, b dmath.Vec3) dmath.Vec3 {
 	return vec{X: float64(a.X * b.X), Y: float64(a.Y * b.Y), Z: float64(a.Z * b.Z)}
 }
 
 // Across returns a unit vector at right angles to the unit vector n.
-func Across(n vec) vec {
+func Across(n dmath.Vec3) dmath.Vec3 {
 	v := vec{Y: n.Z, Z: -n.Y}
 	if math.Abs(n.X) > 0.5 {
 		v = vec{X: n.Y, Y: -n.X}

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick/collide"
+
+	"github.com/foretick/foretick/dmath"
 )
 
 // triangle is a polyhedron with two faces, and the storage for one.
@@ -44,7 +46,7 @@ func (t *triangle) set(corners [3]vec) bool {
 // A triangle's edge may be a real corner of the level, or only a seam with the next
 // triangle. A contact there counts only if no neighbour stands out farther along its
 // normal, so nothing catches on a seam, whether or not the triangles share vertices.
-func (c *Collider) CollideMesh(dst []Manifold, mesh *collide.Mesh, b *Placed, motion vec, margin float64) []Manifold {
+func (c *Collider) CollideMesh(dst []Manifold, mesh *collide.Mesh, b *Placed, motion dmath.Vec3, margin float64) []Manifold {
 	c.margin, c.reach = margin, margin+motion.Len()
 	for i := range mesh.Near(b.Bounds().Expand(margin).Swept(motion)) {
 		if !c.triangle.set(mesh.Triangle(i)) {

@@ -9,6 +9,8 @@ import (
 	"math"
 
 	"github.com/foretick/foretick/collide"
+
+	"github.com/foretick/foretick/dmath"
 )
 
 // Solid is either round, and then all the points within a radius of a segment along y,
@@ -52,7 +54,7 @@ func Round(radius, halfLength float64) *Solid {
 }
 
 // Box returns a box. Its faces are in the order +x, -x, +y, -y, +z, -z.
-func Box(half vec) *Solid {
+func Box(half dmath.Vec3) *Solid {
 	s := &Solid{Half: half, isBox: true}
 	axes := [3]vec{{X: half.X}, {Y: half.Y}, {Z: half.Z}}
 	for i, out := range axes {
@@ -158,7 +160,7 @@ func (s *Solid) Mass() Mass {
 
 // Ray returns where the segment from origin to origin+motion enters the solid. One that
 // starts inside hits at distance 0.
-func (p *Placed) Ray(origin, motion vec) (collide.Hit, bool) {
+func (p *Placed) Ray(origin, motion dmath.Vec3) (collide.Hit, bool) {
 	if p.isRound() {
 		a, b := p.core(&p.Frame)
 		return collide.Ray(origin, motion, collide.Capsule(a, b, p.radius))
@@ -202,7 +204,7 @@ func (p *Placed) AppendShapes(dst []collide.Shape, rotation quat) []collide.Shap
 
 // Core returns the radius of the largest ball about a point that lies within the solid.
 // It is negative if the point is outside.
-func (s *Solid) Core(p vec) float64 {
+func (s *Solid) Core(p dmath.Vec3) float64 {
 	if s.isRound() {
 		return s.radius - p.Dist(nearestTo(p, vec{Y: -s.halfLength}, vec{Y: 2 * s.halfLength}))
 	}
