@@ -16,14 +16,17 @@ type Link interface {
 }
 
 // Conn is one client's connection.
-type Conn struct{ conn *session.Conn }
+type Conn struct {
+	_    [0]func() // as with any handle, only its pointers compare
+	conn *session.Conn
+}
 
 // Accept takes a new connection, whose client has yet to ask to join.
 func (s *Server) Accept(now time.Duration, out Link) *Conn {
 	if s.err != nil {
 		return &Conn{session.Closed(out)}
 	}
-	return &Conn{s.sessions.Accept(now, out)}
+	return &Conn{conn: s.sessions.Accept(now, out)}
 }
 
 // Lost tells the server that the transport has failed. The player stays for the

@@ -58,6 +58,7 @@ const fallbackAfter = 3 * time.Second
 // Conn drives a client with the real clock and sockets. Like the client, it belongs
 // to one goroutine.
 type Conn struct {
+	_       [0]func() // as with any handle, only its pointers compare
 	journey *journey.Journey
 	network *network
 }
@@ -73,7 +74,7 @@ func Open(url string, c *client.Client, config Config) (*Conn, error) {
 		return nil, err
 	}
 	n := newNetwork(dialer{config.TLS, config.Conditions, strings.HasPrefix(url, "https:")}, newAssetCache(config.AssetCache))
-	return &Conn{journey.New(c, plan, n), n}, nil
+	return &Conn{journey: journey.New(c, plan, n), network: n}, nil
 }
 
 // Dial reaches the server at a URL such as "https://play.example.com", and has the
