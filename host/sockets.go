@@ -39,8 +39,8 @@ type listenFlags struct {
 }
 
 // public reports whether the flags let another machine reach a world.
-func (s *listenFlags) public() bool {
-	return slices.ContainsFunc([]string{s.HTTP, s.UDP, s.WT, s.UDPPublic, s.WTPublic}, func(address string) bool {
+func (f *listenFlags) public() bool {
+	return slices.ContainsFunc([]string{f.HTTP, f.UDP, f.WT, f.UDPPublic, f.WTPublic}, func(address string) bool {
 		host, _, err := net.SplitHostPort(address)
 		return err == nil && !isLoopback(host)
 	})
