@@ -230,6 +230,12 @@ func TestABookmarkGetsThePlayerBack(t *testing.T) {
 	r.open("b/town", nil)
 	home = "b"
 	r.reach("b/town", 3*second)
+
+	reload(0)
+	r.crash("b/town")
+	r.open("a/town", nil)
+	home = "a"
+	r.reach("a/town", 3*second)
 }
 
 func FuzzBookmark(f *testing.F) {

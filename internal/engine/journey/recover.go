@@ -34,6 +34,8 @@ func (j *Journey) successor(l *leg, cause *client.Disconnect) *leg {
 	gone := slices.Contains([]client.Reason{client.ReasonShutdown, client.ReasonUnavailable, client.ReasonFull}, cause.Reason)
 	admitted := l.conn != nil && l.conn.Welcome != nil
 	switch {
+	case j.restored && l.purpose == resume && !admitted && (broken || gone || cause.Reason == client.ReasonDenied):
+		return j.retryAtEntrance(l) // the bookmark's world may be long gone
 	case !j.opened && broken:
 		j.entrance++
 		if j.entrance < len(j.entrances) || j.config.Persist && !l.refused {

@@ -170,6 +170,8 @@ func (r *rig) Dial(line *journey.Line) {
 	r.after(4*oneWay, func() {
 		switch w := r.worlds[address]; {
 		case r.pipes[line] == nil:
+		case w == nil && r.worlds[line.URL+"/"] != nil:
+			line.Fail(journey.Refused, errors.New("no world "+address))
 		case w == nil:
 			line.Fail(journey.Unreachable, errors.New("no answer from "+address))
 		case line.Transport == "blocked":
