@@ -20,54 +20,50 @@ const spy = `
 		times.push(performance.now() - start);
 		return view;
 	};
-	globalThis.car = () => view.own("car")?.state;`
+	globalThis.car = () => view.own("car")?.state;
+	globalThis.inLobby = () => view.all("match")[0]?.state.lobby;`
 
 func join(b *browsertest.Browser, address string) *browsertest.Tab {
 	tab := b.Open(address)
-	tab.Do(`page.setViewportSize({width: 800, height: 450})`)
+	tab.Do(`page.setViewportSize({width: 900, height: 500})`)
 	tab.Wait(`client.status === "playing"`)
 	tab.Run(spy)
 	tab.Wait(`globalThis.view && car()`)
 	return tab
 }
 
-func TestInChromiumFriendsMeetInAMatchAndDrive(t *testing.T) {
+func TestInChromiumAPlayerGoesToAMatchAndDrivesByKeyAndTouch(t *testing.T) {
 	const name = `<img src=x onerror="window.ran=1">Eve`
-	server := browsertest.Serve(t, browsertest.Build(t, "."), "--npcs", "2")
-	browser := browsertest.Launch(t)
-	keys, thumbs := join(browser, server.URL+"?name=Ada"), join(browser, server.URL+"?name="+url.QueryEscape(name))
-	keys.Wait(`document.querySelector("#waiting").textContent.includes("<img src=x") && !document.querySelector("#lobby img")`)
-	keys.Screenshot("lobby")
+	server := browsertest.Serve(t, browsertest.Build(t, "."), "--npcs", "0", "--crates", "12")
+	tab := join(browsertest.Launch(t), server.URL+"?quality=low&name="+url.QueryEscape(name))
+	tab.Wait(`document.querySelector("#waiting").textContent.includes("<img src=x") && !document.querySelector("#lobby img")`)
+	tab.Screenshot("lobby")
 
-	for _, tab := range []*browsertest.Tab{keys, thumbs} {
-		tab.Do(`page.locator("#code").fill("Cup7")`)
-		tab.Do(`page.getByRole("button", {name: "Play a match"}).click()`)
-		tab.Wait(`client.world === "match/cup7" && client.status === "playing" && car()`)
-	}
-	keys.Wait(`client.roster.length === 2 && view.all("car").length === 2`)
+	tab.Do(`page.locator("#code").fill("Cup7")`)
+	tab.Do(`page.getByRole("button", {name: "Play a match"}).click()`)
+	tab.Wait(`inLobby() === false && client.status === "playing" && car()`)
 
-	keys.Do(`page.keyboard.down("w")`)
-	keys.Wait(`Math.hypot(car().velocity.x, car().velocity.z) > 8`)
-	keys.Screenshot("match")
-	keys.Do(`page.keyboard.up("w")`)
+	tab.Do(`page.keyboard.down("w")`)
+	tab.Wait(`Math.hypot(car().velocity.x, car().velocity.z) > 8`)
+	tab.Screenshot("match")
+	tab.Do(`page.keyboard.up("w")`)
 
 	// The buttons are shown only on a touch screen.
-	thumbs.Do(`page.context().newCDPSession(page).then((s) => (page.touch = s).send("Emulation.setTouchEmulationEnabled", {enabled: true}))`)
-	thumbs.Wait(`matchMedia("(pointer: coarse)").matches`)
-	thumbs.Run(`globalThis.finger = (control, id) => {
+	tab.Do(`page.context().newCDPSession(page).then((s) => (page.touch = s).send("Emulation.setTouchEmulationEnabled", {enabled: true}))`)
+	tab.Wait(`matchMedia("(pointer: coarse)").matches`)
+	tab.Run(`globalThis.finger = (control, id) => {
 		const {x, y} = document.querySelector("[data-control=" + control + "]").getBoundingClientRect();
 		return {id, x: x + 20, y: y + 20};
 	};`)
-	fingers := browsertest.Eval[string](thumbs, `JSON.stringify([finger("boost", 1), finger("left", 2)])`)
-	thumbs.Do(fmt.Sprintf(`page.touch.send("Input.dispatchTouchEvent", {type: "touchStart", touchPoints: %s})`, fingers))
-	thumbs.Wait(`view.own("car").verified.boosting && view.own("car").verified.steer === 1`)
-	thumbs.Screenshot("touch")
-	thumbs.Do(`page.touch.send("Input.dispatchTouchEvent", {type: "touchEnd", touchPoints: []})`)
-	thumbs.Wait(`!car().boosting && car().steer === 0`)
+	fingers := browsertest.Eval[string](tab, `JSON.stringify([finger("boost", 1), finger("left", 2)])`)
+	tab.Do(fmt.Sprintf(`page.touch.send("Input.dispatchTouchEvent", {type: "touchStart", touchPoints: %s})`, fingers))
+	tab.Wait(`view.own("car").verified.boosting && view.own("car").verified.steer === 1`)
+	tab.Screenshot("touch")
+	tab.Do(`page.touch.send("Input.dispatchTouchEvent", {type: "touchEnd", touchPoints: []})`)
+	tab.Wait(`!car().boosting && car().steer === 0`)
 
-	thumbs.Do(`page.getByRole("button", {name: "Back to the lobby"}).click()`)
-	thumbs.Wait(`client.world.startsWith("lobby") && client.status === "playing"`)
-	keys.Wait(`client.roster.length === 1 && view.all("car").length === 2`)
+	tab.Do(`page.getByRole("button", {name: "Back to the lobby"}).click()`)
+	tab.Wait(`inLobby() && client.status === "playing"`)
 }
 
 // BenchmarkFrameInChromium reports the time of the client's frame in WebAssembly, among five

@@ -25,15 +25,16 @@ export class Hud {
   }
 
   draw(view: GameView): void {
-    const { status, disconnect, roster, world } = this.#client;
-    const [blue = 0, orange = 0] = view.all("match")[0]?.verified?.score ?? [];
+    const { status, disconnect, roster } = this.#client;
+    const match = view.all("match")[0]?.verified;
+    const [blue = 0, orange = 0] = match?.score ?? [];
     setText("blue", String(blue));
     setText("orange", String(orange));
     const news = performance.now() < this.#banner.until ? this.#banner.text : "";
     setText("banner", status === "playing" ? news : (disconnect?.message ?? "Joining…"));
     setText("waiting", `Here: ${roster.map((player) => player.name || `Player ${player.id}`).join(", ")}`);
-    element("lobby").hidden = status !== "playing" || !world.startsWith("lobby");
-    element("leave").hidden = status !== "playing" || !world.startsWith("match");
+    element("lobby").hidden = status !== "playing" || match?.lobby !== true;
+    element("leave").hidden = status !== "playing" || match?.lobby !== false;
   }
 
   #go(match: boolean, code: string): void {

@@ -14,6 +14,8 @@ const hud = new Hud(client);
 // The event is predicted, so the sound comes with the frame that draws the hit.
 client.on("impact", ({ value }) => thump(value.speed));
 
+const canvas = document.querySelector("body > canvas") as HTMLCanvasElement;
+const plain = new URLSearchParams(location.search).get("quality") === "low";
 let stadium: Stadium | undefined;
 let last = performance.now();
 
@@ -23,7 +25,7 @@ function frame(now: number): void {
   const view = client.frame();
   hud.draw(view);
   if (client.status === "playing") {
-    stadium ??= new Stadium(document.querySelector("body > canvas") as HTMLCanvasElement, readSizes(client));
+    stadium ??= new Stadium(canvas, readSizes(client), plain);
     stadium.draw(view, Math.min(Math.max(now - last, 0) / 1000, 0.1));
   }
   last = now;

@@ -205,6 +205,7 @@ export interface Match {
   score: number[];
   celebrating: boolean;
   restart: number;
+  lobby: boolean;
 }
 
 export const Match: $Layout<Match> = {
@@ -212,16 +213,19 @@ export const Match: $Layout<Match> = {
     score: $array(2, $number).read(c),
     celebrating: $boolean.read(c),
     restart: $number.read(c),
+    lobby: $boolean.read(c),
   }),
   write(out, v) {
     $array(2, $number).write(out, v.score);
     $boolean.write(out, v.celebrating);
     $number.write(out, v.restart);
+    $boolean.write(out, v.lobby);
   },
   zero: () => ({
     score: $array(2, $number).zero(),
     celebrating: $boolean.zero(),
     restart: $number.zero(),
+    lobby: $boolean.zero(),
   }),
 };
 

@@ -20,8 +20,10 @@ export class Stadium {
   /** The way that the camera looks, which follows the car's. */
   #heading: THREE.Vector3 | undefined;
 
-  constructor(canvas: HTMLCanvasElement, sizes: Sizes) {
-    this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
+  /** A plain stadium is drawn coarsely, for a machine with no graphics card. */
+  constructor(canvas: HTMLCanvasElement, sizes: Sizes, plain: boolean) {
+    this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: !plain });
+    this.#renderer.setPixelRatio(plain ? 0.4 : Math.min(devicePixelRatio, 2));
     this.#sizes = sizes;
     this.#ball = models.ball(sizes.ball);
     this.#crates = models.crates(sizes.crate, mostCrates);
@@ -96,7 +98,6 @@ export class Stadium {
   }
 
   #resize(): void {
-    this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.#renderer.setSize(innerWidth, innerHeight, false);
     this.#camera.aspect = innerWidth / innerHeight;
     this.#camera.fov = this.#camera.aspect < 1 ? 85 : 65;

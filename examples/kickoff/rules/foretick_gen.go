@@ -584,10 +584,13 @@ func buildMatchCodec() *wire.Codec[Match] {
 		field.Bool[bool]())
 	restartField := field.New("Restart", "uint32", "", wire.Everyone,
 		field.Int[foretick.Tick](wire.Precision{}))
-	changes := func(a, b *Match, to wire.Audience) (changed [3]bool) {
+	lobbyField := field.New("Lobby", "bool", "", wire.Everyone,
+		field.Bool[bool]())
+	changes := func(a, b *Match, to wire.Audience) (changed [4]bool) {
 		changed[0] = !scoreField.Equal(&a.Score, &b.Score, to)
 		changed[1] = a.Celebrating != b.Celebrating
 		changed[2] = a.Restart != b.Restart
+		changed[3] = a.Lobby != b.Lobby
 		return changed
 	}
 	return &wire.Codec[Match]{
@@ -595,6 +598,7 @@ func buildMatchCodec() *wire.Codec[Match] {
 			scoreField.Schema,
 			celebratingField.Schema,
 			restartField.Schema,
+			lobbyField.Schema,
 		}},
 		Quantize: func(v, last *Match) (err error) {
 			if last == nil {
@@ -610,21 +614,25 @@ func buildMatchCodec() *wire.Codec[Match] {
 			scoreField.Publish(&dst.Score, &src.Score, &last.Score)
 			dst.Celebrating = src.Celebrating
 			dst.Restart = src.Restart
+			dst.Lobby = src.Lobby
 		},
 		Equal: func(a, b *Match, to wire.Audience) bool {
 			return scoreField.Equal(&a.Score, &b.Score, to) &&
 				a.Celebrating == b.Celebrating &&
-				a.Restart == b.Restart
+				a.Restart == b.Restart &&
+				a.Lobby == b.Lobby
 		},
 		Near: func(a, b *Match) bool {
 			return scoreField.Near(&a.Score, &b.Score) &&
 				a.Celebrating == b.Celebrating &&
-				a.Restart == b.Restart
+				a.Restart == b.Restart &&
+				a.Lobby == b.Lobby
 		},
 		Diff: func(dst []wire.Difference, a, b *Match, to wire.Audience) []wire.Difference {
 			dst = scoreField.Compare(dst, &a.Score, &b.Score, to)
 			dst = celebratingField.Compare(dst, &a.Celebrating, &b.Celebrating, to)
 			dst = restartField.Compare(dst, &a.Restart, &b.Restart, to)
+			dst = lobbyField.Compare(dst, &a.Lobby, &b.Lobby, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Match, base wire.Baseline[Match], to wire.Audience) {
@@ -638,6 +646,7 @@ func buildMatchCodec() *wire.Codec[Match] {
 				w.Bool(changed[0])
 				w.Bool(changed[1])
 				w.Bool(changed[2])
+				w.Bool(changed[3])
 			}
 			if changed[0] {
 				scoreField.Write(w, &v.Score, &last.Score, &older.Score, d)
@@ -648,21 +657,26 @@ func buildMatchCodec() *wire.Codec[Match] {
 			if changed[2] {
 				restartField.Write(w, &v.Restart, &last.Restart, &older.Restart, d)
 			}
+			if changed[3] {
+				lobbyField.Write(w, &v.Lobby, &last.Lobby, &older.Lobby, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *Match, base wire.Baseline[Match], to wire.Audience) {
 			last, older, d := field.Begin(base, &zero, to)
-			var changed [3]bool
+			var changed [4]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
 				changed[0] = r.Bool()
 				changed[1] = r.Bool()
 				changed[2] = r.Bool()
+				changed[3] = r.Bool()
 			}
 			*v = zero
 			scoreField.Read(r, changed[0], &v.Score, &last.Score, &older.Score, d)
 			celebratingField.Read(r, changed[1], &v.Celebrating, &last.Celebrating, &older.Celebrating, d)
 			restartField.Read(r, changed[2], &v.Restart, &last.Restart, &older.Restart, d)
+			lobbyField.Read(r, changed[3], &v.Lobby, &last.Lobby, &older.Lobby, d)
 		},
 		Blend: func(dst, a, b *Match, t float64) {
 			scoreField.Blend(&dst.Score, &a.Score, &b.Score, t)
@@ -672,6 +686,7 @@ func buildMatchCodec() *wire.Codec[Match] {
 			}
 			dst.Celebrating = at.Celebrating
 			dst.Restart = at.Restart
+			dst.Lobby = at.Lobby
 		},
 		Shift: func(v, from, to *Match, k float64) {
 			scoreField.Shift(&v.Score, &from.Score, &to.Score, k)
@@ -687,12 +702,14 @@ func buildMatchCodec() *wire.Codec[Match] {
 			dst = scoreField.Flatten(dst, &v.Score)
 			dst = celebratingField.Flatten(dst, &v.Celebrating)
 			dst = restartField.Flatten(dst, &v.Restart)
+			dst = lobbyField.Flatten(dst, &v.Lobby)
 			return dst
 		},
 		Unflatten: func(v *Match, src []float64) (_ []float64, err error) {
 			src, err = scoreField.Take(err, &v.Score, src)
 			src, err = celebratingField.Take(err, &v.Celebrating, src)
 			src, err = restartField.Take(err, &v.Restart, src)
+			src, err = lobbyField.Take(err, &v.Lobby, src)
 			return src, err
 		},
 	}

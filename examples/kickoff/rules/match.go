@@ -24,6 +24,8 @@ type Match struct {
 	// Celebrating lasts from a goal until the tick Restart.
 	Celebrating bool
 	Restart     foretick.Tick
+	// Lobby means that it is only a warm-up.
+	Lobby bool
 }
 
 // Scored is raised on the match, and heard once it is certain.

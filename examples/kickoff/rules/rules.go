@@ -99,7 +99,7 @@ func New(config Config) (*foretick.Game, error) {
 }
 
 func (config Config) start(w *foretick.World) {
-	foretick.Spawn(w, Match{}, foretick.SpawnOptions{})
+	foretick.Spawn(w, Match{Lobby: config.Lobby}, foretick.SpawnOptions{})
 	foretick.Spawn(w, Ball{physics.Body{Position: vec{Y: BallRadius}, Asleep: true}}, foretick.SpawnOptions{})
 	for team, end := range [...]float64{1, -1} {
 		net := Net{Team: uint8(team)}
