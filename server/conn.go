@@ -24,7 +24,7 @@ type Conn struct {
 // Accept takes a new connection, whose client has yet to ask to join.
 func (s *Server) Accept(now time.Duration, out Link) *Conn {
 	if s.err != nil {
-		return &Conn{session.Closed(out)}
+		return &Conn{conn: session.Closed(out)}
 	}
 	return &Conn{conn: s.sessions.Accept(now, out)}
 }
