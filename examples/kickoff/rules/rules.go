@@ -15,7 +15,10 @@ import (
 //go:generate go run github.com/foretick/foretick/cmd/foretick gen --ts ../page/rules.gen.ts --ts-type github.com/foretick/foretick/physics.Impact
 
 // The sizes of the loose bodies, in metres.
-const BallRadius, CrateHalf = 1.1, 0.4
+const (
+	BallRadius = 1.1
+	CrateHalf  = 0.4
+)
 
 // MaxCars is as many as fit on the starting lines.
 const MaxCars = 20

@@ -17,7 +17,10 @@ import (
 type vec = dmath.Vec3
 
 // The limits on a body's motion, in metres and radians a second.
-const MaxSpeed, MaxSpin = 500, 100
+const (
+	MaxSpeed = 500
+	MaxSpin  = 100
+)
 
 // substepRate is the fewest substeps in a second.
 const substepRate = 240
