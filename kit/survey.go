@@ -43,8 +43,8 @@ func (a *atlas) lint(l *level.Level) (warnings []string) {
 		}
 	}
 	for i, m := range l.Markers {
-		if !reached[i] && len(l.Spawns) > 0 {
-			warnings = append(warnings, fmt.Sprintf("marker %q cannot be reached on foot from any spawn point", m.Name))
+		if scenery, _ := m.Properties.Bool("scenery"); !scenery && !reached[i] && len(l.Spawns) > 0 {
+			warnings = append(warnings, fmt.Sprintf("marker %q cannot be reached on foot from any spawn point: move it, or give it the property scenery = true", m.Name))
 		}
 	}
 	return warnings

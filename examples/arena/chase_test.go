@@ -29,6 +29,7 @@ func TestMonstersFindEveryPlayer(t *testing.T) {
 func TestCheckDrawsPathsAndNamesAMarkerOutOfReach(t *testing.T) {
 	level := write(t, "rafts.obj", raft+"v 5020 0 5000\nv 5020 0 5012\nv 5032 0 5000\nf 5 6 7\n")
 	markers := "[[spawn]]\nposition = [5005, 0, 5005]\n[[marker]]\nname = \"near\"\nposition = [5010, 0, 5002]\n[[marker]]\nname = \"far\"\nposition = [5023, 0, 5003]\n"
+	markers += "[[marker]]\nname = \"moon\"\nposition = [5005, 90, 5005]\nproperties = { scenery = true }\n"
 	if err := os.WriteFile(strings.TrimSuffix(level, "obj")+"toml", []byte(markers), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +37,7 @@ func TestCheckDrawsPathsAndNamesAMarkerOutOfReach(t *testing.T) {
 	var said bytes.Buffer
 	picture := filepath.Join(t.TempDir(), "paths.svg")
 	err := host.Run(t.Context(), app(), []string{"check", "--level", level, "--content", filepath.Dir(content), "--draw", picture}, io.Discard, &said)
-	if err != nil || !strings.Contains(said.String(), `"far" cannot be reached`) || strings.Contains(said.String(), `"near"`) {
+	if err != nil || !strings.Contains(said.String(), `"far" cannot be reached`) || strings.Count(said.String(), "cannot be reached") != 1 {
 		t.Errorf("it ended with %v, and said %q", err, &said)
 	}
 	if svg, _ := os.ReadFile(picture); !bytes.Contains(svg, []byte("hsl(130,50%")) || !bytes.Contains(svg, []byte(",0%,")) {
