@@ -38,7 +38,7 @@ func (c *Client) sendInputs(ran int) {
 			continue
 		}
 		const overhead = 64
-		if w.Len()+held.Len()+c.block.Len()+2*overhead > protocol.MaxBits {
+		if w.Len()+held.Len()+c.block.Len()+2*overhead > protocol.UpBits {
 			c.closeBlocks(heldSlot)
 			r, heldSlot = c.conn.Begin(c.now, 0), -1
 		}
@@ -94,7 +94,7 @@ func (c *Client) writeBlock(e *entity, ran int) bool {
 		}
 		c.block.Reset()
 		protocol.WriteInputs(&c.block, run, e.made)
-		if c.block.Len() <= protocol.MaxBits-256 {
+		if size := c.block.Len() + 256; size <= protocol.UpBits || count == 1 && size <= protocol.MaxBits {
 			return true
 		}
 		if count == 1 {

@@ -20,6 +20,8 @@ const (
 	// client within a server's usual limit on bytes.
 	StreamShare = 300
 	streamBurst = 2
+	// streamRoom is what such a datagram has left after its headers.
+	streamRoom = protocol.UpBits/8 - 24
 )
 
 // Receipt lists the newest input of each entity in one datagram.
@@ -246,6 +248,6 @@ func (c *Conn) sendBare(now time.Duration, room int) {
 // SendStream sends what is due of the reliable stream, in datagrams of its own.
 func (c *Conn) SendStream(now time.Duration) {
 	for i := 0; i < streamBurst && c.Link.Backlog(now); i++ {
-		c.sendBare(now, link.MaxSegment+8)
+		c.sendBare(now, streamRoom)
 	}
 }
