@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +20,9 @@ import (
 
 // esbuild is the version of the bundler.
 const esbuild = "0.28.2"
+
+//go:embed bundle.mjs
+var bundleScript []byte
 
 type builder struct {
 	cache    string
@@ -77,7 +81,7 @@ func (b *builder) build(ctx context.Context) ([]byte, error) {
 	}
 	defer discard(work)
 
-	scripts, err := b.bundle(ctx, work)
+	scripts, err := b.bundle(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -116,30 +120,34 @@ func (f folder) static() folder {
 }
 
 // bundle returns main.js, and main.css if the scripts import styles.
-func (b *builder) bundle(ctx context.Context, work string) (folder, error) {
+func (b *builder) bundle(ctx context.Context) (folder, error) {
 	tools, err := b.install(ctx, "esbuild", folder{"package.json": fmt.Appendf(nil, `{"dependencies":{"esbuild":%q}}`, esbuild)})
 	if err != nil {
 		return nil, err
 	}
-	packages := ""
+	// An import comes from the nearest node_modules, so the work is done beside the page's.
+	parent := b.cache
 	if manifest := b.files.manifest(); len(manifest) > 0 {
-		if packages, err = b.install(ctx, "the page's packages", manifest); err != nil {
+		if parent, err = b.install(ctx, "the page's packages", manifest); err != nil {
 			return nil, err
 		}
 	}
+	work, err := scratch(parent)
+	if err != nil {
+		return nil, err
+	}
+	defer discard(work)
 	library, err := readFolder(os.DirFS(filepath.Join(b.program.webDir, "src")))
 	if err != nil {
 		return nil, fmt.Errorf("reading Foretick's TypeScript: %w", err)
 	}
-	if err := errors.Join(b.files.write(filepath.Join(work, "page")), library.write(filepath.Join(work, "foretick"))); err != nil {
+	err = errors.Join(b.files.write(filepath.Join(work, "page")), library.write(filepath.Join(work, "foretick")), folder{"bundle.mjs": bundleScript}.write(work))
+	if err != nil {
 		return nil, err
 	}
 
 	fmt.Fprintln(b.progress, "Bundling the page...")
-	_, err = command.Output(ctx, work, []string{"NODE_PATH=" + packages}, "node", filepath.Join(tools, "esbuild", "bin", "esbuild"),
-		"page/main.ts", "--bundle", "--minify", "--sourcemap", "--format=esm", "--target=es2022", "--outdir=out",
-		"--alias:foretick=./foretick/index.ts", "--tsconfig-raw={}", "--log-level=error", "--color=false")
-	if err != nil {
+	if _, err := command.Output(ctx, work, nil, "node", "bundle.mjs", filepath.Join(tools, "node_modules", "esbuild")); err != nil {
 		return nil, fmt.Errorf("bundling the page: %w", err)
 	}
 	return readFolder(os.DirFS(filepath.Join(work, "out")))
@@ -156,12 +164,11 @@ func (f folder) manifest() folder {
 	return manifest
 }
 
-// install returns the node_modules of a manifest, which all pages with it share.
+// install returns the folder that holds a manifest's node_modules, which all pages with it share.
 func (b *builder) install(ctx context.Context, what string, manifest folder) (string, error) {
 	dir := filepath.Join(b.cache, "npm-"+manifest.hash())
-	modules := filepath.Join(dir, "node_modules")
 	if _, err := os.Stat(dir); err == nil {
-		return modules, nil
+		return dir, nil
 	}
 	work, err := scratch(b.cache)
 	if err != nil {
@@ -187,5 +194,5 @@ func (b *builder) install(ctx context.Context, what string, manifest folder) (st
 			return "", err
 		}
 	}
-	return modules, nil
+	return dir, nil
 }

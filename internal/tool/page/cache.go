@@ -30,7 +30,7 @@ func cacheDir() (string, error) {
 
 // cacheKey covers all that decides what a build produces.
 func cacheKey(p *program, page folder, brotli bool) (string, error) {
-	inputs := folder{"tools": fmt.Append(nil, archiveVersion, brotli, esbuild, p.goVersion, p.goFlags, buildFlags())}
+	inputs := folder{"tools": fmt.Append(nil, archiveVersion, brotli, esbuild, p.goVersion, p.goFlags, buildFlags()), "bundler": bundleScript}
 	for name, data := range page {
 		inputs["page:"+name] = data
 	}
