@@ -73,15 +73,25 @@ func (s *service) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 	s.sockets.websocket.ServeHTTP(w, r)
 }
 
+// share lets a page from another origin read the answer. It reports false if that origin may not.
+func (s *service) share(w http.ResponseWriter, r *http.Request) bool {
+	w.Header().Add("Vary", "Origin")
+	origin := r.Header.Get("Origin")
+	if origin == "" {
+		return true
+	}
+	if s.sockets.hub.CheckOrigin(origin, r.Host) != nil {
+		return false
+	}
+	w.Header().Set("Access-Control-Allow-Origin", origin)
+	return true
+}
+
 func (s *service) serveJoin(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("Vary", "Origin")
-	if origin := r.Header.Get("Origin"); origin != "" {
-		if err := s.sockets.hub.CheckOrigin(origin, r.Host); err != nil {
-			http.Error(w, "pages from this origin may not connect: see --origins", http.StatusForbidden)
-			return
-		}
-		w.Header().Set("Access-Control-Allow-Origin", origin)
+	if !s.share(w, r) {
+		http.Error(w, "pages from this origin may not connect: see --origins", http.StatusForbidden)
+		return
 	}
 	world, err := s.worlds.find(r.Context(), r.URL.Query().Get("world"))
 	if err != nil {

@@ -208,6 +208,11 @@ func TestJoinIsSharedOnlyWithListedOrigins(t *testing.T) {
 			t.Errorf("%s got %+v", origin, got)
 		}
 	}
+	for origin, want := range map[string]string{"https://play.example.com": "https://play.example.com", "https://other.example.com": ""} {
+		if got := get(t, s.url+"game.wasm", "Origin", origin).header.Get("Access-Control-Allow-Origin"); got != want {
+			t.Errorf("the page's files are shared with %q, when %s asks", got, origin)
+		}
+	}
 	for _, path := range []string{"join", "ws/main"} {
 		if got := get(t, s.url+path, "Origin", "https://other.example.com"); got.status != http.StatusForbidden {
 			t.Errorf("another origin got %+v from /%s", got, path)

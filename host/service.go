@@ -38,7 +38,10 @@ func (s *service) serve(ctx context.Context, p *program) error {
 	s.worlds.measure(s.metrics)
 	s.route(ctx)
 	page := p.openPage(ctx, s.sockets, &background)
-	s.routes.Handle("/", page)
+	s.routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		s.share(w, r) // a page elsewhere fetches game.wasm
+		page.ServeHTTP(w, r)
+	})
 
 	var failures [2]error // of the two HTTP servers
 	var servers []*http.Server

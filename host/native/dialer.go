@@ -68,7 +68,7 @@ func (d dialer) dial(ctx context.Context, line *journey.Line) outcome {
 	}
 	opened := outcome{conn: d.conditions.apply(conn)}
 	if offer.Assets != "" {
-		opened.assets, _ = address.Parse(offer.Assets) // without it they come over the connection
+		opened.assets, _ = join.Resolve(address, offer.Assets) // without it they come over the connection
 	}
 	return opened
 }
@@ -127,7 +127,7 @@ func (d dialer) open(ctx context.Context, kind Transport, offer join.Offer, addr
 	case kind == UDP && offer.UDP != nil:
 		return udp.Dial(ctx, offer.UDP.Address, udp.PublicKey(offer.UDP.Key), offer.World)
 	case kind == WebSocket && offer.WebSocket != "":
-		target, err := address.Parse(offer.WebSocket)
+		target, err := join.Resolve(address, offer.WebSocket)
 		if err != nil {
 			return nil, err
 		}

@@ -87,13 +87,7 @@ func (b *Bridge) Start(name, payload, guest string) ([]float64, error) {
 	for _, configure := range b.extras.Configure {
 		configure(&config)
 	}
-	onTravel := config.OnTravel
-	config.OnTravel = func(t client.Travel) {
-		b.noteTravel(t)
-		if onTravel != nil {
-			onTravel(t)
-		}
-	}
+	b.hook(&config)
 	if b.client, err = client.New(b.game, config); err != nil {
 		return nil, err
 	}

@@ -20,6 +20,7 @@ import (
 // The tags of sections, and the numbers before the first.
 const (
 	ended, roster, event, message, explanation, entity = 0, 1, 2, 3, 4, 5
+	owner, rollback                                    = 11, 12
 	header                                             = 4 + 23
 )
 
@@ -112,6 +113,29 @@ func TestTheGamesOwnListenerOutlastsThePages(t *testing.T) {
 		if got := len(r.sections[explanation]); got != 1 || heard != i+1 {
 			t.Errorf("after %d corrections the page has %d and the game %d", i+1, got, heard)
 		}
+	}
+}
+
+func TestThePageAndTheGameBothHearOfRollbacksAndOwners(t *testing.T) {
+	heard := 0
+	listen := func(c *client.Config) {
+		c.AfterRollback = func(foretick.Tick) { heard++ }
+		c.OnOwner = func(*client.Entity, foretick.PlayerID) { heard++ }
+	}
+	r := play(t, bridge.Extras{Configure: []func(*client.Config){listen}})
+	clear(r.sections)
+	heard = 0
+	r.check(r.Send(0, []float64{1, 'a'}))
+	r.run(time.Second)
+	if got := r.sections[rollback]; len(got) != 1 || got[0][0] < 30 || got[0][1] < 1 || heard != 1 {
+		t.Errorf("the page heard of the rollbacks %v, and the game of %d", got, heard)
+	}
+
+	id := r.Client().View().Entities[0].ID
+	r.server.World().SetOwner(id, 0, 0)
+	r.run(time.Second)
+	if got := r.sections[owner]; len(got) != 1 || !slices.Equal(got[0], []float64{float64(id), 0, 1}) || heard != 1+len(r.sections[rollback]) {
+		t.Errorf("the page heard of the owners %v, and the game of %d things", got, heard)
 	}
 }
 

@@ -25,6 +25,8 @@ const (
 	tagDial
 	tagHangup
 	tagFetch
+	tagOwner
+	tagRollback
 )
 
 // Update runs the client, and reports what happened since the last call and, if
@@ -62,15 +64,17 @@ func (b *Bridge) Report(end error, where Whereabouts, detail Detail) []float64 {
 	}
 	b.reportWhereabouts(where)
 	b.reportRoster()
+	var entities []*client.Entity
+	if detail > NoEntities {
+		entities = b.client.View().Entities // which can itself make news
+	}
 	r.add(b.news...)
 	b.news = b.news[:0]
 	if end != nil {
 		b.reportEnd(end)
 	}
-	if detail > NoEntities {
-		for i, e := range b.client.View().Entities {
-			b.reportEntity(e, b.untyped.KindAt(i), detail)
-		}
+	for i, e := range entities {
+		b.reportEntity(e, b.untyped.KindAt(i), detail)
 	}
 	return *r
 }

@@ -11,10 +11,12 @@ import type {
   Layout,
   MessageName,
   Options,
+  OwnerChange,
   Player,
   Policy,
   Progress,
   Results,
+  Rollback,
   Schema,
   Stats,
   Status,
@@ -189,6 +191,16 @@ export class Client<S extends Schema = Schema> {
 
   onRoster(listener: (roster: readonly Player[]) => void): () => void {
     return this.#session.listeners.add("roster", listener);
+  }
+
+  /** Listens for entities to change hands. It is told during the first `frame` whose view has the new owner. */
+  onOwner(listener: (change: OwnerChange) => void): () => void {
+    return this.#session.listeners.add("owner", listener);
+  }
+
+  /** Listens to rollbacks, each after it is over. */
+  onRollback(listener: (rollback: Rollback) => void): () => void {
+    return this.#session.listeners.add("rollback", listener);
   }
 
   /** Listens to the reasons for corrections, which are worked out only while someone listens. */

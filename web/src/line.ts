@@ -40,6 +40,10 @@ export class Line {
     return this.#socket.transport;
   }
 
+  get room(): number {
+    return this.#socket.room;
+  }
+
   send(datagram: Uint8Array<ArrayBuffer>): void {
     if (!this.#closed) this.#up.push(datagram, performance.now());
   }

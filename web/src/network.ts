@@ -47,13 +47,15 @@ export class Network {
   readonly #conditions: Conditions;
   readonly #listener: NetworkListener;
   readonly #attempts = new Map<number, Attempt>();
+  /** Why WebTransport cannot carry this game in this browser, once that has shown. */
+  #unfit: string | undefined;
 
   constructor(program: Program, token: Options["token"], conditions: Conditions, listener: NetworkListener) {
     this.#program = program;
     this.#token = token;
     this.#conditions = conditions;
     this.#listener = listener;
-    program.onSend = (serial, datagram) => this.#attempts.get(serial)?.line?.send(datagram);
+    program.onSend = (serial, datagram) => this.#send(serial, datagram);
   }
 
   transportOf(serial: number): Transport | undefined {
@@ -75,6 +77,18 @@ export class Network {
     for (const serial of this.#attempts.keys()) this.#hangUp(serial);
   }
 
+  /** A datagram that does not fit would be sent again for ever, so the page moves to WebSocket. */
+  #send(serial: number, datagram: Uint8Array<ArrayBuffer>): void {
+    const line = this.#attempts.get(serial)?.line;
+    if (line && datagram.length > line.room) {
+      const cause = `this browser sends datagrams of up to ${line.room} bytes, and the game needs ${datagram.length}`;
+      this.#unfit = cause;
+      queueMicrotask(() => this.#fail(serial, failures.transport, cause)); // the program is still running
+    } else {
+      line?.send(datagram);
+    }
+  }
+
   #hangUp(serial: number): void {
     const attempt = this.#attempts.get(serial);
     attempt?.stop.abort();
@@ -89,11 +103,14 @@ export class Network {
     try {
       const join = joinAddress(dial);
       const token = dial.needsToken && typeof this.#token === "function" ? await this.#token() : this.#token;
+      const asked = performance.now();
       const directions = await askTheWay(join, dial.askWithin);
-      this.playback = directions.playback ? new URL(directions.playback, join) : undefined;
-      if (directions.assets) attempt.assets = new URL(directions.assets, join);
+      this.playback = directions.playback ? resolve(directions.playback, join) : undefined;
+      if (directions.assets) attempt.assets = resolve(directions.assets, join);
       failure = failures.transport;
-      this.#adopt(dial.serial, attempt, await open(dial, directions, join), typeof token === "string" ? token : "");
+      if (dial.transport === "webtransport" && this.#unfit) throw new Error(this.#unfit);
+      const socket = await open(dial.transport, directions, join, timeToOpen(dial, performance.now() - asked));
+      this.#adopt(dial.serial, attempt, socket, typeof token === "string" ? token : "");
     } catch (error) {
       this.#fail(dial.serial, error instanceof Refusal ? failures.refused : failure, messageOf(error));
     }
@@ -164,8 +181,18 @@ async function askTheWay(join: URL, patience: number): Promise<Directions> {
   return directions;
 }
 
-async function open({ transport, openWithin }: Dial, directions: Directions, join: URL): Promise<Socket> {
-  if (transport === "websocket") return openWebSocket(new URL(directions.websocket, join), openWithin);
+/** A server does not know where a proxy has put it, so its paths start at the folder of /join. */
+function resolve(reference: string, join: URL): URL {
+  return new URL(reference.replace(/^\/(?!\/)/, "./"), join);
+}
+
+/** WebTransport takes four round trips to open, and asking the way took at least one. Two more allow for loss. */
+function timeToOpen({ openWithin, askWithin }: Dial, asking: number): number {
+  return Math.max(openWithin, Math.min(6 * asking, askWithin));
+}
+
+async function open(transport: string, directions: Directions, join: URL, openWithin: number): Promise<Socket> {
+  if (transport === "websocket") return openWebSocket(resolve(directions.websocket, join), openWithin);
   if (!directions.webtransport) throw new Error("the server does not offer it");
   if (!isSecureContext) throw new Error("it needs a page on HTTPS or localhost");
   if (!("WebTransport" in globalThis)) throw new Error("this browser lacks it");

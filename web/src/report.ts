@@ -26,6 +26,8 @@ const tags = [
   "dial",
   "hangup",
   "fetch",
+  "owner",
+  "rollback",
 ] as const;
 const stages = ["verified", "predicted", "confirmed", "cancelled"] as const;
 const clientStages = ["outside", "outside", "entering", "playing"] as const;
@@ -142,6 +144,12 @@ export class Names {
         break;
       case "fetch":
         report.requests.push({ kind: "fetch", id: c.number(), serial: c.number(), hash: c.text() });
+        break;
+      case "owner":
+        report.news.push({ topic: "owner", detail: { entity: c.number(), owner: c.number(), previous: c.number() } });
+        break;
+      case "rollback":
+        report.news.push({ topic: "rollback", detail: { to: c.number(), ticks: c.number() } });
         break;
       case "entity":
         this.#entity(report, c);

@@ -3,6 +3,8 @@ import type { Transport } from "./types.js";
 /** Socket moves datagrams over one open connection. */
 export interface Socket {
   readonly transport: Transport;
+  /** The largest datagram that it can send. A browser drops a larger one without a word. */
+  readonly room: number;
   /** Never waits. What the network has no room for is lost. */
   send(datagram: Uint8Array<ArrayBuffer>): void;
   /** Starts passing on what arrives, and then why nothing more will. */
@@ -13,6 +15,8 @@ export interface Socket {
 /** How much may wait to be sent. Anything behind it would be stale when it arrived. */
 const queuedBytes = 16 * 1024;
 const queuedDatagrams = 32;
+/** How many may wait to be read. It is enough to outlast a slow frame. */
+const unreadDatagrams = 256;
 
 /** The time that a closing WebTransport session gets to send its last datagrams. */
 const lingerMs = 100;
@@ -27,6 +31,7 @@ export async function openWebSocket(url: URL, patience: number): Promise<Socket>
   await within(patience, open, () => socket.close());
   return {
     transport: "websocket",
+    room: Number.POSITIVE_INFINITY,
     send(datagram) {
       if (socket.readyState === WebSocket.OPEN && socket.bufferedAmount < queuedBytes) socket.send(datagram);
     },
@@ -40,6 +45,13 @@ export async function openWebSocket(url: URL, patience: number): Promise<Socket>
   };
 }
 
+/** Datagrams has the names that browsers are moving to, beside the old ones. */
+type Datagrams = WebTransportDatagramDuplexStream & {
+  createWritable?(): WritableStream;
+  incomingMaxBufferedDatagrams?: number;
+  outgoingMaxBufferedDatagrams?: number;
+};
+
 export async function openWebTransport(url: string, hashes: string[], patience: number): Promise<Socket> {
   const serverCertificateHashes = hashes.map((hash) => ({
     algorithm: "sha-256",
@@ -49,14 +61,16 @@ export async function openWebTransport(url: string, hashes: string[], patience: 
   session.closed.catch(ignore); // the handshake or the reader reports it
   await within(patience, session.ready, () => session.close());
 
-  // Browsers are moving from the property to the method.
-  const datagrams: WebTransportDatagramDuplexStream & { createWritable?(): WritableStream } = session.datagrams;
-  datagrams.incomingHighWaterMark = 256; // enough to outlast a slow frame
-  datagrams.outgoingHighWaterMark = queuedDatagrams;
+  const datagrams: Datagrams = session.datagrams;
+  datagrams.incomingMaxBufferedDatagrams = datagrams.incomingHighWaterMark = unreadDatagrams;
+  datagrams.outgoingMaxBufferedDatagrams = datagrams.outgoingHighWaterMark = queuedDatagrams;
   const writer = (datagrams.createWritable?.() ?? datagrams.writable).getWriter();
   let queued = 0;
   return {
     transport: "webtransport",
+    get room() {
+      return datagrams.maxDatagramSize || Number.POSITIVE_INFINITY;
+    },
     send(datagram) {
       if (queued >= queuedDatagrams) return;
       queued++;
@@ -86,7 +100,7 @@ async function readAll<T>(stream: ReadableStream<T>, each: (value: T) => void): 
 async function within(patience: number, handshake: Promise<unknown>, abandon: () => void): Promise<void> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const silence = new Promise((_, reject) => {
-    timer = setTimeout(() => reject(new Error(`no answer in ${patience / 1000} s`)), patience);
+    timer = setTimeout(() => reject(new Error(`no answer in ${Math.round(patience / 100) / 10} s`)), patience);
   });
   try {
     await Promise.race([handshake, silence]);

@@ -39,7 +39,7 @@ export interface Options {
   reload?: boolean;
   /** Uses only this transport. The default is `?transport=`, or else the best that works. */
   transport?: Transport;
-  /** The milliseconds that WebTransport gets before WebSocket is used. The default is 1500. */
+  /** The milliseconds that WebTransport gets before WebSocket is used, or more on a slow link. The default is 1500. */
   fallbackAfter?: number;
   /** The game's WebAssembly and Go's loader. The defaults are `game.wasm` and `wasm_exec.js` on the server. */
   wasm?: string | URL;
@@ -134,6 +134,20 @@ export interface Player {
   id: number;
   /** Chosen by the player, so show it only as text. */
   name: string;
+}
+
+/** OwnerChange is news that an entity in the view has changed hands. */
+export interface OwnerChange {
+  entity: number;
+  /** Players, or 0 for the server. */
+  owner: number;
+  previous: number;
+}
+
+/** Rollback is news that the client has gone back to a verified tick, and has replayed some ticks from there. */
+export interface Rollback {
+  to: number;
+  ticks: number;
 }
 
 /** Explanation says why a prediction was corrected. */
