@@ -38,6 +38,7 @@ func newBench(t testing.TB) *bench {
 	b := &bench{world: rig.Open(t, hub, "a"), Listener: &Listener{
 		hub:      hub,
 		key:      noise.DHKey{Private: key[:], Public: public[:]},
+		writers:  newWriters(),
 		greeting: make(chan *session, 1),
 		byID:     map[uint32]*session{},
 		byHello:  map[PublicKey]*session{},

@@ -56,7 +56,7 @@ func (l *Listener) begin(h *hello, p *packet) error {
 	if err != nil {
 		return err
 	}
-	s := &session{hello: *h, handshake: handshake, route: p.route, heard: p.at, writer: &l.writer}
+	s := &session{hello: *h, handshake: handshake, route: p.route, heard: p.at, writer: l.nextWriter()}
 	select {
 	case l.greeting <- s:
 		l.byHello[h.ephemeral()] = s
@@ -89,7 +89,7 @@ func (l *Listener) greet(s *session, replies *batch) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
-	case s.forgotten:
+	case s.forgotten.Load():
 	case err != nil:
 		l.forget(s, err)
 		replies.add(s.hello.appendRefusal(replies.spare(), err), s.route)

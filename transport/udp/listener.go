@@ -22,15 +22,16 @@ type Listener struct {
 	socket *socket
 
 	reader   reader
-	writer   writer
+	writers  []writer
 	greeting chan *session // proved hellos that await their Diffie-Hellman
 
-	// mu guards these and every session. It is never held over a system call
-	// or a Diffie-Hellman.
+	// mu guards these, and all of a session that its writer does not use. It is never
+	// held over a system call or a Diffie-Hellman.
 	mu      sync.Mutex
 	byID    map[uint32]*session
 	byHello map[PublicKey]*session // every session, by its client's ephemeral key
 	cookies cookieJar
+	dealt   int // how far the writers' turns have come
 	closed  bool
 
 	stop      context.CancelFunc
@@ -58,7 +59,7 @@ func Listen(hub *transport.Hub, address string, key PrivateKey) (*Listener, erro
 		key:      noise.DHKey{Private: key[:], Public: public[:]},
 		addr:     addr,
 		socket:   socket,
-		writer:   writer{wake: make(chan struct{}, 1)},
+		writers:  newWriters(),
 		greeting: make(chan *session, hub.Limits().HalfOpen),
 		byID:     map[uint32]*session{},
 		byHello:  map[PublicKey]*session{},
@@ -67,7 +68,9 @@ func Listen(hub *transport.Hub, address string, key PrivateKey) (*Listener, erro
 	}
 	l.stopPolls = hub.OnDrain(l.poll)
 	l.reading.Go(l.readAll)
-	l.workers.Go(func() { l.writeAll(ctx) })
+	for i := range l.writers {
+		l.workers.Go(func() { l.writeAll(ctx, &l.writers[i]) })
+	}
 	l.workers.Go(func() { l.greetAll(ctx) })
 	l.workers.Go(func() { l.expireAll(ctx) })
 	return l, nil
@@ -154,10 +157,9 @@ func (l *Listener) expire(now time.Time) {
 
 // forget ends a session without a word to its peer. The caller holds l.mu.
 func (l *Listener) forget(s *session, reason error) {
-	if s.forgotten {
+	if s.forgotten.Swap(true) {
 		return
 	}
-	s.forgotten = true
 	delete(l.byHello, s.hello.ephemeral())
 	delete(l.byID, s.channel.id)
 	if s.port == nil {

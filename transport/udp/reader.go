@@ -120,6 +120,8 @@ func (l *Listener) handleSealed(p *packet, replies *batch) {
 
 // accept opens a session whose client has shown that it holds the keys.
 func (l *Listener) accept(s *session, replies *batch) bool {
+	s.mu.Lock() // the world may send as soon as it is told
+	defer s.mu.Unlock()
 	port, err := s.handshake.Accept(s.world, "udp", s)
 	if err != nil {
 		_ = s.sealInto(replies, s.route, kindClose, nil) // the first packet cannot fail
@@ -141,11 +143,15 @@ func (s *session) startProbe(p *packet, replies *batch) {
 		_, _ = rand.Read(s.probe.challenge[:]) // documented never to fail
 	}
 	s.probe.sent = p.at
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	_ = s.sealInto(replies, p.route, kindChallenge, s.probe.challenge[:]) // the writer ends a spent session
 }
 
 func (s *session) finishProbe(p *packet, response []byte) {
 	if p.route == s.probe.route && bytes.Equal(response, s.probe.challenge[:]) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		s.route, s.probe.route = p.route, route{}
 		s.port.Move(p.route.remote)
 	}

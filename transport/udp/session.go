@@ -1,6 +1,8 @@
 package udp
 
 import (
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/foretick/foretick/transport"
@@ -9,11 +11,14 @@ import (
 // A session is the server's state for one client that has proved its address.
 // It is half-open until port is set.
 type session struct {
-	channel   channel // its id is zero until the handshake is answered
-	port      *transport.Port
-	route     route
+	// mu guards sealing. Changing port or route takes both it and the listener's.
+	mu      sync.Mutex
+	channel channel // its id is zero until the handshake is answered
+	port    *transport.Port
+	route   route
+
 	heard     time.Time
-	forgotten bool
+	forgotten atomic.Bool
 
 	writer  *writer
 	pending request // guarded by writer.mu
@@ -39,7 +44,7 @@ func (s *session) Flush() { s.writer.ask(s, requestFlush) }
 // Close implements transport.Link.
 func (s *session) Close() { s.writer.ask(s, requestClose) }
 
-// sealInto adds a packet to a batch that has room for it.
+// sealInto adds a packet to a batch that has room for it. The caller holds s.mu.
 func (s *session) sealInto(b *batch, to route, kind byte, payload []byte) error {
 	sealed, err := s.channel.seal(b.spare(), kind, payload)
 	if err == nil {

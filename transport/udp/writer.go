@@ -2,6 +2,7 @@ package udp
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 
@@ -12,6 +13,9 @@ import (
 // connections share the socket, and after this their frames are stale anyway.
 const writePatience = 50 * time.Millisecond
 
+// mostWriters is about as many as can share one socket before they wait for its lock.
+const mostWriters = 16
+
 // A request is what a world wants of a session. Each includes those before it.
 type request uint8
 
@@ -21,7 +25,8 @@ const (
 	requestClose
 )
 
-// A writer is the list of sessions with something to send.
+// A writer seals and sends for a share of the sessions, on a goroutine of its own.
+// It holds no lock that another writer needs.
 type writer struct {
 	wake chan struct{}
 
@@ -36,6 +41,23 @@ type writer struct {
 type job struct {
 	session *session
 	request request
+}
+
+// newWriters returns one for each core.
+func newWriters() []writer {
+	writers := make([]writer, min(runtime.GOMAXPROCS(0), mostWriters))
+	for i := range writers {
+		writers[i].wake = make(chan struct{}, 1)
+	}
+	return writers
+}
+
+// nextWriter deals sessions out a batch at a time, so that a few players still need
+// only one system call. The caller holds l.mu.
+func (l *Listener) nextWriter() *writer {
+	w := &l.writers[l.dealt/batchSize]
+	l.dealt = (l.dealt + 1) % (batchSize * len(l.writers))
+	return w
 }
 
 func (w *writer) ask(s *session, r request) {
@@ -69,50 +91,60 @@ func (w *writer) take() []job {
 	return w.jobs
 }
 
-// writeAll serves requests until ctx is done, and then those that are left.
-func (l *Listener) writeAll(ctx context.Context) {
+// writeAll serves w's requests until ctx is done, and then those that are left.
+func (l *Listener) writeAll(ctx context.Context, w *writer) {
 	for {
 		select {
-		case <-l.writer.wake:
-			l.writeAsked()
+		case <-w.wake:
+			l.writeAsked(w)
 		case <-ctx.Done():
-			l.writeAsked()
+			l.writeAsked(w)
 			return
 		}
 	}
 }
 
-func (l *Listener) writeAsked() {
-	for jobs := l.writer.take(); len(jobs) > 0; {
-		l.mu.Lock()
-		for len(jobs) > 0 && l.fill(&l.writer.batch, jobs[0]) {
-			jobs = jobs[1:]
+func (l *Listener) writeAsked(w *writer) {
+	for _, j := range w.take() {
+		done, end := j.fill(&w.batch)
+		for ; !done; done, end = j.fill(&w.batch) {
+			l.send(&w.batch, writePatience)
 		}
-		l.mu.Unlock()
-		l.send(&l.writer.batch, writePatience)
+		if end != nil {
+			l.mu.Lock()
+			l.forget(j.session, end)
+			l.mu.Unlock()
+		}
 	}
+	l.send(&w.batch, writePatience)
 }
 
-// fill seals a session's queue into b, and returns false if b ran out of room.
-func (l *Listener) fill(b *batch, j job) bool {
+// fill seals a session's queue into b. It is not done if b ran out of room. If the session
+// is over, end says why.
+func (j job) fill(b *batch) (done bool, end error) {
 	s := j.session
-	for !s.forgotten {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.forgotten.Load() {
+		return true, nil
+	}
+	for {
 		if b.length+closeCopies > batchSize {
-			return false
+			return false, nil
 		}
 		datagram, ok := s.port.Next(b.spare()[headerSize:headerSize])
 		if !ok {
 			break
 		}
 		if err := s.sealInto(b, s.route, kindData, datagram); err != nil {
-			l.forget(s, err)
+			return true, err
 		}
 	}
-	if j.request == requestClose && !s.forgotten {
-		for range closeCopies {
-			_ = s.sealInto(b, s.route, kindClose, nil) // without it the peer times out
-		}
-		l.forget(s, transport.ErrClosed)
+	if j.request != requestClose {
+		return true, nil
 	}
-	return true
+	for range closeCopies {
+		_ = s.sealInto(b, s.route, kindClose, nil) // without it the peer times out
+	}
+	return true, transport.ErrClosed
 }
