@@ -12,17 +12,18 @@ import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
+	arena "github.com/foretick/foretick/examples/arena/rules"
+	"github.com/foretick/foretick/examples/arena/scripts"
 	"github.com/foretick/foretick/examples/crowd/rules"
 	"github.com/foretick/foretick/host/native"
-	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/engine/tap"
 	"github.com/foretick/foretick/lab"
-	"github.com/foretick/foretick/wire"
 )
 
 const (
-	// checkers is how many bots decode everything. The rest predict and send as any
-	// client does, but decode only their own runner, so that one core can hold them.
+	// checkers is how many of the crowd's bots decode everything. The rest predict and send as
+	// any client does, but decode only their own runner, so that one core can hold them.
+	// Fighters all decode everything, since they aim at what they see.
 	checkers = 20
 	// beat is how often the bots that are due are run.
 	beat = 2 * time.Millisecond
@@ -35,13 +36,15 @@ var errWrongState = errors.New("the bots' check failed")
 // botsReport covers the time since the last one.
 type botsReport struct {
 	MeanVisible float64
+	// Witnessed is false for the fight, which is not checked.
+	Witnessed bool
 	// Checked counts the states that an observer and the runner's own bot both decoded,
 	// and Wrong those on which they differed.
 	Checked, Wrong int
 }
 
 func (r botsReport) check() error {
-	if r.Checked == 0 || r.Wrong > 0 {
+	if r.Witnessed && r.Checked == 0 || r.Wrong > 0 {
 		return fmt.Errorf("%w: %d of %d states were wrong", errWrongState, r.Wrong, r.Checked)
 	}
 	return nil
@@ -50,8 +53,24 @@ func (r botsReport) check() error {
 // botsCommand plays on the server that the comparison has started. It prints a line when
 // all have joined, and a report for each line that it reads.
 type botsCommand struct {
-	URL   string `arg:""`
-	Count int    `arg:""`
+	Mixed  bool
+	URL    string `arg:""`
+	Script string `arg:""`
+	Count  int    `arg:""`
+}
+
+// swarm returns one with no bots yet.
+func (c *botsCommand) swarm() (*swarm, error) {
+	s := &swarm{epoch: time.Now()}
+	script, inArena := scripts.Named(c.Script)
+	if !inArena {
+		s.game, s.script, s.witness = rules.New(c.Count), rules.Roam, new(witness)
+		return s, nil
+	}
+	var err error
+	s.script = script.Play
+	s.game, err = arena.New(arena.Config{})
+	return s, err
 }
 
 type bot struct {
@@ -64,16 +83,24 @@ type bot struct {
 }
 
 type swarm struct {
-	bots    []*bot
-	joined  int
-	witness witness
+	game   *foretick.Game
+	script lab.Script
+	epoch  time.Time
+	// witness is nil but for the crowd.
+	witness *witness
+
+	bots   []*bot
+	joined int
 	// visible sums what the checkers have had in view, over some frames.
 	visible, frames int
 }
 
 func (c *botsCommand) Run(ctx context.Context) error {
 	debug.SetGCPercent(400) // a collection holds up every bot
-	game, s := rules.New(c.Count), new(swarm)
+	s, err := c.swarm()
+	if err != nil {
+		return err
+	}
 	arrivals, asked, dialled := make(chan *bot, joining), questions(), 0
 	for beats := time.Tick(beat); ; {
 		select {
@@ -94,7 +121,7 @@ func (c *botsCommand) Run(ctx context.Context) error {
 		case <-beats:
 			if index := dialled; index < c.Count && index-s.joined < joining {
 				dialled++
-				go func() { arrivals <- c.dial(ctx, game, index) }()
+				go func() { arrivals <- c.dial(ctx, s, index) }()
 			}
 			if err := s.play(c.Count); err != nil {
 				return err
@@ -103,17 +130,23 @@ func (c *botsCommand) Run(ctx context.Context) error {
 	}
 }
 
-func (c *botsCommand) dial(ctx context.Context, game *foretick.Game, index int) *bot {
+func (c *botsCommand) dial(ctx context.Context, s *swarm, index int) *bot {
 	b := &bot{Bot: lab.Bot{Index: index, Rand: dmath.NewRand(uint64(index))}}
-	if b.Client, b.err = client.New(game, client.Config{Skim: index >= checkers}); b.err == nil {
-		b.conn, b.err = native.Dial(ctx, c.URL, b.Client, native.Config{Transports: []native.Transport{native.UDP}, Grace: -1})
+	network := native.Config{Transports: []native.Transport{native.UDP}, Grace: -1}
+	if link := lab.MixedLink(index); c.Mixed {
+		network.Conditions = native.Conditions{RTT: link.RTT, Jitter: link.Jitter, Loss: link.Loss}
+	}
+	if b.Client, b.err = client.New(s.game, client.Config{Skim: s.witness != nil && index >= checkers}); b.err == nil {
+		b.conn, b.err = native.Dial(ctx, c.URL, b.Client, network)
 	}
 	return b
 }
 
 func (s *swarm) add(b *bot) {
-	tap.Of(b.Client).Decoded = s.witness.compare
-	b.play = rules.Roam(&b.Bot)
+	if s.witness != nil {
+		tap.Of(b.Client).Decoded = s.witness.compare
+	}
+	b.play = s.script(&b.Bot)
 	s.bots = append(s.bots, b)
 }
 
@@ -130,6 +163,7 @@ func (s *swarm) play(count int) error {
 					fmt.Println("joined")
 				}
 			}
+			b.Now = now.Sub(s.epoch)
 			b.play()
 		}
 		if err := b.conn.Update(); err != nil {
@@ -143,44 +177,10 @@ func (s *swarm) play(count int) error {
 }
 
 func (s *swarm) report() botsReport {
-	r := botsReport{MeanVisible: float64(s.visible) / float64(max(s.frames, 1)), Checked: s.witness.checked, Wrong: s.witness.wrong}
-	s.visible, s.frames, s.witness.checked = 0, 0, 0
+	r := botsReport{MeanVisible: float64(s.visible) / float64(max(s.frames, 1))}
+	s.visible, s.frames = 0, 0
+	if w := s.witness; w != nil {
+		r.Witnessed, r.Checked, r.Wrong, w.checked = true, w.checked, w.wrong, 0
+	}
 	return r
-}
-
-// witness compares what observers decode of a runner with what its own bot does. The two
-// come in different datagrams, forms and baselines, and the owner's has a checksum.
-type witness struct {
-	// pages holds the first account of each runner on the last ticks.
-	pages          [32]map[sim.EntityID]account
-	checked, wrong int
-}
-
-type account struct {
-	tick   sim.Tick
-	owner  bool
-	public rules.Runner
-}
-
-func (w *witness) compare(e *sim.Entity, s *sim.Snapshot, owner bool) {
-	state := sim.As[rules.Runner](s.State)
-	given := account{tick: s.Tick, owner: owner, public: *state}
-	if owner {
-		state.Codec().Publish(&given.public, state, nil)
-	}
-	page := &w.pages[int(s.Tick)%len(w.pages)]
-	if *page == nil {
-		*page = map[sim.EntityID]account{}
-	}
-	first, ok := (*page)[e.ID]
-	if !ok || first.tick != s.Tick {
-		(*page)[e.ID] = given
-		return
-	}
-	if first.owner != owner {
-		w.checked++
-	}
-	if !state.Codec().Equal(&first.public, &given.public, wire.Observers) {
-		w.wrong++
-	}
 }

@@ -3,8 +3,9 @@
 //	go run ./bench --svg docs/crowd.svg
 //
 // It runs the crowd, the same workload on Colyseus, and two bare exchanges of encrypted
-// datagrams, and then searches for the most players that one core holds. Each server is
-// pinned to the first core and its load to the second. Compare figures within one run.
+// datagrams. It runs the crowd and the arena's fight on mixed links too, and then searches
+// for the most players that one core holds. Each server is pinned to the first core and
+// its load to the second. Compare figures within one run.
 //
 // It needs Linux with taskset and two idle cores, and for Colyseus Node 22 and npm.
 package main
@@ -15,7 +16,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"runtime"
 	"syscall"
 	"time"
@@ -47,10 +47,11 @@ func main() {
 }
 
 type compareCommand struct {
-	Players     int           `default:"1000" help:"Bots for Foretick and the bare exchanges."`
+	Players     int           `default:"1000" help:"Bots for the crowd and the bare exchanges."`
+	Fighters    int           `default:"150" help:"Bots for the fight."`
 	PeerPlayers int           `default:"250" help:"Bots for Colyseus. With 0 it is left out."`
 	Time        time.Duration `default:"10s" help:"How long each run is measured."`
-	Trials      int           `default:"5" help:"Runs spent on the search for the most players."`
+	Trials      int           `default:"5" help:"Runs spent on each search for the most players."`
 	SVG         string        `placeholder:"FILE" help:"Draw the result in this file."`
 }
 
@@ -58,8 +59,8 @@ func (c *compareCommand) check() error {
 	switch {
 	case runtime.GOOS != "linux" || runtime.NumCPU() < 2:
 		return errors.New("the benchmark needs Linux and two cores")
-	case c.Players < 2 || c.Players > mostPlayers:
-		return fmt.Errorf("--players must be from 2 to %d", mostPlayers)
+	case min(c.Players, c.Fighters) < 2 || max(c.Players, c.Fighters) > mostPlayers:
+		return fmt.Errorf("--players and --fighters must be from 2 to %d", mostPlayers)
 	case c.PeerPlayers != 0 && (c.PeerPlayers < 2 || c.PeerPlayers > 2500):
 		return errors.New("--peer-players must be 0, or from 2 to 2500")
 	case c.Time < time.Second || c.Time > time.Minute:
@@ -85,36 +86,55 @@ func (c *compareCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	game := crowd(filepath.Join(dir, "crowd"))
-	if err := game.build(ctx); err != nil {
+	games := programs(dir)
+	if err := games.build(ctx); err != nil {
 		return err
 	}
 
-	r, err := c.compare(ctx, game, peer)
+	r, err := c.compare(ctx, games, peer)
 	if err != nil {
 		return err
 	}
-	r.trials, err = game.search(ctx, r.foretick, c.Trials, c.Time)
-	if err = errors.Join(err, r.print(os.Stdout)); err != nil || c.SVG == "" {
+	if err = errors.Join(c.search(ctx, games, &r), r.print(os.Stdout)); err != nil || c.SVG == "" {
 		return err
 	}
 	return os.WriteFile(c.SVG, r.plot(), 0o644)
 }
 
-func (c *compareCommand) compare(ctx context.Context, game crowd, peer colyseus) (r results, err error) {
-	if r.foretick, err = game.run(ctx, c.Players, c.Time); err != nil {
+func (c *compareCommand) compare(ctx context.Context, games programs, peer colyseus) (r results, err error) {
+	if r.crowd, err = games.run(ctx, crowd, c.Players, c.Time); err != nil {
 		return r, err
 	}
-	if r.batched, err = runExchange(ctx, r.foretick, true, c.Time); err != nil {
+	if r.mixed, err = games.run(ctx, mixedCrowd, c.Players, c.Time); err != nil {
 		return r, err
 	}
-	if r.plain, err = runExchange(ctx, r.foretick, false, c.Time); err != nil {
+	if r.batched, err = runExchange(ctx, r.crowd, true, c.Time); err != nil {
+		return r, err
+	}
+	if r.plain, err = runExchange(ctx, r.crowd, false, c.Time); err != nil {
+		return r, err
+	}
+	if r.fight, err = games.run(ctx, mixedFight, c.Fighters, c.Time); err != nil {
 		return r, err
 	}
 	if c.PeerPlayers > 0 {
 		r.colyseus, err = peer.run(ctx, c.PeerPlayers, c.Time)
 	}
 	return r, err
+}
+
+// search goes on from each workload's first run.
+func (c *compareCommand) search(ctx context.Context, games programs, r *results) error {
+	for _, first := range [...]struct {
+		workload workload
+		run      run
+	}{{crowd, r.crowd}, {mixedCrowd, r.mixed}, {mixedFight, r.fight}} {
+		s, err := games.search(ctx, first.workload, first.run, c.Trials, c.Time)
+		if r.searches = append(r.searches, s); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func progress(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }

@@ -26,7 +26,9 @@ func (r *results) plot() []byte {
 	c := canvas{y: margin}
 	r.drawBars(&c, "Server CPU for one client and tick (µs)", func(r run) float64 { return r.micros })
 	r.drawBars(&c, "Bytes for one visible character and tick", run.bytesPerVisible)
-	c.line("normal", r.most())
+	for _, s := range r.searches {
+		c.line("normal", s.most())
+	}
 	if r.colyseus.players > 0 {
 		c.line("normal", peerCaveat)
 	}
@@ -48,7 +50,7 @@ func (r *results) drawBars(c *canvas, title string, figure func(run) float64) {
 		if value == 0 {
 			continue
 		}
-		if row == r.foretick {
+		if row == r.crowd || row == r.mixed {
 			colour = "#0969da"
 		}
 		end := labelWidth + int(barWidth*value/longest)

@@ -38,56 +38,40 @@ func (r run) bytesPerVisible() float64 {
 }
 
 type results struct {
-	foretick, batched, plain, colyseus run
-	// trials holds the runs of the search, which starts with foretick.
-	trials []run
+	crowd, mixed, fight, batched, plain, colyseus run
+
+	searches []search
 }
 
+// rows returns the runs that have the crowd's workload.
 func (r *results) rows() []run {
-	return slices.DeleteFunc([]run{r.colyseus, r.foretick, r.plain, r.batched}, func(r run) bool { return r.players == 0 })
-}
-
-// most says how many players the search found one core to hold.
-func (r *results) most() string {
-	var best, bound run
-	for _, t := range r.trials {
-		if t.fault == "" && t.players > best.players {
-			best = t
-		} else if t.fault != "" && (bound.players == 0 || t.players < bound.players) {
-			bound = t
-		}
-	}
-	switch {
-	case best.players == 0:
-		return "No run held 30 Hz with nothing shed. Is the machine idle?"
-	case bound.players == 0 || bound.loadLimited:
-		return fmt.Sprintf("One core holds at least %d players at 30 Hz with nothing shed, and is then %.0f%% busy.", best.players, 100*best.coreShare())
-	}
-	return fmt.Sprintf("One core holds %d players at 30 Hz with nothing shed, and not %d.", best.players, bound.players)
+	return slices.DeleteFunc([]run{r.colyseus, r.crowd, r.mixed, r.plain, r.batched}, func(r run) bool { return r.players == 0 })
 }
 
 func (r *results) print(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "Server\tPlayers\tTicks/s\tCPU µs\tBytes up\tBytes down\tVisible\tBytes/visible\tKB/client\tFault")
-	for _, row := range r.rows() {
+	for _, row := range append(r.rows(), r.fight) {
 		fmt.Fprintf(table, "%s\t%d\t%.1f\t%.1f\t%.0f\t%.0f\t%s\t%s\t%s\t%s\n", row.name, row.players, row.tickRate, row.micros, row.up, row.down,
 			optional("%.1f", row.visible), optional("%.2f", row.bytesPerVisible()), optional("%.0f", row.memory/1000), cmp.Or(row.fault, "-"))
 	}
-	fmt.Fprintln(table, "\nCPU and bytes are for one client and tick. Foretick's CPU is:")
+	fmt.Fprintln(table, "\nCPU and bytes are for one client and tick. The crowd's CPU is:")
 	for _, row := range r.rows() {
-		if row != r.foretick {
-			fmt.Fprintf(table, "  %.2f times\t%s\n", r.foretick.micros/row.micros, row.name)
+		if row != r.crowd {
+			fmt.Fprintf(table, "  %.2f times\t%s\n", r.crowd.micros/row.micros, row.name)
 		}
 	}
 	if r.colyseus.players > 0 {
 		fmt.Fprintln(table, peerCaveat)
 	}
 
-	fmt.Fprintln(table, "\nPlayers\tCPU µs\tCore busy\tFault")
-	for _, t := range r.trials {
-		fmt.Fprintf(table, "%d\t%s\t%s\t%s\n", t.players, optional("%.1f", t.micros), optional("%.0f%%", 100*t.coreShare()), cmp.Or(t.fault, "-"))
+	for _, s := range r.searches {
+		fmt.Fprintln(table, "\nPlayers\tCPU µs\tCore busy\tFault")
+		for _, t := range s {
+			fmt.Fprintf(table, "%d\t%s\t%s\t%s\n", t.players, optional("%.1f", t.micros), optional("%.0f%%", 100*t.coreShare()), cmp.Or(t.fault, "-"))
+		}
+		fmt.Fprintln(table, s.most())
 	}
-	fmt.Fprintln(table, r.most())
 	return table.Flush()
 }
 

@@ -26,7 +26,7 @@ func TestRunHoldsOnlyAtFullRateWithNothingShed(t *testing.T) {
 		before := reading{at: time.Unix(0, 0)}
 		after := reading{at: time.Unix(10, 0), cpu: time.Second, metrics: map[string]float64{ticks: 300, inputs: 30000}}
 		after.metrics[c.metric] = c.value
-		if r := summarise(100, before, before, after, botsReport{}); (r.fault == "") != c.holds || r.loadLimited != c.load {
+		if r := summarise(crowd, 100, before, before, after, botsReport{}); (r.fault == "") != c.holds || r.loadLimited != c.load {
 			t.Errorf("with %s at %v: %+v", c.metric, c.value, r)
 		}
 	}
@@ -34,12 +34,13 @@ func TestRunHoldsOnlyAtFullRateWithNothingShed(t *testing.T) {
 
 func TestResultsTellALimitFromALowerBound(t *testing.T) {
 	first := run{name: "Foretick <UDP>", players: 1000, micros: 10, tickRate: 30, down: 130, visible: 50}
-	r := results{foretick: first, trials: []run{first, {players: 3000, fault: "behind"}, {players: 2000}}}
-	if got := r.most(); !strings.Contains(got, "holds 2000") || !strings.Contains(got, "not 3000") {
+	s := search{first, {players: 3000, fault: "behind"}, {players: 2000}}
+	if got := s.most(); !strings.Contains(got, "holds 2000") || !strings.Contains(got, "not 3000") {
 		t.Error(got)
 	}
-	r.trials = append(r.trials, run{players: 2500, fault: "late", loadLimited: true})
-	if got := r.most(); !strings.Contains(got, "at least 2000") {
+	s = append(s, run{players: 2500, fault: "late", loadLimited: true})
+	r := results{crowd: first, searches: []search{s}}
+	if got := s.most(); !strings.Contains(got, "at least 2000") {
 		t.Error(got)
 	}
 	var svg struct {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -16,24 +17,41 @@ import (
 // mostPlayers is under the server's default limit of connections.
 const mostPlayers = 8000
 
-// crowd is the path of the crowd's program.
-type crowd string
+// workload is an example game, with the script and links of its bots.
+type workload struct {
+	name            string
+	example, script string
+	mixed           bool
+	// step is how closely the search for the most players looks.
+	step int
+}
 
-func (c crowd) build(ctx context.Context) error {
-	output, err := exec.CommandContext(ctx, "go", "build", "-o", string(c), "github.com/foretick/foretick/examples/crowd").CombinedOutput()
+var (
+	crowd      = workload{name: "The crowd", example: "crowd", script: "roam", step: 50}
+	mixedCrowd = workload{name: "The crowd on mixed links", example: "crowd", script: "roam", mixed: true, step: 50}
+	mixedFight = workload{name: "The fight on mixed links", example: "arena", script: "fight", mixed: true, step: 25}
+)
+
+// programs is a folder with the examples' programs.
+type programs string
+
+func (p programs) build(ctx context.Context) error {
+	const examples = "github.com/foretick/foretick/examples/"
+	output, err := exec.CommandContext(ctx, "go", "build", "-o", string(p), examples+"crowd", examples+"arena").CombinedOutput()
 	if err != nil {
-		return fmt.Errorf("building the crowd, which must be done inside the repository: %w\n%s", err, output)
+		return fmt.Errorf("building the examples, which must be done inside the repository: %w\n%s", err, output)
 	}
 	return nil
 }
 
 // run measures a new server with some bots.
-func (c crowd) run(ctx context.Context, players int, length time.Duration) (run, error) {
-	progress("Foretick with %d players", players)
+func (p programs) run(ctx context.Context, w workload, players int, length time.Duration) (run, error) {
+	progress("%s with %d players", w.name, players)
 	ctx, cancel := context.WithTimeout(ctx, length+patience)
 	defer cancel()
 	count := strconv.Itoa(players)
-	server, err := start(ctx, serverCore, string(c), "serve", "--players", count, "--http", "127.0.0.1:0", "--wt", "off", "--log-level", "warn")
+	server, err := start(ctx, serverCore, filepath.Join(string(p), w.example), "serve", "--script", w.script,
+		"--players", count, "--http", "127.0.0.1:0", "--wt", "off", "--log-level", "warn")
 	if err != nil {
 		return run{}, err
 	}
@@ -48,7 +66,7 @@ func (c crowd) run(ctx context.Context, players int, length time.Duration) (run,
 		return run{}, err
 	}
 
-	bots, err := startSelf(ctx, loadCore, "bots", url, count)
+	bots, err := startSelf(ctx, loadCore, "bots", "--mixed="+strconv.FormatBool(w.mixed), url, w.script, count)
 	if err != nil {
 		return run{}, err
 	}
@@ -64,7 +82,7 @@ func (c crowd) run(ctx context.Context, players int, length time.Duration) (run,
 	if err != nil {
 		return run{}, err
 	}
-	return summarise(players, idle, before, after, seen), seen.check()
+	return summarise(w, players, idle, before, after, seen), seen.check()
 }
 
 // reading is a server's counters at a moment.
@@ -128,11 +146,11 @@ const (
 	memory   = "process_resident_memory_bytes"
 )
 
-func summarise(players int, idle, before, after reading, seen botsReport) run {
+func summarise(w workload, players int, idle, before, after reading, seen botsReport) run {
 	rise := func(name string) float64 { return after.metrics[name] - before.metrics[name] }
 	clientTicks := rise(ticks) * float64(players)
 	r := run{
-		name:     "Foretick, UDP",
+		name:     w.name,
 		players:  players,
 		micros:   float64((after.cpu - before.cpu).Microseconds()) / clientTicks,
 		tickRate: rise(ticks) / after.at.Sub(before.at).Seconds(),
@@ -146,39 +164,8 @@ func summarise(players int, idle, before, after reading, seen botsReport) run {
 		r.fault = "the server fell behind"
 	case onTime < 0.95:
 		r.fault, r.loadLimited = fmt.Sprintf("only %.0f%% of inputs came in time", 100*onTime), true
-	case rise(deferred) > 0:
+	case w == crowd && rise(deferred) > 0: // loss defers some too, and so does the fight's budget
 		r.fault, r.loadLimited = "acknowledgements came late, so updates were deferred", true
 	}
 	return r
-}
-
-// search looks for the most players that hold. It starts where the cost of the first run
-// would nearly fill the core, and then halves the gap.
-func (c crowd) search(ctx context.Context, first run, trials int, length time.Duration) ([]run, error) {
-	const step = 50
-	runs, holds, fails := []run{first}, 0, mostPlayers+step
-	for range trials {
-		last := runs[len(runs)-1]
-		if last.fault == "" {
-			holds = last.players
-		} else {
-			fails = last.players
-		}
-		next := (holds + fails) / 2
-		if fails > mostPlayers {
-			next = min(max(int(0.9*float64(holds)/last.coreShare()), holds+2*step), mostPlayers)
-		}
-		if next -= next % step; next <= holds {
-			break
-		}
-		r, err := c.run(ctx, next, length)
-		if ctx.Err() != nil || errors.Is(err, errWrongState) {
-			return runs, err
-		}
-		if err != nil { // so far past the limit that bots cannot join or stay
-			r = run{players: next, fault: err.Error(), loadLimited: true}
-		}
-		runs = append(runs, r)
-	}
-	return runs, nil
 }
