@@ -16,6 +16,8 @@ type Event[T wire.Coded[T]] struct {
 	Name string
 	// Private events reach only the entity's owner.
 	Private bool
+	// TeamOnly events reach only the entity's owner, and those in its team who see it.
+	TeamOnly bool
 	// ServerOnly events reach no client. They are how rules ask the server's own code
 	// for something, such as a [Result].
 	ServerOnly bool
@@ -28,7 +30,10 @@ type Event[T wire.Coded[T]] struct {
 }
 
 func (e Event[T]) declare(d *sim.Definition) {
-	event := &sim.Event{Name: e.Name, Type: sim.TypeOf[T](), Private: e.Private, ServerOnly: e.ServerOnly, Predicted: e.Predicted && !e.Private}
+	event := &sim.Event{
+		Name: e.Name, Type: sim.TypeOf[T](), Private: e.Private, TeamOnly: e.TeamOnly, ServerOnly: e.ServerOnly,
+		Predicted: e.Predicted && !e.Private && !e.TeamOnly,
+	}
 	if e.Same != nil {
 		event.Same = func(a, b sim.Value) bool { return e.Same(sim.As[T](a), sim.As[T](b)) }
 	}

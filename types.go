@@ -55,6 +55,8 @@ type PlayerID = sim.PlayerID
 //	type Player struct {
 //		ID   PlayerID
 //		Name string
+//		// Team is zero until rules put the player in one.
+//		Team Team
 //		// Account is the player's id at the studio's login service. Only the server
 //		// knows it, and a guest has none.
 //		Account string

@@ -92,7 +92,8 @@ func (w *World) RandOf(id EntityID) *dmath.Rand {
 	return nil
 }
 
-// SetOwner hands an entity to a new owner and driver. Zero is the server.
+// SetOwner hands an entity to a new owner and driver. Zero is the server. The entity joins
+// its new owner's team, or with the server keeps the one that it has.
 func (w *World) SetOwner(id EntityID, owner, driver PlayerID) {
 	w.engine().SetOwner(w.engine().Find(id), owner, driver)
 }
@@ -130,6 +131,9 @@ type SpawnOptions struct {
 	// Parent makes the spawn count as one in that entity's step, wherever it is made. Set it
 	// in Game.Physics, to the body that breaks or fires, to have the spawn predicted.
 	Parent EntityID
+	// Team is the entity's team. The default is that of the entity whose step spawns it, if
+	// both have the same owner, and otherwise its owner's.
+	Team Team
 }
 
 // Spawn makes an entity of the kind whose state is S. It first steps on the next
@@ -141,7 +145,10 @@ type SpawnOptions struct {
 func Spawn[S any](w *World, state S, options SpawnOptions) EntityID {
 	kind, err := sim.KindOf[S](w.engine().Game(), options.Kind)
 	sim.Must(err)
-	s := sim.Spawning{Kind: kind, Owner: options.Owner, Lifetime: options.Lifetime, Unpredicted: options.Unpredicted, Parent: options.Parent}
+	s := sim.Spawning{
+		Kind: kind, Owner: options.Owner, Team: options.Team, Lifetime: options.Lifetime,
+		Unpredicted: options.Unpredicted, Parent: options.Parent,
+	}
 	if !options.ServerDriven {
 		s.Driver = options.Owner
 	}

@@ -26,6 +26,7 @@ type Entity struct {
 	ID            foretick.EntityID
 	Kind          string
 	Owner, Driver foretick.PlayerID
+	Team          foretick.Team
 	// Policy is Full, Relay, Soft or Interpolated, whichever applies on this client.
 	Policy foretick.Policy
 
@@ -197,7 +198,7 @@ func (c *Client) draw(e *entity, m moment, elapsed time.Duration) bool {
 	appeared, owner := !s.visible, s.Owner
 	s.visible, s.teleports = true, header.Teleports
 	s.Entity = Entity{
-		ID: e.ID, Kind: e.Kind.Name, Owner: header.Owner, Driver: header.Driver, Policy: e.role,
+		ID: e.ID, Kind: e.Kind.Name, Owner: header.Owner, Driver: header.Driver, Team: header.Team, Policy: e.role,
 		State: s.state.Pointer(), Pose: pose, Trail: s.trail.present, kind: e.Kind,
 	}
 	if latest := e.latest(); latest != nil {

@@ -26,7 +26,7 @@ func (q *eventQueue) add(on *scene.Track, event *sim.Event, v sim.Value) {
 	raised := scene.Event{Type: event, Value: q.pool.Take(event), On: on}
 	raised.Value.Set(v)
 	if on != nil {
-		raised.ID = on.Entity.ID
+		raised.ID, raised.Team = on.Entity.ID, on.Entity.Team
 	}
 	q.raised = append(q.raised, raised)
 }

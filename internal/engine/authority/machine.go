@@ -32,6 +32,8 @@ func (m *machine) Send(to sim.PlayerID, message *sim.Message, v sim.Value) {
 
 func (m *machine) Kick(id sim.PlayerID, message string) { m.Clients.Kick(id, message) }
 
+func (m *machine) Enrol(member sim.Member) { (*Authority)(m).Enrol(member) }
+
 func (m *machine) Near(dst []*sim.Entity, bounds collide.Bounds) []*sim.Entity {
 	return m.hitboxes.near(dst, m.Scene.Tracks, bounds)
 }

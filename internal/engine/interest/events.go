@@ -15,7 +15,7 @@ func (s *Selector) Events() []int32 {
 	s.events = append(s.events[:0], s.scene.WorldEvents...)
 	for _, t := range s.heard {
 		for _, i := range t.Events {
-			if t.Owner == s.viewer.Player || !s.scene.Events[i].Type.Private {
+			if t.Owner == s.viewer.Player || s.scene.Events[i].Reaches(s.viewer.Team) {
 				s.events = append(s.events, i)
 			}
 		}

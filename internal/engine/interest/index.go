@@ -84,6 +84,7 @@ func (x *Index) Update() {
 	x.ended.reset()
 	for _, v := range x.viewers {
 		v.own, v.ownEnded, v.driven = v.own[:0], v.ownEnded[:0], 0
+		v.Team = x.world.PlayerTeam(v.Player)
 	}
 	for _, e := range x.world.Entities() {
 		x.add(x.scene.Tracks[e.Index])

@@ -23,6 +23,8 @@ type View interface {
 // Viewer is one player's outlook on the world.
 type Viewer struct {
 	Player sim.PlayerID
+	// Team is the one whose secrets it is sent, as of the last update.
+	Team sim.Team
 
 	// added is the scene's count of ticks when the player joined.
 	added uint64

@@ -21,10 +21,11 @@ type Recorder struct {
 	// out is nil once the recording has stopped.
 	out *recording.Writer
 
-	// saved is the last tick that was saved. Hash and lastID are as it left them.
+	// saved is the last tick that was saved. Hash, lastID and lineup are as it left them.
 	saved  sim.Tick
 	hash   uint64
 	lastID sim.EntityID
+	lineup lineup
 
 	// tick is being filled in while open.
 	open      bool
@@ -46,7 +47,7 @@ func Record(a *authority.Authority, out io.Writer, settings recording.Settings, 
 	if err != nil {
 		return nil, err
 	}
-	r := &Recorder{live: a.Source, authority: a, world: world, logger: logger, out: writer, saved: world.Tick()}
+	r := &Recorder{live: a.Source, authority: a, world: world, logger: logger, out: writer, saved: world.Tick(), lineup: lineup{}}
 	a.Source = r
 	return r, nil
 }
@@ -76,6 +77,7 @@ func (r *Recorder) Open() error {
 // call that changed it.
 func (r *Recorder) edits() (edits recording.Edits) {
 	w := r.world
+	edits.Teams = r.lineup.changes(w)
 	if w.LastID() != r.lastID {
 		edits.LastID = w.LastID()
 	}
@@ -156,6 +158,8 @@ func (r *Recorder) Saved() error {
 	}
 	r.saved, r.hash, r.lastID = r.world.Tick(), r.hasher.Fold(r.hash, r.world), r.world.LastID()
 	r.open, r.tick.Hash, r.tick.Lifetimes = false, r.hash, r.world.LifetimeHash()
+	r.tick.Teams = r.lineup.changes(r.world)
+	r.lineup.save(r.world)
 	r.out.Tick(&r.tick, r.gatherOutcome())
 	if r.out.KeyframeDue() {
 		r.out.Keyframe(r.keyframe())
@@ -174,7 +178,7 @@ func (r *Recorder) gatherOutcome() *recording.Outcome {
 		}
 	}
 	for _, e := range r.authority.Raised() {
-		if !e.Type.Private && !e.Type.ServerOnly {
+		if e.Reaches(0) && !e.Type.ServerOnly {
 			o.Events = append(o.Events, recording.Event{Type: e.Type.Index, On: e.ID, Value: r.flatten(e.Value)})
 		}
 	}

@@ -37,11 +37,12 @@ type Reel struct {
 	// spectators is served on each tick, and changes nothing.
 	spectators authority.Source
 
-	// played counts the ticks up to the last that was saved. Hash and lastID are as
-	// it left them.
+	// played counts the ticks up to the last that was saved. Hash, lastID and lineup
+	// are as it left them.
 	played int
 	hash   uint64
 	lastID sim.EntityID
+	lineup lineup
 	hasher sim.Hasher
 
 	mode mode
@@ -56,7 +57,7 @@ type Reel struct {
 // source that it had become spectators. [Reel.MoveTo] must follow.
 func Play(a *authority.Authority, file *recording.Reader) *Reel {
 	w := a.Scene.World
-	p := &Reel{authority: a, world: w, file: file, binding: bind(w.Game(), &file.Header), spectators: a.Source, ran: true}
+	p := &Reel{authority: a, world: w, file: file, binding: bind(w.Game(), &file.Header), spectators: a.Source, ran: true, lineup: lineup{}}
 	p.hasher.Recorded, a.Source = p.recordedState, p
 	return p
 }
@@ -92,6 +93,7 @@ func (p *Reel) Tick() (d *Divergence, err error) {
 		return nil, err
 	}
 	p.played, p.lastID = p.played+1, p.world.LastID()
+	p.lineup.save(p.world)
 	if p.mode != checking {
 		p.hash = p.tick.Hash
 	}

@@ -43,6 +43,7 @@ func (p *Reel) apply(edits *recording.Edits) error {
 			e.Sight = edits.Changed[i].Sight
 		}
 	}
+	p.lineup.restore(p.authority, edits.Teams)
 	w.SetLastID(cmp.Or(edits.LastID, p.lastID))
 	return nil
 }
@@ -94,6 +95,7 @@ func (p *Reel) show() error {
 	if err != nil {
 		return err
 	}
+	p.lineup.restore(a, p.tick.Teams)
 	w.Settle()
 	w.OwnersChanged()
 	a.Save()
@@ -180,6 +182,7 @@ func (p *Reel) MoveTo(at recording.Mark) error {
 	for _, m := range k.Roster {
 		w.Enrol(m)
 	}
+	p.lineup.save(w)
 	p.restoreRest(k)
 	return nil
 }

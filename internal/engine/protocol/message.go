@@ -1,6 +1,8 @@
 package protocol
 
 import (
+	"math"
+
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -86,6 +88,7 @@ func WriteRoster(w *wire.Writer, members ...sim.Member) {
 		w.Bool(true)
 		writeNumber(w, uint64(m.ID))
 		w.Text(m.Name)
+		w.Uint(uint64(m.Team))
 		w.Bits(uint64(m.Joined), 32)
 		w.Bool(m.Gone)
 		if m.Gone {
@@ -100,7 +103,8 @@ func ReadMember(r *wire.Reader) (m sim.Member, ok bool) {
 	if !r.Bool() {
 		return m, false
 	}
-	m.ID, m.Name, m.Joined, m.Gone = sim.PlayerID(readNumber(r)), r.Text(MaxName), sim.Tick(r.Bits(32)), r.Bool()
+	m.ID, m.Name, m.Team = sim.PlayerID(readNumber(r)), r.Text(MaxName), sim.Team(ReadUpTo(r, math.MaxUint8))
+	m.Joined, m.Gone = sim.Tick(r.Bits(32)), r.Bool()
 	if m.Gone {
 		m.Left = sim.Tick(r.Bits(32))
 	}

@@ -1,6 +1,8 @@
 package protocol
 
 import (
+	"math"
+
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -105,6 +107,9 @@ func writeHeader(w *wire.Writer, s *sim.Snapshot, base *sim.Header, form wire.Au
 	if changed(w, s.Driver != s.Owner) {
 		writeNumber(w, uint64(s.Driver))
 	}
+	if changed(w, s.Team != base.Team) {
+		w.Uint(uint64(s.Team))
+	}
 	w.Uint(uint64(s.Policy))
 	w.Uint(uint64(s.Teleports - base.Teleports))
 	if changed(w, s.Mortal) {
@@ -128,6 +133,9 @@ func readHeader(r *wire.Reader, now sim.Tick, h sim.Header, form wire.Audience) 
 	}
 	if h.Driver = h.Owner; r.Bool() {
 		h.Driver = sim.PlayerID(readNumber(r))
+	}
+	if r.Bool() {
+		h.Team = sim.Team(ReadUpTo(r, math.MaxUint8))
 	}
 	h.Policy = sim.Policy(ReadUpTo(r, int(sim.Interpolated)))
 	h.Teleports += uint8(r.Uint())

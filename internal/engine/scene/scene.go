@@ -29,6 +29,13 @@ type Event struct {
 	// for an event of the whole world.
 	On *Track
 	ID sim.EntityID
+	// Team is the one that the entity was in when the event was raised.
+	Team sim.Team
+}
+
+// Reaches reports whether the event's audience includes those in a team who do not own its entity.
+func (e *Event) Reaches(team sim.Team) bool {
+	return !e.Type.Private && (!e.Type.TeamOnly || sim.Allied(e.Team, team))
 }
 
 // SetEvents replaces the events, and lists each that is for clients with its entity.

@@ -53,6 +53,7 @@ type Outline struct {
 	// Changed is the last tick on which observers' state or header changed, and Abrupt
 	// the last on which it stopped, set off or had its header changed.
 	Changed, Abrupt sim.Tick
+	Team            sim.Team
 
 	// Ended means that it was removed on this tick.
 	Ended                             bool
@@ -140,7 +141,7 @@ func (s *Scene) Outline() {
 	streaming := s.World.Game().Interest.Streaming != nil
 	for _, e := range s.World.Entities() {
 		t := s.Tracks[e.Index]
-		t.Owner, t.Driver, t.Ended, t.Mortal, t.Anchor = e.Owner, e.Driver, !e.Alive, e.Mortal, nil
+		t.Owner, t.Driver, t.Team, t.Ended, t.Mortal, t.Anchor = e.Owner, e.Driver, e.Team, !e.Alive, e.Mortal, nil
 		if streaming && e.Kind.Tie != nil {
 			t.Tie = e.Kind.Tie(e.State)
 			if anchor := s.Placed(t.Tie.To); anchor != nil && anchor.Ranked {

@@ -83,12 +83,10 @@ func (t *Table) play(s *session) {
 // Enrolled tells the clients of a change to the roster. A player who is joining starts
 // to play at once, so that it gets what the game's Join hook sends it.
 func (t *Table) Enrolled(m sim.Member) {
-	if !t.game.PrivateRoster {
-		protocol.WriteRoster(&t.writer, m)
-		for _, s := range t.sessions {
-			if s.state == playing {
-				s.conn.client.Link.Write(t.writer.Bytes())
-			}
+	protocol.WriteRoster(&t.writer, m)
+	for _, s := range t.sessions {
+		if s.state == playing && (s.ID == m.ID || !t.game.PrivateRoster) {
+			s.conn.client.Link.Write(t.writer.Bytes())
 		}
 	}
 	if s := t.byID[m.ID]; s != nil {

@@ -13,6 +13,7 @@ func Differences(a, b *Snapshot, form wire.Audience) []wire.Difference {
 	d = differ(d, "(exists)", a.Alive, b.Alive)
 	d = differ(d, "(owner)", a.Owner, b.Owner)
 	d = differ(d, "(driver)", a.Driver, b.Driver)
+	d = differ(d, "(team)", a.Team, b.Team)
 	d = differ(d, "(policy)", a.Policy, b.Policy)
 	d = differ(d, "(teleports)", a.Teleports, b.Teleports)
 	d = differ(d, "(mortal)", a.Mortal, b.Mortal)

@@ -15,6 +15,8 @@ type Header struct {
 	Owner PlayerID
 	// Driver supplies the input.
 	Driver PlayerID
+	// Team is its owner's, unless rules have given it another.
+	Team   Team
 	Policy Policy
 	// Teleports counts moves that must not be blended across.
 	Teleports uint8

@@ -119,6 +119,7 @@ type Event struct {
 	Name       string
 	Type       *Type
 	Private    bool
+	TeamOnly   bool
 	ServerOnly bool
 	Predicted  bool
 	Same       func(a, b Value) bool

@@ -26,6 +26,8 @@ const (
 type Spawning struct {
 	Kind          *Kind
 	Owner, Driver PlayerID
+	// Team, if set, stands in for that of the parent or the owner.
+	Team Team
 	// Lifetime, if positive, is how many ticks it steps.
 	Lifetime Ticks
 	// Unpredicted leaves the spawn to the server.
@@ -53,6 +55,7 @@ func (w *World) SpawnWith(s Spawning, fill func(state Value)) EntityID {
 			return 0
 		}
 	}
+	header.Team = w.startingTeam(&s, parent)
 	var id EntityID
 	switch {
 	case parent != nil && !s.Unpredicted:
@@ -138,13 +141,16 @@ func (w *World) Remove(e *Entity) {
 	}
 }
 
-// SetOwner hands an entity over.
+// SetOwner hands an entity over. It joins its new owner's team, unless that is the server.
 func (w *World) SetOwner(e *Entity, owner, driver PlayerID) {
 	if e == nil {
 		return
 	}
 	previous := e.Owner
 	e.Owner, e.Driver = owner, driver
+	if owner != 0 && owner != previous {
+		e.Team = w.PlayerTeam(owner)
+	}
 	w.OwnersChanged()
 	if previous != owner && e.Kind.OnOwner != nil && e.Mode&Live != 0 {
 		w.within(e, "OnOwner", func() { e.Kind.OnOwner(w, e, previous) })

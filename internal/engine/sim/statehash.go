@@ -87,6 +87,9 @@ func writeHashed(w *wire.Writer, h *Header) {
 	for _, word := range h.Rand {
 		w.Bits(uint64(word), 32)
 	}
+	if h.Team != 0 {
+		w.Bits(uint64(h.Team), 8)
+	}
 }
 
 // sumAdded hashes the numbers of added fields that are not zero, each with a hash of

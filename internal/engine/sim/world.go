@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 
@@ -204,6 +205,9 @@ func (w *World) Release(done func(*Entity) bool) {
 func Emit[T any](w *World, id EntityID, value T) {
 	event, err := EventOf[T](w.Game())
 	Must(err)
+	if event.TeamOnly && id == 0 {
+		Must(fmt.Errorf("event %q is TeamOnly, and the world has no team: raise it on an entity, or use SendTeam", event.Name))
+	}
 	on := w.byID[id]
 	if on == nil && id != 0 || event.ServerOnly && !w.IsServer() {
 		return
@@ -215,11 +219,19 @@ func Emit[T any](w *World, id EntityID, value T) {
 
 // Send queues a message for a player, or for all if that is zero.
 func Send[T any](w *World, to PlayerID, value T) {
+	if message, v := prepareMessage(w, value); v != nil {
+		w.machine.Send(to, message, v)
+	}
+}
+
+// prepareMessage returns a value as it is to be sent, or nil if it cannot be.
+func prepareMessage[T any](w *World, value T) (*Message, Value) {
 	message, err := MessageOf[T](w.Game())
 	Must(err)
 	if v := Fill(w.messages[message.Index], value); w.sendable(v, "message", message.Name) {
-		w.machine.Send(to, message, v)
+		return message, v
 	}
+	return message, nil
 }
 
 // Fill sets v to value, and returns v.

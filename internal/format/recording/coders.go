@@ -14,11 +14,15 @@ import (
 func engineStructs() []Struct {
 	return []Struct{
 		engineStruct[Settings](), engineStruct[Identity](), engineStruct[sim.Header](), engineStruct[sim.Sight](),
-		engineStruct[sim.Member](), engineStruct[Sighting](), engineStruct[sim.Drawn](),
+		engineStruct[sim.Member](), engineStruct[Sighting](), engineStruct[sim.Drawn](), engineStruct[Assignment](),
 	}
 }
 
 func engineStruct[T any]() Struct { return Struct{reflect.TypeFor[T]().Name(), flat.SchemaOf[T]()} }
+
+func (h *Header) findEngineStruct(name string) int {
+	return slices.IndexFunc(h.engine, func(s Struct) bool { return s.Name == name })
+}
 
 // plain codes one of the engine's structs in the shape that a header gives it.
 type plain[T any] struct {
@@ -32,7 +36,7 @@ type plain[T any] struct {
 func newPlain[T any](h *Header, columns *int) *plain[T] {
 	now := engineStruct[T]()
 	then := now
-	if at := slices.IndexFunc(h.engine, func(s Struct) bool { return s.Name == now.Name }); at >= 0 {
+	if at := h.findEngineStruct(now.Name); at >= 0 {
 		then = h.engine[at]
 	}
 	shape := flat.ShapeOf(then.Schema)
@@ -90,6 +94,8 @@ type coders struct {
 	member   *plain[sim.Member]
 	sighting *plain[Sighting]
 	drawn    *plain[sim.Drawn]
+	// assignment is nil for a file whose header does not describe it. Its ticks have no teams.
+	assignment *plain[Assignment]
 }
 
 func newCoders(h *Header) *coders {
@@ -97,6 +103,9 @@ func newCoders(h *Header) *coders {
 	n := &c.columns
 	c.identity, c.header, c.sight = newPlain[Identity](h, n), newPlain[sim.Header](h, n), newPlain[sim.Sight](h, n)
 	c.member, c.sighting, c.drawn = newPlain[sim.Member](h, n), newPlain[Sighting](h, n), newPlain[sim.Drawn](h, n)
+	if h.findEngineStruct("Assignment") >= 0 {
+		c.assignment = newPlain[Assignment](h, n)
+	}
 	for _, k := range h.Kinds {
 		c.states = append(c.states, flat.NewDelta(flat.ShapeOf(k.State), n))
 		c.inputs = append(c.inputs, flat.NewDelta(flat.ShapeOf(k.Input), n))

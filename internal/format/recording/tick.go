@@ -20,6 +20,8 @@ type Tick struct {
 	// their questions in order.
 	Drawn map[Sighting]sim.Drawn
 	asked []Sighting
+	// Teams holds the players whom the tick left in another team than the one before did.
+	Teams []Assignment
 	// Faulted means that the rules panicked, and that there are no hashes.
 	Faulted bool
 	// Hash is the state hash after the tick, of which version 1 has only the low half.
@@ -36,6 +38,13 @@ type Edits struct {
 	// Changed holds the entities that are new or have changed. Their states have yet
 	// to be rounded.
 	Changed []Edit
+	Teams   []Assignment
+}
+
+// Assignment is a player's new team.
+type Assignment struct {
+	Player sim.PlayerID
+	Team   sim.Team
 }
 
 // Edit is an entity together with the sight that it last rewound with.

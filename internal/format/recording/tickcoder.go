@@ -58,6 +58,7 @@ func (c *tickCoder) write(w *bitSink, t *Tick) {
 		c.sighting.write(w, &s, &c.lastSighting)
 		c.drawn.write(w, &drawn, nil)
 	}
+	c.writeTeams(w, t.Teams)
 	w.Bool(t.Faulted)
 	w.Bits(bytesColumn, t.Hash, 64)
 	w.Bits(bytesColumn, uint64(t.Lifetimes), 32)
@@ -77,6 +78,7 @@ func (c *tickCoder) read(r *bitSource, t *Tick) {
 	t.After = c.readEdits(r)
 	c.readInputs(r, t)
 	readEach(r, countColumn, func() { t.Note(c.sighting.read(r, &c.lastSighting), c.drawn.read(r, nil)) })
+	t.Teams = c.readTeams(r)
 	t.Faulted, t.Hash, t.Lifetimes = r.Bool(), r.Bits(bytesColumn, 64), uint32(r.Bits(bytesColumn, 32))
 }
 
@@ -94,6 +96,7 @@ func (c *tickCoder) writeEdits(to flat.Sink, e *Edits) {
 		c.sight.write(to, &edit.Sight, nil)
 		writeWhole(to, c.states[edit.Kind], edit.State)
 	}
+	c.writeTeams(to, e.Teams)
 }
 
 func (c *tickCoder) readEdits(from flat.Source) (e Edits) {
@@ -106,7 +109,22 @@ func (c *tickCoder) readEdits(from flat.Source) (e Edits) {
 			e.Changed = append(e.Changed, edit)
 		}
 	})
+	e.Teams = c.readTeams(from)
 	return e
+}
+
+func (c *tickCoder) writeTeams(to flat.Sink, teams []Assignment) {
+	to.Uint(countColumn, uint64(len(teams)))
+	for i := range teams {
+		c.assignment.write(to, &teams[i], nil)
+	}
+}
+
+func (c *tickCoder) readTeams(from flat.Source) (teams []Assignment) {
+	if c.assignment != nil {
+		readEach(from, countColumn, func() { teams = append(teams, c.assignment.read(from, nil)) })
+	}
+	return teams
 }
 
 // writeInputs names an entity only if it does not follow the same one as last time.
