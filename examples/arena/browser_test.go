@@ -176,7 +176,7 @@ func TestInChromiumAHitOnAMovingTargetShowsAtOnceAndIsSeenOnce(t *testing.T) {
 				}
 				if (!fired && last && Math.abs(x - last.x) / (time - last.time) > 3 / 30) {
 					fired = true;
-					controls.press("Mouse0");
+					document.querySelector("#hotbar [data-key=Mouse0]").dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
 					dispatchEvent(new MouseEvent("mouseup"));
 				}
 				last = { x, time };

@@ -25,7 +25,7 @@ const spy = `
 
 func join(b *browsertest.Browser, address string) *browsertest.Tab {
 	tab := b.Open(address)
-	tab.Do(`page.setViewportSize({width: 900, height: 500})`)
+	tab.Resize(900, 500)
 	tab.Wait(`client.status === "playing"`)
 	tab.Run(spy)
 	tab.Wait(`globalThis.view && car()`)
@@ -48,18 +48,13 @@ func TestInChromiumAPlayerGoesToAMatchAndDrivesByKeyAndTouch(t *testing.T) {
 	tab.Screenshot("match")
 	tab.Do(`page.keyboard.up("w")`)
 
-	// The buttons are shown only on a touch screen.
-	tab.Do(`page.context().newCDPSession(page).then((s) => (page.touch = s).send("Emulation.setTouchEmulationEnabled", {enabled: true}))`)
-	tab.Wait(`matchMedia("(pointer: coarse)").matches`)
-	tab.Run(`globalThis.finger = (control, id) => {
-		const {x, y} = document.querySelector("[data-control=" + control + "]").getBoundingClientRect();
-		return {id, x: x + 20, y: y + 20};
-	};`)
-	fingers := browsertest.Eval[string](tab, `JSON.stringify([finger("boost", 1), finger("left", 2)])`)
-	tab.Do(fmt.Sprintf(`page.touch.send("Input.dispatchTouchEvent", {type: "touchStart", touchPoints: %s})`, fingers))
+	hands := tab.Touch()
+	hands.Down(1, 100, 300)
+	hands.Move(1, 20, 300)
+	hands.DownOn(2, "[data-key=ShiftLeft]")
 	tab.Wait(`view.own("car").verified.boosting && view.own("car").verified.steer === 1`)
 	tab.Screenshot("touch")
-	tab.Do(`page.touch.send("Input.dispatchTouchEvent", {type: "touchEnd", touchPoints: []})`)
+	hands.Lift()
 	tab.Wait(`!car().boosting && car().steer === 0`)
 
 	tab.Do(`page.getByRole("button", {name: "Back to the lobby"}).click()`)

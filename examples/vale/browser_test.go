@@ -102,7 +102,7 @@ func TestInChromiumLootIsTradedAndOutlivesAKill(t *testing.T) {
 	ada.walk("{ x: 0, z: 0 }", "away({ x: 0, z: 0 }) < 3")
 	ada.Do(`page.keyboard.press("t")`)
 	ada.Do(`page.click("#mine [data-name=dagger]")`)
-	bo.Wait(`document.querySelector("#prompt").textContent.startsWith("Ada wants")`)
+	bo.Wait(`document.querySelector("#prompt").textContent === "T · Ada wants to trade"`)
 	bo.Do(`page.keyboard.press("t")`)
 	bo.Do(`page.fill("#my-gold", "25")`)
 	bo.Do(`page.locator("#my-gold").blur()`)

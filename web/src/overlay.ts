@@ -7,7 +7,7 @@ import { style } from "./style.js";
 import type { Schema } from "./types.js";
 
 export interface OverlayOptions {
-  /** Whether the panel starts open. The default is yes, unless the window is narrow. */
+  /** Whether the panel starts open. The default is yes, unless the window is small. */
   open?: boolean;
   /** The default is the body. */
   parent?: Element;
@@ -53,7 +53,10 @@ class Panel<S extends Schema> implements Overlay {
   #stopExplaining: (() => void) | undefined;
   #playback: Playback | undefined;
 
-  constructor(client: Client<S>, { open = innerWidth >= 900, parent = document.body }: OverlayOptions) {
+  constructor(
+    client: Client<S>,
+    { open = innerWidth >= 900 && innerHeight >= 480, parent = document.body }: OverlayOptions,
+  ) {
     this.#client = client;
     this.#addSlider("Latency", "latency", 500, 1, "ms");
     this.#addSlider("Jitter", "jitter", 100, 1, "ms");
@@ -76,7 +79,10 @@ class Panel<S extends Schema> implements Overlay {
     this.#shadow.append(this.#panel, this.#banner);
     this.#keepInputApart();
     parent.append(this.#host);
-    this.#stopWatching = client.onStatus(() => this.#refresh());
+    this.#stopWatching = client.onStatus((status) => {
+      if (status === "ended" && document.pointerLockElement) document.exitPointerLock(); // for the Reload button
+      this.#refresh();
+    });
     this.#refresh();
   }
 

@@ -8,9 +8,10 @@ export const style = `
   border: 1px solid #ffffff1c; border-radius: 10px; box-shadow: 0 6px 24px #0006;
   font: 12px/1.35 system-ui, sans-serif; font-variant-numeric: tabular-nums; accent-color: #5cc8ff;
 }
-.panel { top: 12px; right: 12px; max-height: calc(100vh - 24px); overflow: hidden auto; }
+.panel { top: 12px; right: 12px; max-height: calc(100dvh - 12px - var(--foretick-overlay-bottom, 12px)); overflow: hidden auto; }
 .panel[open] { width: 288px; }
 summary { display: flex; align-items: center; gap: 8px; padding: 9px 12px; cursor: pointer; user-select: none; }
+@media (width < 600px) { .panel:not([open]) summary b { display: none; } }
 summary::-webkit-details-marker { display: none; }
 summary span { margin-left: auto; color: #9aa6bd; }
 summary::after {

@@ -42,9 +42,7 @@ export class Arena {
     this.stage.scene.add(this.terrain, this.battle, this.xray, this.flashes, this.sparks);
     this.view = client.frame();
     // Ticks go on between frames, so a key does not wait for a slow one.
-    for (const type of ["keydown", "keyup", "mousedown", "mouseup"]) {
-      addEventListener(type, () => client.status === "playing" && this.steer());
-    }
+    this.controls.devices.onChange(() => client.status === "playing" && this.steer());
   }
 
   /** frame reads the controls, runs the game and draws it, dt seconds after the last frame. */
@@ -69,6 +67,7 @@ export class Arena {
 
   /** steer sets the input. It aims at what is still on the screen, which is what the server will rewind to. */
   private steer(): Aim | undefined {
+    this.controls.read();
     const own = this.view.own("player");
     if (!own) return undefined;
     const aim = this.boom.aim(own.id);

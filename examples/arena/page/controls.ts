@@ -1,3 +1,4 @@
+import { Controls as Devices, type Reading } from "foretick";
 import { MathUtils } from "three";
 import type { Aim, Guide } from "./guide";
 import type { KitState } from "./kit";
@@ -41,10 +42,18 @@ export function bind(guide: Guide, self: KitState, keys = usualKeys): Binding[] 
   });
 }
 
-const radiansPerPixel = 0.0024;
+/** The key that each button of a gamepad presses. */
+const gamepad = {
+  ...{ RT: "Mouse0", LT: "Mouse2", X: "Digit1", Y: "Digit2", LB: "Digit3", RB: "Digit4", RS: "Digit5" },
+  ...{ Up: "KeyQ", Left: "KeyE", Right: "KeyF", Down: "KeyR", Back: "KeyX", Start: "KeyH" },
+  ...{ A: "Space", B: "KeyC", LS: "ShiftLeft" },
+};
 
-/** Controls turns the keyboard and mouse into the game's input. */
+const buttons = { Mouse0: "Attack", Space: "Jump", ShiftLeft: "Sprint", KeyC: "Crouch" };
+
+/** Controls turns what the player does into the game's input. */
 export class Controls {
+  readonly devices: Devices;
   /** Where the camera looks, and how far back it would like to be. */
   yaw = 0;
   pitch = -0.2;
@@ -53,33 +62,14 @@ export class Controls {
   /** Request is something to do with an item or a door, which waits here for the next input. */
   request: { equip?: number; unequip?: number; pickUp?: number; door?: number } = {};
 
-  private readonly down = new Set<string>();
-  /** Taps holds what went down since the last input, even if it is up again. */
-  private readonly taps = new Set<string>();
+  private reading: Reading;
 
   constructor(
     canvas: HTMLCanvasElement,
     private readonly guide: Guide,
   ) {
-    const locked = () => document.pointerLockElement === canvas;
-    addEventListener("keydown", (event) => {
-      if (event.code === "Space") event.preventDefault();
-      if (!event.repeat && !event.ctrlKey && !event.metaKey) this.press(event.code);
-    });
-    addEventListener("keyup", (event) => this.down.delete(event.code));
-    canvas.addEventListener("mousedown", (event) => {
-      if (locked()) this.press(`Mouse${event.button}`);
-      // A browser refuses for a moment after Escape, and the next click asks again.
-      else canvas.requestPointerLock()?.catch(() => {});
-    });
-    addEventListener("mouseup", (event) => this.down.delete(`Mouse${event.button}`));
-    addEventListener("blur", () => this.down.clear());
-    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-    addEventListener("mousemove", (event) => {
-      if (!locked()) return;
-      this.yaw -= event.movementX * radiansPerPixel;
-      this.pitch = MathUtils.clamp(this.pitch - event.movementY * radiansPerPixel, -1.35, 1.2);
-    });
+    this.devices = new Devices(canvas, { look: true, buttons, gamepad });
+    this.reading = this.devices.read();
     canvas.addEventListener(
       "wheel",
       (event) => {
@@ -89,14 +79,27 @@ export class Controls {
     );
   }
 
-  isDown(code: string): boolean {
-    return this.down.has(code) || this.taps.has(code);
+  /** read takes in what the player has done, and turns the camera. It comes before aiming. */
+  read(): void {
+    this.reading = this.devices.read();
+    this.yaw -= this.reading.turn.x;
+    this.pitch = MathUtils.clamp(this.pitch + this.reading.turn.y, -1.35, 1.2);
   }
 
-  /** input returns this frame's input for a character. */
+  isDown(code: string): boolean {
+    return this.reading.held(code);
+  }
+
+  /** nameOf says what the player presses for a key, on the device in use. */
+  nameOf(code: string): string {
+    if (this.devices.device === "touch") return "";
+    if (this.devices.device === "gamepad") return Object.entries(gamepad).find(([, key]) => key === code)?.[0] ?? "";
+    return { Mouse0: "LMB", Mouse2: "RMB" }[code] ?? code.replace(/^(Key|Digit)/, "");
+  }
+
+  /** input returns the input that the last reading gives a character. */
   input(self: KitState, aim: Aim): Input {
-    const axis = (plus: string, minus: string) => Number(this.isDown(plus)) - Number(this.isDown(minus));
-    const [forward, right] = [axis("KeyW", "KeyS"), axis("KeyD", "KeyA")];
+    const { x: right, y: forward } = this.reading.move;
     // The game moves a character relative to its aim, and the player relative to the camera.
     const [sin, cos] = [Math.sin(aim.yaw - this.yaw), Math.cos(aim.yaw - this.yaw)];
     const scale = 1 / Math.max(Math.hypot(forward, right), 1);
@@ -104,7 +107,7 @@ export class Controls {
       ...Input.zero(),
       forward: scale * (forward * cos - right * sin),
       right: scale * (forward * sin + right * cos),
-      jump: this.taps.has("Space"),
+      jump: this.reading.pressed("Space"),
       crouch: this.isDown("KeyC"),
       sprint: this.isDown("ShiftLeft") || this.isDown("ShiftRight"),
       aim,
@@ -112,20 +115,14 @@ export class Controls {
       ...this.request,
     };
     for (const binding of this.bindings) this.use(binding, self, input);
-    this.taps.clear();
     this.request = {};
     return input;
-  }
-
-  private press(code: string): void {
-    this.down.add(code);
-    this.taps.add(code);
   }
 
   /** use presses a binding. One that is held fires again when it is ready, unless it is a mount. */
   private use({ code, ability, item }: Binding, self: KitState, input: Input): void {
     if (!this.isDown(code)) return;
-    const tapped = this.taps.has(code);
+    const tapped = this.reading.pressed(code);
     const cooling = self.globalCooldown.length > 0 || self.cooldowns.some(({ of }) => of === ability);
     if (item) input.consume = item;
     else if (self.casting.ability === ability) input.held = true;

@@ -1,4 +1,4 @@
-import { connect, type Policy, showOverlay, type View } from "foretick";
+import { Controls, connect, type Policy, showOverlay, type View } from "foretick";
 import { Goal, Input, Paddle, Puck } from "./foretick_gen.js";
 import { click, horn } from "./sound.js";
 import { Table } from "./table.js";
@@ -28,15 +28,16 @@ overlay.addSwitch("Show the server's positions", showGhosts, (on) => {
 });
 
 await client.ready();
-const table = new Table(
-  document.getElementsByTagName("canvas")[0] as HTMLCanvasElement,
-  client.call("table", "numbers"),
-);
+const canvas = document.querySelector("canvas") as HTMLCanvasElement;
+const table = new Table(canvas, client.call("table", "numbers"));
+const controls = new Controls(canvas, { stick: false });
 
-let pointer: { x: number; y: number } | undefined;
-addEventListener("pointermove", (event) => {
-  if (event.target instanceof HTMLCanvasElement || event.target === document.body) pointer = table.pointAt(event);
-});
+/** The paddle goes to the mouse or a finger. A stick pulls it from the middle of its half. */
+function steer(): Input {
+  const { pointer, move } = controls.read();
+  const target = controls.device === "gamepad" ? table.pointFor(move) : pointer && table.pointAt(pointer);
+  return { target: target ?? { x: 0, y: 0 }, held: target !== undefined };
+}
 
 client.on("goal", ({ value: { scorer, wins } }) => {
   if (document.hidden) return;
@@ -48,7 +49,7 @@ let bounces: number | undefined;
 
 function frame(): void {
   requestAnimationFrame(frame);
-  client.setInput("paddle", { target: pointer ?? { x: 0, y: 0 }, held: pointer !== undefined });
+  client.setInput("paddle", steer());
   const view = client.frame();
   const [puck] = view.all("puck");
   if (!puck) return;
@@ -66,7 +67,12 @@ function frame(): void {
   table.draw(view.all("paddle"), puck, showGhosts);
   showText(view, puck.verified ?? puck.state);
 }
-frame();
+
+const invitations = {
+  keyboard: "Move the mouse to play, and click for sound.",
+  touch: "Drag your paddle to play.",
+  gamepad: "Tilt the left stick to play.",
+};
 
 function showText(view: View<typeof schema>, { score }: Puck): void {
   for (const { owner, state } of view.all("paddle")) {
@@ -75,7 +81,7 @@ function showText(view: View<typeof schema>, { score }: Puck): void {
   }
   setText("score", (table.nearSide < 0 ? score : score.toReversed()).join(" : "));
   const advice = view.own("paddle")
-    ? "Move the mouse to play, and click for sound. First to 7. A second window takes the bot's place."
+    ? `${invitations[controls.device]} First to 7. A second window takes the bot's place.`
     : "Both paddles are taken. You get the next one that is free.";
   setText("hint", `${advice}\n${client.predicting ? policies[policy] : "Nothing is predicted."}`);
 }
@@ -84,3 +90,5 @@ function setText(id: string, text: string): void {
   const target = document.getElementById(id);
   if (target && target.textContent !== text) target.textContent = text;
 }
+
+frame();

@@ -28,10 +28,16 @@ export class Table {
     this.#size = { x, y, goal, paddle, puck };
   }
 
-  pointAt({ clientX, clientY }: MouseEvent): Point {
+  /** Returns what is at a point of the window. */
+  pointAt({ x, y }: Point): Point {
     const { left, top, width, height } = this.#pen.canvas.getBoundingClientRect();
     const scale = -this.nearSide * this.#scale(width, height);
-    return { x: (clientX - left - width / 2) / scale, y: (clientY - top - height / 2) / scale };
+    return { x: (x - left - width / 2) / scale, y: (y - top - height / 2) / scale };
+  }
+
+  /** Returns the point of the player's half that a stick's tilt stands for. */
+  pointFor({ x, y }: Point): Point {
+    return { x: (this.nearSide * (1 - x) * this.#size.x) / 2, y: this.nearSide * y * this.#size.y };
   }
 
   spark({ x, y }: Point): void {

@@ -12,9 +12,9 @@ export class Chat {
     const line = byId("line") as HTMLInputElement;
     addEventListener("keydown", ({ code }) => code === "Enter" && line.focus());
     line.addEventListener("keydown", (event) => {
-      event.stopPropagation(); // typing does not steer
-      if (event.isComposing || (event.code !== "Enter" && event.code !== "Escape")) return;
-      if (event.code === "Enter" && line.value) {
+      event.stopPropagation(); // or Enter would open the line again
+      if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
+      if (event.key === "Enter" && line.value) {
         if (new TextEncoder().encode(line.value).length > longestLine) return this.show("That line is too long.");
         if (client.status !== "playing") return this.show("Nobody can hear you until you are connected.");
         client.send("say", { text: line.value });

@@ -26,9 +26,7 @@ export class Doors extends THREE.Group {
     controls: Controls,
   ) {
     super();
-    addEventListener("keydown", ({ code, repeat }) => {
-      if (code === "KeyE" && !repeat) controls.request = { door: this.atHand };
-    });
+    controls.devices.onPress("KeyE", () => (controls.request = { door: this.atHand }));
   }
 
   update(view: ValeView): void {

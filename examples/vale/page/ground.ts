@@ -15,6 +15,10 @@ function label(className: string, text = ""): HTMLElement {
   return byId("labels").appendChild(make("div", className, text));
 }
 
+function nameOf({ gold, goods }: Pile["state"]): string {
+  return gold ? `${gold} gold` : title(goods.item);
+}
+
 /** Ground draws what lies about, and the level's signs. F picks up the nearest loot. */
 export class Ground extends THREE.Group {
   private readonly piles = new Troupe<Pile, { gem: THREE.Object3D; label: HTMLElement }>(
@@ -38,9 +42,14 @@ export class Ground extends THREE.Group {
     private readonly camera: THREE.Camera,
   ) {
     super();
-    addEventListener("keydown", ({ code }) => {
-      if (code === "KeyF" && this.atHand) controls.request = { pickUp: this.atHand.id };
+    controls.devices.onPress("KeyF", () => {
+      if (this.atHand) controls.request = { pickUp: this.atHand.id };
     });
+  }
+
+  /** Offer says what F would pick up, if anything. */
+  get offer(): string {
+    return this.atHand ? `Pick up ${nameOf(this.atHand.state)}` : "";
   }
 
   /** enter forgets the last world, and reads the signs of this one. */
@@ -58,11 +67,10 @@ export class Ground extends THREE.Group {
   update(view: ValeView, dt: number): void {
     const own = view.own("player");
     this.atHand = own && nearest(view.all("loot"), own, reach);
-    for (const [{ gem, label }, { id, state, pose }] of this.piles.match(view.all("loot"))) {
+    for (const [{ gem, label }, { state, pose }] of this.piles.match(view.all("loot"))) {
       gem.position.copy(pose.position).y += 0.35;
       gem.rotation.y += 2 * dt;
-      const name = state.gold ? `${state.gold} gold` : title(state.goods.item);
-      setText(label, id === this.atHand?.id ? `F · ${name}` : name);
+      setText(label, nameOf(state));
       pin(this.camera, label, gem.position, 0, -14);
     }
     for (const { at, label } of this.signs) pin(this.camera, label, at);

@@ -1,5 +1,6 @@
+import type { Controls } from "./arena/page/controls";
 import type { Guide } from "./arena/page/guide";
-import { byId, fingerprint, setText } from "./arena/page/hud/dom";
+import { byId, fingerprint, freeMouse, setText } from "./arena/page/hud/dom";
 import { itemButton } from "./arena/page/hud/equipment";
 import { playerName } from "./arena/page/kit";
 import type { Chat } from "./chat";
@@ -20,10 +21,10 @@ export class Trade {
   constructor(
     private readonly client: ValeClient,
     private readonly guide: Guide,
+    controls: Controls,
     private readonly chat: Chat,
   ) {
-    addEventListener("keydown", ({ code, repeat }) => code === "KeyT" && !repeat && this.open());
-    this.gold.addEventListener("keydown", (event) => event.stopPropagation());
+    controls.devices.onPress("KeyT", () => this.open());
     byId("cancel").onclick = () => this.propose(0, 0, []);
     client.on("traded", () => chat.show("The trade is made."));
   }
@@ -34,7 +35,7 @@ export class Trade {
     const partner = view.all("player").find(({ id }) => id === own?.state.offer.to);
     const suitor = view.all("player").find(({ state }) => state.offer.to === own?.id);
     byId("trade").hidden = !partner;
-    this.invitation = suitor && !partner ? `${playerName(this.client, suitor.owner)} wants to trade: press T` : "";
+    this.invitation = suitor && !partner ? `${playerName(this.client, suitor.owner)} wants to trade` : "";
     if (!own || !partner) return;
     // Rebuilding the buttons under the pointer would lose a click.
     const contents = fingerprint([own.state.offer, own.state.items.inventory, partner.id, partner.state.offer]);
@@ -52,7 +53,7 @@ export class Trade {
       this.chat.show("Nobody is near enough to trade with.");
       return;
     }
-    document.exitPointerLock();
+    freeMouse();
     this.propose(partner.id, 0, []);
   }
 

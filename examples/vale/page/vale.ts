@@ -1,8 +1,9 @@
 import { bind, Controls } from "./arena/page/controls";
 import { type Aim, Guide } from "./arena/page/guide";
 import { byId, setText } from "./arena/page/hud/dom";
+import { showHelp } from "./arena/page/hud/help";
 import { Labels } from "./arena/page/hud/labels";
-import { Own, showHelp } from "./arena/page/hud/own";
+import { Own } from "./arena/page/hud/own";
 import { title } from "./arena/page/looks";
 import { Battle } from "./arena/page/scene/battle";
 import { Boom } from "./arena/page/scene/camera";
@@ -68,18 +69,16 @@ export class Vale {
     this.own.equipment.onDrop = ({ id }) => client.send("drop", { item: id, gold: 0 });
     this.ground = new Ground(client, this.controls, stage.camera);
     this.doors = new Doors(client, this.controls);
-    this.trade = new Trade(client, guide, chat);
+    this.trade = new Trade(client, guide, this.controls, chat);
     stage.scene.add(this.battle, this.ground, this.doors, this.flashes, this.sparks);
     this.view = client.frame();
-    showHelp(true);
+    showHelp(this.controls, true);
     client.on("refused", ({ value }) => {
       setText(byId("refusal"), title(client.call("refusal", "text", [value.reason])));
       byId("refusal").animate({ opacity: [1, 1, 0] }, 1200);
     });
     // Ticks go on between frames, so a key does not wait for a slow one.
-    for (const type of ["keydown", "keyup", "mousedown", "mouseup"]) {
-      addEventListener(type, () => client.status === "playing" && this.steer());
-    }
+    this.controls.devices.onChange(() => client.status === "playing" && this.steer());
   }
 
   /** enter swaps the level for that of the world in which the client has arrived. */
@@ -114,12 +113,22 @@ export class Vale {
     this.ground.update(view, dt);
     this.doors.update(view);
     this.trade.update(view);
-    setText(byId("prompt"), this.trade.invitation || (this.doors.atHand ? "E · Door" : ""));
+    this.prompt();
     this.stage.draw(dt, this.terrain?.fogOf(own?.state.region.region));
+  }
+
+  /** prompt offers what is at hand, on a button that presses its key. */
+  private prompt(): void {
+    const offers = { KeyT: this.trade.invitation, KeyE: this.doors.atHand ? "Door" : "", KeyF: this.ground.offer };
+    const [key = "", text = ""] = Object.entries(offers).find(([, text]) => text) ?? [];
+    const [button, name] = [byId("prompt"), this.controls.nameOf(key)];
+    button.dataset.key = key;
+    setText(button, name ? `${name} · ${text}` : text);
   }
 
   /** steer sets the input. It aims at what is still on the screen, which is what the server will rewind to. */
   private steer(): Aim | undefined {
+    this.controls.read();
     const own = this.view.own("player");
     if (!own || !this.turned) return undefined;
     const aim = this.boom.aim(own.id);

@@ -21,6 +21,11 @@ export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** freeMouse lets the player point at a panel. A phone has no mouse to free. */
+export function freeMouse(): void {
+  if (document.pointerLockElement) document.exitPointerLock();
+}
+
 /** fingerprint returns text that changes when some state does. */
 export function fingerprint(state: unknown): string {
   return JSON.stringify(state, (_, value) => (typeof value === "bigint" ? `${value}` : value));
@@ -47,12 +52,20 @@ export class Slot {
   readonly root: HTMLElement;
   private readonly seconds = make("b");
   private readonly count = make("em");
+  private readonly key = make("kbd");
 
-  constructor(name: string, key = "") {
+  /** A slot with a key presses that when it is touched or clicked. */
+  constructor(name: string, code = "") {
     const label = make("small", "", title(name).replace(/ .*/, ""));
-    this.root = make("div", "slot", icon(name), make("kbd", "", key), label, this.seconds, this.count);
-    this.root.dataset.name = name;
+    this.root = make("div", "slot", icon(name), this.key, label, this.seconds, this.count);
+    Object.assign(this.root.dataset, { name, key: code });
     this.root.style.setProperty("--tint", lookOf(name).colour);
+  }
+
+  /** describe sets the key in its corner, and its tooltip. */
+  describe(key: string, tooltip: string): void {
+    setText(this.key, key);
+    if (this.root.title !== tooltip) this.root.title = tooltip;
   }
 
   /** show shades a share of the slot, with the seconds that are left and a count. */

@@ -2,7 +2,7 @@ import type { Controls } from "../controls";
 import type { Guide } from "../guide";
 import { lookOf, title } from "../looks";
 import type { Belongings, Item } from "../rules.gen";
-import { byId, fingerprint, icon, make } from "./dom";
+import { byId, fingerprint, freeMouse, icon, make } from "./dom";
 
 /** Equipment is the panel of what is worn and carried. A click travels in the input, so it is predicted. */
 export class Equipment {
@@ -15,12 +15,13 @@ export class Equipment {
     private readonly controls: Controls,
   ) {
     const panel = byId("equipment");
-    addEventListener("keydown", ({ code, repeat }) => {
-      if (code !== "KeyI" || repeat) return;
+    controls.devices.onPress("KeyI", () => {
       panel.hidden = !panel.hidden;
-      if (!panel.hidden) document.exitPointerLock();
+      if (panel.hidden) return;
+      byId("help").hidden = true;
+      freeMouse();
     });
-    document.addEventListener("pointerlockchange", () => (panel.hidden ||= document.pointerLockElement !== null));
+    byId("scene").addEventListener("pointerdown", () => (panel.hidden = true));
   }
 
   update(items: Belongings): void {
@@ -34,7 +35,10 @@ export class Equipment {
 
   private button(item: Item, request: Controls["request"]): HTMLElement {
     const button = itemButton(this.guide, item);
-    button.onclick = () => (this.controls.request = request);
+    // By the second click of a double click, the next item has taken this one's place.
+    button.onclick = ({ detail: clicks }) => {
+      if (clicks <= 1) this.controls.request = request;
+    };
     button.oncontextmenu = (event) => {
       event.preventDefault();
       if (request.equip) this.onDrop?.(item);

@@ -3,8 +3,9 @@ import type { Controls } from "../controls";
 import type { ArenaClient, ArenaView } from "../game";
 import type { Aim, Guide } from "../guide";
 import type { Battle } from "../scene/battle";
+import { showHelp } from "./help";
 import { Labels, nameOf } from "./labels";
-import { Own, showHelp } from "./own";
+import { Own } from "./own";
 import { announce, Scores } from "./scores";
 
 /** Hud is all that is drawn over the scene. */
@@ -18,7 +19,7 @@ export class Hud {
     this.labels = new Labels(client, guide, battle, camera);
     this.scores = new Scores(client);
 
-    showHelp(client.playback === undefined); // a spectator has no controls
+    showHelp(controls, client.playback === undefined); // a spectator has no controls
     client.on("death", ({ entity, value }) => {
       const [victim, killer] = [entity, value.killer].map((id) => battle.figure(id)?.character);
       if (!victim) return;

@@ -6,6 +6,7 @@ import { title } from "../looks";
 import type { Battle } from "../scene/battle";
 import { Troupe } from "../troupe";
 import { byId, fill, make, setText } from "./dom";
+import { Streams } from "./streams";
 
 const plateRange = 40;
 const mostNumbers = 40;
@@ -27,8 +28,13 @@ export class Labels {
     (plate) => plate.remove(),
   );
 
-  private readonly numbers = new Troupe<Tally & { id: number }, { label: HTMLElement; start: Vector3 | undefined }>(
-    ({ target }) => ({ label: add(make("div", "number")), start: this.battle.figure(target)?.above(0.9) }),
+  private readonly streams = new Streams();
+  /** A number rises from where its target was at the newest of its hits, whose serial it keeps. */
+  private readonly numbers = new Troupe<
+    Tally & { id: number },
+    { label: HTMLElement; serial: number; start?: Vector3 }
+  >(
+    () => ({ label: add(make("div", "number")), serial: 0 }),
     ({ label }) => label.remove(),
   );
 
@@ -47,12 +53,14 @@ export class Labels {
       this.showPlate(plate, character, team);
     }
     const concernsSelf = ({ source, target }: Tally) => Number(source === self || target === self);
-    const tallies = this.guide
-      .numbers(dt)
+    const tallies = this.streams
+      .merge(this.guide.numbers(dt))
       .sort((a, b) => concernsSelf(a) - concernsSelf(b))
       .slice(-mostNumbers);
-    for (const [{ label, start }, tally] of this.numbers.match(tallies.map((t) => ({ ...t, id: t.serial })))) {
-      this.showNumber(label, start, tally, self);
+    for (const [number, tally] of this.numbers.match(tallies)) {
+      if (number.serial !== tally.serial) number.start = this.battle.figure(tally.target)?.above(0.9);
+      number.serial = tally.serial;
+      this.showNumber(number.label, number.start, tally, self);
     }
   }
 
@@ -68,16 +76,21 @@ export class Labels {
     fill(plate, current / Math.max(max, 1));
   }
 
-  private showNumber(label: HTMLElement, start: Vector3 | undefined, tally: Tally, self: number): void {
-    const { serial, source, target, amount, healing, progress } = tally;
+  private showNumber(
+    label: HTMLElement,
+    start: Vector3 | undefined,
+    tally: Tally & { id: number },
+    self: number,
+  ): void {
+    const { id, source, target, amount, healing, progress } = tally;
     setText(label, healing ? `+${amount}` : `${amount}`);
     label.dataset.role = healing ? "healed" : target === self ? "taken" : source === self ? "dealt" : "seen";
     label.dataset.status = tally.grey ? "grey" : tally.predicted ? "predicted" : "settled";
     label.classList.toggle("small", amount < 4);
     label.style.opacity = `${Math.min(3 * (1 - progress), 1)}`;
-    // Numbers fan out by their serials, so that a stream of them can be read.
+    // Numbers fan out by their ids, so that several can be read.
     const flown = Math.sqrt(progress);
-    pin(this.camera, label, start, Math.sin(2.4 * serial) * (20 + 50 * flown), -10 - 90 * flown);
+    pin(this.camera, label, start, Math.sin(2.4 * id) * (20 + 50 * flown), -10 - 90 * flown);
   }
 
   private inSight(point: Vector3): boolean {

@@ -9,16 +9,6 @@ import { Equipment } from "./equipment";
 /** Self is the player's character, with the ticks for which it has been dead. */
 type Self = KitState & { down: number };
 
-/** showHelp lets H toggle the help, which goes away once the player plays. */
-export function showHelp(atFirst: boolean): void {
-  const help = byId("help");
-  help.hidden = !atFirst;
-  addEventListener("keydown", ({ code, repeat }) => {
-    if (code === "KeyH" && !repeat) help.hidden = !help.hidden;
-  });
-  document.addEventListener("pointerlockchange", () => (help.hidden ||= document.pointerLockElement !== null));
-}
-
 /** Own is the part of the HUD that shows the player's own character. */
 export class Own {
   readonly equipment: Equipment;

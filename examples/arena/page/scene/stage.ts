@@ -23,6 +23,16 @@ const qualities = [
 /** slowFrame is the time, in seconds, beyond which frames are worth making cheaper. */
 const slowFrame = 1 / 24;
 
+/** openRenderer tells a player who lacks WebGL so, before the page stops. */
+function openRenderer(canvas: HTMLCanvasElement, antialias: boolean): THREE.WebGLRenderer {
+  try {
+    return new THREE.WebGLRenderer({ canvas, antialias });
+  } catch (error) {
+    document.getElementById("no-webgl")?.removeAttribute("hidden");
+    throw error;
+  }
+}
+
 /** Stage is the renderer, the light and the air. */
 export class Stage {
   readonly scene = new THREE.Scene();
@@ -42,7 +52,7 @@ export class Stage {
   ) {
     this.adaptive = wish !== "high" && wish !== "low";
     this.quality = wish === "low" ? qualities.length - 1 : 0;
-    this.renderer = new THREE.WebGLRenderer({ canvas, antialias: wish !== "low" });
+    this.renderer = openRenderer(canvas, wish !== "low");
     this.renderer.shadowMap.enabled = true;
 
     Object.assign(this.sun.shadow.camera, { left: -32, right: 32, top: 32, bottom: -32, far: 100 });
@@ -90,6 +100,7 @@ export class Stage {
     this.renderer.setPixelRatio(scale);
     this.renderer.setSize(innerWidth, innerHeight, false);
     this.camera.aspect = innerWidth / innerHeight;
+    this.camera.fov = this.camera.aspect < 1 ? 82 : 62; // an upright phone would show a narrow strip
     this.camera.updateProjectionMatrix();
   }
 }

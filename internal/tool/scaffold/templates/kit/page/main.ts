@@ -1,5 +1,5 @@
 // The page reads the controls and draws. The rules run in Go, compiled to WebAssembly.
-import { connect, type Pose, showOverlay } from "foretick";
+import { Controls, connect, type Pose, type Reading, showOverlay } from "foretick";
 import * as rules from "./rules.gen.ts";
 import { Stage } from "./stage.ts";
 
@@ -16,40 +16,40 @@ Object.assign(globalThis, { client }); // for the browser's console, and for tes
 const canvas = document.querySelector("canvas") as HTMLCanvasElement;
 const status = document.querySelector("#status") as HTMLElement;
 
-const held = new Set<string>();
-const pressed = new Set<string>(); // since the last frame, for inputs that act once
-let mouse = { x: innerWidth / 2, y: 0 };
-addEventListener("keydown", (event) => {
-  held.add(event.code);
-  if (!event.repeat) pressed.add(event.code);
+// A touch screen and a gamepad press the same keys as the keyboard and mouse.
+const controls = new Controls(canvas, {
+  buttons: { Space: "Jump", KeyE: "Haste" },
+  gamepad: { A: "Space", X: "KeyE", RT: "Mouse0", LS: "ShiftLeft" },
 });
-addEventListener("keyup", (event) => held.delete(event.code));
-canvas.addEventListener("pointerdown", () => pressed.add("Mouse"));
-addEventListener("pointermove", (event) => (mouse = event));
-addEventListener("blur", () => held.clear());
-const key = (code: string) => Number(held.has(code));
+
+if (!document.createElement("canvas").getContext("webgl2")) {
+  status.textContent = "This game needs WebGL 2. Turn on graphics acceleration in the browser's settings.";
+  client.close();
+}
 
 // The level and the content come from the server, and main_js.go hands them on.
 await client.ready();
 const stage = new Stage(canvas, client.call("level", "numbers"));
-const bindings = Object.entries({ KeyE: "haste", Mouse: "bolt" }).map(([code, name]) => ({
+const bindings = Object.entries({ KeyE: "haste", Mouse0: "bolt" }).map(([code, name]) => ({
   code,
   ability: client.call("ability", "numbers", name)[0],
 }));
 
-function steer(own: Pose) {
-  const yaw = stage.yawTo(mouse, own);
+let yaw = 0;
+
+function steer(own: Pose, { move, aim, pointer, held, pressed }: Reading) {
+  if (pointer) yaw = stage.yawTo(pointer, own);
+  else if (aim.x || aim.y) yaw = Math.atan2(-aim.x, aim.y);
   // The keys move along the screen, and the kit moves along the aim.
-  const up = key("KeyW") - key("KeyS");
-  const right = key("KeyD") - key("KeyA");
+  const { x: right, y: up } = move;
   client.setInput("player", {
     ...rules.Input.zero(),
     aim: { yaw, pitch: 0 },
     forward: up * Math.cos(yaw) - right * Math.sin(yaw),
     right: up * Math.sin(yaw) + right * Math.cos(yaw),
-    jump: pressed.has("Space"),
-    sprint: held.has("ShiftLeft"),
-    ability: bindings.find(({ code }) => pressed.has(code))?.ability ?? 0,
+    jump: pressed("Space"),
+    sprint: held("ShiftLeft"),
+    ability: bindings.find(({ code }) => pressed(code))?.ability ?? 0,
   });
 }
 
@@ -68,8 +68,8 @@ const colours = { own: "#5cc8ff", player: "#c792ff", monster: "#ff6b5e" };
 let ownPose: Pose | undefined;
 
 function frame() {
-  if (ownPose) steer(ownPose);
-  pressed.clear();
+  const reading = controls.read();
+  if (ownPose) steer(ownPose, reading);
   const view = client.frame();
   const own = view.own("player");
   ownPose = own?.pose;

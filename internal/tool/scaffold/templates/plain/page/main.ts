@@ -1,5 +1,5 @@
 // The page reads the controls and draws. The rules run in Go, compiled to WebAssembly.
-import { connect, showOverlay } from "foretick";
+import { Controls, connect, showOverlay } from "foretick";
 import { Field } from "./field.ts";
 import * as rules from "./rules.gen.ts";
 
@@ -11,21 +11,15 @@ const client = connect({
 });
 showOverlay(client, { open: false });
 Object.assign(globalThis, { client }); // for the browser's console, and for tests
-const field = new Field(document.querySelector("canvas") as HTMLCanvasElement);
-
-const held = new Set<string>();
-addEventListener("keydown", (event) => held.add(event.code));
-addEventListener("keyup", (event) => held.delete(event.code));
-addEventListener("blur", () => held.clear());
-const key = (...codes: string[]) => Number(codes.some((code) => held.has(code)));
+const canvas = document.querySelector("canvas") as HTMLCanvasElement;
+const field = new Field(canvas);
+const controls = new Controls(canvas); // the keyboard, a touch screen and gamepads
 
 const colourOf = (player: number) => `hsl(${60 + player * 137} 85% 65%)`;
 
 function frame() {
-  client.setInput("runner", {
-    x: key("KeyD", "ArrowRight") - key("KeyA", "ArrowLeft"),
-    z: key("KeyS", "ArrowDown") - key("KeyW", "ArrowUp"),
-  });
+  const { move } = controls.read();
+  client.setInput("runner", { x: move.x, z: -move.y });
   const view = client.frame();
 
   field.clear();
