@@ -42,6 +42,9 @@ type Query struct {
 // The shooter's client answers from what it drew, and the server from its history
 // of what it sent, so both reach the same verdict. A query hits each entity at most
 // once, never the shooter, and orders its hits by distance and then id.
+//
+// An entity that the shooter saw is hit even if it has since been removed, so [Get] may
+// not find one that a query names. [StateIn] does.
 type Rewound struct{ view sim.Rewound }
 
 // Rewind returns what a shooter had on the screen when it made this tick's input.
@@ -64,6 +67,11 @@ func (r Rewound) Time() Time { return r.view.Time() }
 // PoseOf returns where an entity was, if it existed and the shooter had been sent it.
 // So it is safe to ask about an id that a client has chosen.
 func (r Rewound) PoseOf(id EntityID) (Pose, bool) { return r.view.Pose(id) }
+
+// StateIn is [Get] for a view. It returns an entity's state as the shooter was shown it, so
+// only the fields that observers are sent count. That state belongs to the history, and
+// must be neither changed nor kept.
+func StateIn[P any](view Rewound, id EntityID) (P, bool) { return sim.StateIn[P](view.view, id) }
 
 // Ray returns the nearest entity or scenery on the way from origin to
 // origin+motion. A ray of no length hits nothing.

@@ -43,9 +43,12 @@ type Config struct {
 	Guest string
 	// Timeout is how long the server may be silent. The default is 10 s.
 	Timeout time.Duration
-	// InterpolationDelay is the least by which the view trails the frames. It grows
-	// under jitter and loss. The default is 2, and the most is 8.
+	// InterpolationDelay is the least by which the view trails the frames, counted in
+	// frames. It grows under jitter and loss. The default is 2, and the most is 8.
 	InterpolationDelay foretick.Ticks
+	// SendRate asks the server for fewer frames a second than its own send rate, down to 10.
+	// Frames come every so many ticks, so the client may get somewhat more than it asks for.
+	SendRate int
 
 	// ForceReplay rolls back on every frame, to show that the rules can bear it.
 	ForceReplay bool
@@ -153,6 +156,9 @@ func New(game *foretick.Game, config Config) (*Client, error) {
 	config.InterpolationDelay = cmp.Or(config.InterpolationDelay, 2)
 	if config.InterpolationDelay < 0 || config.InterpolationDelay > 8 {
 		return nil, fmt.Errorf("an interpolation delay of %d ticks is outside 1 to 8", config.InterpolationDelay)
+	}
+	if config.SendRate != 0 && config.SendRate < protocol.MinSendRate {
+		return nil, fmt.Errorf("a send rate of %d is too low: the least is %d frames a second", config.SendRate, protocol.MinSendRate)
 	}
 	config.Timeout = cmp.Or(config.Timeout, 10*time.Second)
 	c := &Client{

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
 )
 
@@ -71,8 +72,10 @@ type clock struct {
 	followed bool
 	// held means that a playback stands still on the newest tick, which is then drawn exactly.
 	held bool
-	// delay is the least by which the view trails the frames.
-	delay sim.Ticks
+	// schedule says which ticks have a frame, and delay by how many of those the view
+	// trails at least.
+	schedule protocol.Schedule
+	delay    sim.Ticks
 
 	// up holds the server's time of arrival less the local time of sending, down
 	// the local time of arrival less the frame's time, and lateness how long a tick
@@ -145,14 +148,15 @@ func (k *clock) steer(cover int) int {
 // drift moves the times to draw on. The view trails the frames by its delay, or by
 // enough to ride out their jitter and loss, and eases from one delay to another.
 func (k *clock) drift(now, elapsed time.Duration, cover int, newest, predicted sim.Tick) {
-	trail := max(time.Duration(k.delay)*k.period, k.period*5/4+k.down.worst-k.down.best+time.Duration(cover)*k.period)
+	frame := k.period * time.Duration(k.schedule.Interval())
+	trail := max(time.Duration(k.delay)*frame, frame*5/4+k.down.worst-k.down.best+time.Duration(cover)*frame)
 	k.view += elapsed
 	if off := now - k.down.best - trail - k.view; !k.started || off.Abs() > viewJump {
 		k.view += off
 	} else {
 		k.view += min(max(off, -elapsed/4), elapsed/16)
 	}
-	k.view = min(k.view, k.timeOf(newest)+sim.Reach+k.period)
+	k.view = min(k.view, k.timeOf(newest)+sim.Reach+frame)
 	if k.held {
 		k.view = k.timeOf(newest)
 	}

@@ -32,6 +32,7 @@ type frames struct {
 	newest   sim.Tick
 	newestAt time.Duration
 	epoch    uint8
+	received received
 	// parts has a bit for each datagram of the newest frame that was stored, and
 	// needed for each that it has, once the last has come.
 	parts, needed uint32
@@ -132,6 +133,7 @@ func (c *Client) measure(frame *protocol.Frame, header link.Header, at time.Dura
 	if newest {
 		f.any, f.newest, f.newestAt, f.parts, f.needed, f.exhaustive = true, frame.Tick, at, 0, 0, 0
 	}
+	f.received.add(frame.Tick, k.schedule)
 	if frame.Part > 0 {
 		return
 	}

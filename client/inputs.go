@@ -45,7 +45,7 @@ type pendingInput struct {
 	// had a one-shot action, and seen is what was on the screen then.
 	press   sim.Value
 	pressed bool
-	seen    moment
+	seen    screen
 }
 
 func (c *Client) pendingFor(id sim.EntityID, t *sim.Type) *pendingInput {
@@ -60,7 +60,7 @@ func (c *Client) pendingFor(id sim.EntityID, t *sim.Type) *pendingInput {
 }
 
 // latch moves the one-shot actions of held into press.
-func (p *pendingInput) latch(seen moment) {
+func (p *pendingInput) latch(seen screen) {
 	if p.pressed {
 		p.press.Latch(p.held)
 		p.held.Strip()
@@ -99,13 +99,14 @@ func (c *Client) gather(withPresses bool) {
 		if !c.drives(e) {
 			continue
 		}
-		e.Sight = sim.Sight{View: sim.OffsetOf(now, c.shown().view), Predicted: sim.Present().Predicted}
+		e.Sight = c.shown().sight(now)
 		switch p := c.pendingOf(e); {
 		case p == nil:
 			e.Input.Zero()
 		case p.pressed && withPresses:
 			e.Input.Set(p.press)
-			e.Sight = sim.Sight{View: sim.OffsetOf(now, p.seen.view), Predicted: min(sim.OffsetOf(now, p.seen.predicted), protocol.MaxPredictedOffset)}
+			e.Sight = p.seen.sight(now)
+			e.Sight.Predicted = min(sim.OffsetOf(now, p.seen.predicted), protocol.MaxPredictedOffset)
 		default:
 			e.Input.Set(p.held)
 		}

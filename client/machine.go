@@ -61,9 +61,9 @@ func (m *machine) Near(dst []*sim.Entity, _ collide.Bounds) []*sim.Entity {
 	return dst
 }
 
-// Drawn goes by the client's own history, which holds just what it was sent.
-func (m *machine) Drawn(_ sim.PlayerID, e *sim.Entity, t sim.Tick) sim.Drawn {
-	drawn, _ := sim.DrawnFrom(func(t sim.Tick) bool { return e.Observed.At(t) != nil }, t, m.link.In.Cover())
+// Drawn goes by the client's own history, less the states that came after it drew.
+func (m *machine) Drawn(_ sim.PlayerID, e *sim.Entity, t sim.Tick, frames sim.Received) sim.Drawn {
+	drawn, _ := sim.DrawnFrom(func(t sim.Tick) bool { return e.Observed.At(t) != nil && m.world.Had(frames, t) }, t, m.rate)
 	drawn.Hidden = m.entities[e.Index].endedBy(t)
 	return drawn
 }

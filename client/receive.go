@@ -131,6 +131,7 @@ func (c *Client) loadAssets() {
 	c.status, c.rate, c.tick = Synchronising, welcome.Rate, welcome.Now
 	c.frames.newest = welcome.Now
 	c.clock.period, c.clock.zero, c.clock.delay = c.rate.Period(), welcome.Now, c.config.InterpolationDelay
+	c.clock.schedule = welcome.Schedule
 	c.events.start(welcome.Now, c.rate)
 	c.world = sim.NewWorld(sim.Setup{Game: game, Rate: c.rate, Start: welcome.Start, Self: welcome.Player}, (*machine)(c))
 	c.world.Begin(welcome.Now, false)

@@ -108,7 +108,7 @@ func (c *Client) writeBlock(e *entity, ran int) bool {
 // newer acknowledgement is overdue. By then the server may be refusing inputs for want of
 // it, since it forgets them all whenever an entity changes hands.
 func (c *Client) baseLife(ran int) sim.Ticks {
-	wait := sim.Ticks(3 + ran + c.link.In.Cover() + c.link.Out.Cover())
+	wait := sim.Ticks(2+ran+c.link.Out.Cover()) + sim.Ticks(1+c.link.In.Cover())*c.clock.schedule.Interval()
 	return min(c.rate.Ticks(c.link.RTT+2*c.link.Jitter)+wait, sim.Ticks(c.rate))
 }
 

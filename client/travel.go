@@ -2,6 +2,7 @@ package client
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 	"time"
 
@@ -61,6 +62,7 @@ func (t *traveller) Greet(now time.Duration, r handshake.Request, send func([]by
 	hello := protocol.Hello{
 		Version: protocol.Version, Session: protocol.Session(t.random.Uint32() | 1), Schema: t.game.Hash,
 		Resume: r.Key, Name: t.config.Name, Payload: t.config.Payload, World: r.World,
+		SendRate: uint8(min(t.config.SendRate, math.MaxUint8)),
 	}
 	switch {
 	case r.Ticket != "":

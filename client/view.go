@@ -19,6 +19,7 @@ type View struct {
 
 	drawn   bool
 	drawnAt time.Duration
+	from    received
 }
 
 // Entity is one entity as it should be drawn.
@@ -92,7 +93,7 @@ func (c *Client) View() *View {
 		return v
 	}
 	before, now, elapsed := moment{v.Time, v.Predicted}, c.clock.moment(), c.now-v.drawnAt
-	*v = View{Time: now.view, Predicted: now.predicted, Entities: v.Entities[:0], drawn: true, drawnAt: c.now}
+	*v = View{Time: now.view, Predicted: now.predicted, Entities: v.Entities[:0], drawn: true, drawnAt: c.now, from: c.frames.received}
 	for _, core := range c.world.Entities() {
 		e := c.entities[core.Index]
 		if e.drawing.visible && e.drawing.jumped {
@@ -107,18 +108,6 @@ func (c *Client) View() *View {
 		}
 	}
 	return v
-}
-
-// shown returns what is on the screen, or for a client that does not draw, what
-// would be.
-func (c *Client) shown() moment {
-	if v := &c.view; v.drawn && c.now-v.drawnAt < hitch {
-		return moment{v.Time, v.Predicted}
-	}
-	if !c.clock.started {
-		return moment{sim.Time{Tick: c.frames.newest}, sim.Time{Tick: c.tick}}
-	}
-	return c.clock.moment()
 }
 
 // blend sets dst to the state within a span. A predicted entity takes what does not

@@ -20,6 +20,7 @@ const (
 // keeps the game's.
 type simulationFlags struct {
 	TickRate       int           `placeholder:"HZ" help:"Ticks a second, from 10 to 128, in place of the game's."`
+	SendRate       int           `placeholder:"HZ" help:"Frames a second for each client, if fewer than ticks. It must divide the tick rate."`
 	StartTick      uint32        `placeholder:"N" help:"The tick to start from."`
 	History        time.Duration `placeholder:"500ms" help:"How far back shots are rewound."`
 	NoRewind       bool          `help:"Judge shots against the newest tick, whatever the shooter saw."`
@@ -38,6 +39,7 @@ func (f *simulationFlags) check() error {
 
 func (f *simulationFlags) apply(config server.Config) server.Config {
 	config.TickRate = cmp.Or(f.TickRate, config.TickRate)
+	config.SendRate = cmp.Or(f.SendRate, config.SendRate)
 	config.StartTick = cmp.Or(foretick.Tick(f.StartTick), config.StartTick)
 	config.History = cmp.Or(f.History, config.History)
 	config.NoRewind = config.NoRewind || f.NoRewind

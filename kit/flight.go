@@ -47,7 +47,11 @@ func (s *scene) strikes(id foretick.EntityID) bool {
 	if _, again := keyed.Get(s.flight.struck, id); again || s.flight.spell.Intangible() {
 		return false
 	}
-	if c, ok := foretick.Get[StateHolder](s.step.World, id); ok {
+	c, ok := foretick.Get[StateHolder](s.step.World, id)
+	if !ok { // one that has been removed still stops what the shooter saw hit it
+		c, ok = foretick.StateIn[StateHolder](s.step.Rewind(s.viewer), id)
+	}
+	if ok {
 		return s.caster.side.affects(s.flight.spell.Definition.Affects, Character{ID: id, State: c.KitState()}.side())
 	}
 	_, door := foretick.Get[swinging](s.step.World, id)

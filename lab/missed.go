@@ -7,6 +7,7 @@ import (
 
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -77,7 +78,8 @@ func (l *Lab) expectUpdates() {
 			l.tally.missed.add(d.open[0], l.tally.tick)
 			d.close(0)
 		}
-		if _, connected := l.Server.ConnStats(p.Client.Player()); !connected || p.Client.Status() != client.Synchronised {
+		conn, connected := l.Server.ConnStats(p.Client.Player())
+		if !connected || p.Client.Status() != client.Synchronised || !protocol.Every(conn.SendInterval, p.Client.Player()).Due(w.Tick()) {
 			continue
 		}
 		if owed := c.appendOwed(d.buffer(), w, p.Client.Player()); len(owed) > 0 {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -20,6 +21,9 @@ import (
 type Config struct {
 	// TickRate overrides the game's.
 	TickRate int
+	// SendRate is how many frames a second each client is sent [TickRate]. It must divide
+	// the tick rate, and be at least 10 and an eighth of it. A client may ask for fewer.
+	SendRate int
 	// StartTick is the tick before the first.
 	StartTick foretick.Tick
 	// Seed decides every entity's random numbers.
@@ -140,7 +144,21 @@ func (c Config) withDefaults(game *sim.Definition) (Config, error) {
 			return c, fmt.Errorf("asset %q has %d bytes, and a client takes up to %d: split it", a.Name, len(a.Data), protocol.MaxAsset)
 		}
 	}
-	return c, sim.CheckRate(rate)
+	return c, cmp.Or(sim.CheckRate(rate), checkSendRate(c.SendRate, c.TickRate))
+}
+
+// checkSendRate refuses a send rate that frames at even intervals cannot give.
+func checkSendRate(sendRate, tickRate int) error {
+	var possible []int
+	for interval := 1; interval <= protocol.MaxSendInterval; interval++ {
+		if tickRate%interval == 0 && tickRate/interval >= protocol.MinSendRate {
+			possible = append(possible, tickRate/interval)
+		}
+	}
+	if sendRate == 0 || slices.Contains(possible, sendRate) {
+		return nil
+	}
+	return fmt.Errorf("a send rate of %d does not suit %d ticks a second: use one of %v", sendRate, tickRate, possible)
 }
 
 func (c Config) world(game *sim.Definition) sim.Setup {
@@ -159,7 +177,7 @@ func (c Config) sessions() session.Config {
 	return session.Config{
 		TravelFailed: c.TravelFailed,
 		Admit:        c.admit, Load: load,
-		MaxPlayers: c.MaxPlayers, Timeout: c.Timeout, JoinTimeout: c.JoinTimeout, Grace: c.Grace,
+		MaxPlayers: c.MaxPlayers, SendRate: c.SendRate, Timeout: c.Timeout, JoinTimeout: c.JoinTimeout, Grace: c.Grace,
 		MaxMessage: c.MaxMessage, MaxQueued: c.MaxQueued, NoRewind: c.NoRewind,
 		Entropy: c.Entropy, Logger: c.Logger,
 	}

@@ -76,7 +76,7 @@ func (s *Server) Stats() Stats {
 type ConnStats struct {
 	RTT, Jitter time.Duration
 	// LossUp and LossDown are from 0 to 1. CoverUp and CoverDown are the extra
-	// ticks of lead and of interpolation delay that the client spends on them.
+	// ticks of lead, and frames of interpolation delay, that the client spends on them.
 	LossUp, LossDown   float64
 	CoverUp, CoverDown foretick.Ticks
 
@@ -88,6 +88,8 @@ type ConnStats struct {
 	LeftOut int
 	// Budget is the bytes a second that its entities may take at present.
 	Budget int
+	// SendInterval is the number of ticks from one of its frames to the next.
+	SendInterval foretick.Ticks
 }
 
 // ConnStats describes a player's connection, if it has one.
@@ -104,5 +106,6 @@ func (s *Server) ConnStats(id foretick.PlayerID) (ConnStats, bool) {
 		LossDown: meter.Out.Share(), CoverDown: foretick.Ticks(meter.Out.Cover()),
 		BytesIn: c.BytesIn, BytesOut: c.BytesOut, LateInputs: c.LateInputs,
 		Visible: sent.Visible(), LeftOut: sent.LeftOut(), Budget: sent.Budget(s.config.BytesPerSecond),
+		SendInterval: sent.Schedule.Interval(),
 	}, true
 }

@@ -27,9 +27,9 @@ type Source interface {
 // Witness knows what a shooter had been sent. It is the only way in which the stages
 // after the authority affect a tick.
 type Witness interface {
-	// Drawn says how a player drew an entity between tick t and the next. Rewound
-	// queries may call it from several goroutines at once.
-	Drawn(player sim.PlayerID, entity sim.EntityID, t sim.Tick) sim.Drawn
+	// Drawn says how a player who had some frames drew an entity between tick t and the
+	// next. Rewound queries may call it from several goroutines at once.
+	Drawn(player sim.PlayerID, entity sim.EntityID, t sim.Tick, frames sim.Received) sim.Drawn
 }
 
 // Visitor takes what players do at the start of a tick. [Authority] is one.
@@ -72,7 +72,7 @@ type Authority struct {
 
 // New makes an empty world.
 func New(setup sim.Setup) *Authority {
-	a := &Authority{game: setup.Game, depth: sim.RingSize(max(sim.Ticks(setup.Rate), setup.History+3))}
+	a := &Authority{game: setup.Game, depth: sim.RingSize(max(sim.Ticks(setup.Rate), setup.Rate.Past(setup.History)))}
 	a.world = sim.NewWorld(setup, (*machine)(a))
 	a.Scene.World = a.world
 	return a
@@ -143,7 +143,7 @@ func (a *Authority) prepareInput(t *scene.Track) {
 // [Authority.Tick], a playback calls it to rebuild a world's past.
 func (a *Authority) Save() {
 	a.Scene.Save()
-	a.hitboxes.index(&a.Scene)
+	a.hitboxes.index(&a.Scene, a.depth)
 }
 
 // Publish completes the scene. Events raised from now on belong to the next.

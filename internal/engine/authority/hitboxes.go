@@ -26,6 +26,8 @@ type hitboxIndex struct {
 	// swept is by Entity.Index.
 	swept  []sweep
 	shapes []collide.Shape
+	// removed holds the entities that have left the grid by being removed.
+	removed graveyard
 }
 
 func nowhere() collide.Bounds {
@@ -46,13 +48,18 @@ func (x *hitboxIndex) start(e *sim.Entity) {
 	x.swept[e.Index] = sweep{nowhere(), nowhere()}
 }
 
-func (x *hitboxIndex) index(s *scene.Scene) {
+func (x *hitboxIndex) index(s *scene.Scene, depth int) {
 	x.grid.Reset()
 	x.wide = x.wide[:0]
+	x.removed.expire(s.World)
 	turn := s.Ticks%uint64(s.World.Setup().History+3) == 0
 	for _, e := range s.World.Entities() {
 		t, swept := s.Tracks[e.Index], &x.swept[e.Index]
-		if e.Kind.Hitboxes == nil || !e.Alive || !t.Placed {
+		if e.Kind.Hitboxes == nil || !t.Placed {
+			continue
+		}
+		if !e.Alive {
+			x.removed.bury(s.World, e, depth, swept.lately())
 			continue
 		}
 		if turn {
@@ -88,8 +95,8 @@ func (x *hitboxIndex) reach(e *sim.Entity, now sim.Tick) float64 {
 
 func (x *hitboxIndex) near(dst []*sim.Entity, tracks []*scene.Track, bounds collide.Bounds) []*sim.Entity {
 	add := func(index int) {
-		if e := tracks[index].Entity; e.Alive && x.swept[index].lately().Overlaps(bounds) {
-			dst = append(dst, e)
+		if x.swept[index].lately().Overlaps(bounds) {
+			dst = append(dst, tracks[index].Entity)
 		}
 	}
 	around := bounds.Expand(roam)
@@ -101,5 +108,5 @@ func (x *hitboxIndex) near(dst []*sim.Entity, tracks []*scene.Track, bounds coll
 	for _, index := range x.wide {
 		add(index)
 	}
-	return dst
+	return x.removed.near(dst, bounds)
 }

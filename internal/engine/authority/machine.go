@@ -38,6 +38,6 @@ func (m *machine) Near(dst []*sim.Entity, bounds collide.Bounds) []*sim.Entity {
 	return m.hitboxes.near(dst, m.Scene.Tracks, bounds)
 }
 
-func (m *machine) Drawn(player sim.PlayerID, e *sim.Entity, t sim.Tick) sim.Drawn {
-	return m.Source.Drawn(player, e.ID, t)
+func (m *machine) Drawn(player sim.PlayerID, e *sim.Entity, t sim.Tick, frames sim.Received) sim.Drawn {
+	return m.Source.Drawn(player, e.ID, t, frames)
 }

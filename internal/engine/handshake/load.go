@@ -73,7 +73,7 @@ func (c *Conn) readWelcome(r *wire.Reader, now time.Duration) error {
 		return err
 	}
 	c.Welcome, c.period = welcome, welcome.Rate.Period()
-	c.Link.SetPeriod(c.period)
+	c.Link.SetPeriod(c.period * time.Duration(welcome.Schedule.Interval())) // how long an acknowledgement may wait
 	l := &c.loading
 	l.assets, l.downloads = make([]*sim.Asset, len(declared)), make([]*Download, len(declared))
 	for i, info := range welcome.Assets {

@@ -141,12 +141,12 @@ func (r *Recorder) Input(t *scene.Track) {
 }
 
 // Drawn notes each answer that is not the usual one.
-func (r *Recorder) Drawn(player sim.PlayerID, entity sim.EntityID, t sim.Tick) sim.Drawn {
-	drawn := r.live.Drawn(player, entity, t)
+func (r *Recorder) Drawn(player sim.PlayerID, entity sim.EntityID, t sim.Tick, frames sim.Received) sim.Drawn {
+	drawn := r.live.Drawn(player, entity, t, frames)
 	if r.out != nil && drawn != (sim.Drawn{}) {
 		r.sightings.Lock()
 		defer r.sightings.Unlock()
-		r.tick.Note(recording.Sighting{Player: player, Entity: entity, Tick: t}, drawn)
+		r.tick.Note(recording.Sighting{Player: player, Entity: entity, Tick: t, Frames: frames}, drawn)
 	}
 	return drawn
 }

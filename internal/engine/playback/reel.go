@@ -206,8 +206,8 @@ func (p *Reel) Input(t *scene.Track) {
 }
 
 // Drawn gives the answer that was recorded.
-func (p *Reel) Drawn(player sim.PlayerID, entity sim.EntityID, t sim.Tick) sim.Drawn {
-	return p.tick.Drawn[recording.Sighting{Player: player, Entity: entity, Tick: t}]
+func (p *Reel) Drawn(player sim.PlayerID, entity sim.EntityID, t sim.Tick, frames sim.Received) sim.Drawn {
+	return p.tick.Drawn[recording.Sighting{Player: player, Entity: entity, Tick: t, Frames: frames}]
 }
 
 // Saved stops a tick that differs from the one recorded.

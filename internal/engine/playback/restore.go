@@ -166,18 +166,14 @@ func (p *Reel) MoveTo(at recording.Mark) error {
 	p.played = at.Ticks
 	a.DropEvents() // those of the Start hook
 	w.Release(func(*sim.Entity) bool { return true })
-	for age := int(w.Setup().History) + 2; age >= 0; age-- {
-		for _, life := range k.Lives {
-			if age >= len(life.Past) {
-				continue
-			}
-			if _, err := p.load(&life.Past[len(life.Past)-1-age]); err != nil {
-				return err
-			}
+	for age := int(w.Setup().Rate.Past(w.Setup().History)) - 1; age >= 0; age-- {
+		if err := p.loadPast(k, age); err != nil {
+			return err
 		}
 		w.Begin(p.saved().Add(sim.Ticks(-age)), false)
 		a.Scene.Ticks = uint64(at.Ticks - age)
 		a.Save()
+		w.Release(func(e *sim.Entity) bool { return !e.Alive })
 	}
 	for _, m := range k.Roster {
 		w.Enrol(m)
@@ -185,6 +181,25 @@ func (p *Reel) MoveTo(at recording.Mark) error {
 	p.lineup.save(w)
 	p.restoreRest(k)
 	return nil
+}
+
+// loadPast makes the world what it was some ticks before a keyframe.
+func (p *Reel) loadPast(k *recording.Keyframe, age int) error {
+	all(p.world, func(e *sim.Entity) { e.Alive = false })
+	var faults []error
+	loadFrom := func(past []recording.Entity, age int) {
+		if age >= 0 && age < len(past) {
+			_, err := p.load(&past[len(past)-1-age])
+			faults = append(faults, err)
+		}
+	}
+	for _, life := range k.Lives {
+		loadFrom(life.Past, age)
+	}
+	for _, ended := range k.Ended {
+		loadFrom(ended.Past, age-ended.Age-1)
+	}
+	return cmp.Or(faults...)
 }
 
 // resume lets the rules take over from the states that have been shown.

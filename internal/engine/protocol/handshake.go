@@ -34,6 +34,8 @@ type Hello struct {
 	World string
 	// A client shows one of these three. Guest is a secret that it has made up.
 	Token, Ticket, Guest string
+	// SendRate is how many frames a second are enough for the client, or zero.
+	SendRate uint8
 }
 
 // CheckPayload reports a payload that does not fit a Hello.
@@ -66,6 +68,7 @@ func (h *Hello) Write(w *wire.Writer) {
 	w.Text(h.World)
 	w.Text(h.Ticket)
 	w.Text(h.Guest)
+	w.Bits(uint64(h.SendRate), 8)
 }
 
 // Read stops after the session if the version is another.
@@ -76,6 +79,7 @@ func (h *Hello) Read(r *wire.Reader) error {
 		readBytes(r, h.Resume[:])
 		h.Name, h.Token, h.Payload = r.Text(MaxName), r.Text(MaxToken), r.Text(MaxPayload)
 		h.World, h.Ticket, h.Guest = r.Text(MaxWorld), r.Text(MaxTicket), r.Text(MaxGuest)
+		h.SendRate = uint8(r.Bits(8))
 	}
 	return r.Err()
 }

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"errors"
+	"math/bits"
 	"time"
 
 	"github.com/foretick/foretick/internal/engine/sim"
@@ -65,10 +66,7 @@ func WriteInputs(w *wire.Writer, run Run, log *sim.InputLog) {
 	}
 	for i := range run.Count {
 		in := log.At(run.First.Add(sim.Ticks(i)))
-		w.Int(int64(int16(in.Sight.View - chain.view())))
-		if changed(w, in.Sight.Predicted != sim.Present().Predicted) {
-			w.Bits(uint64(min(in.Sight.Predicted, MaxPredictedOffset)), 11)
-		}
+		writeSight(w, in.Sight, chain.sight())
 		in.Value.Encode(w, chain.baseline(in.Tick), wire.Owner)
 		chain.push(in)
 	}
@@ -93,14 +91,43 @@ func ReadInputs(r *wire.Reader, run Run, log *sim.InputLog, room []sim.Input) ([
 	for i := range run.Count {
 		in := &room[i]
 		in.Tick = run.First.Add(sim.Ticks(i))
-		in.Sight = sim.Sight{View: chain.view() + sim.Offset(r.Int()), Predicted: sim.Present().Predicted}
-		if r.Bool() {
-			in.Sight.Predicted = sim.Offset(r.Bits(11))
-		}
+		in.Sight = readSight(r, chain.sight())
 		in.Value.Decode(r, chain.baseline(in.Tick), wire.Owner)
 		chain.push(in)
 	}
 	return room[:run.Count], r.Err()
+}
+
+// writeSight codes a sight against that of the input before. It lists the bits that differ
+// among the lost frames.
+func writeSight(w *wire.Writer, s, last sim.Sight) {
+	w.Int(int64(int16(s.View - last.View)))
+	if changed(w, s.Predicted != sim.Present().Predicted) {
+		w.Bits(uint64(min(s.Predicted, MaxPredictedOffset)), 11)
+	}
+	if !changed(w, s.Received != last.Received) {
+		return
+	}
+	w.Int(int64(int8(s.Received.Behind - last.Received.Behind)))
+	flipped := s.Received.Lost ^ last.Received.Lost
+	w.Uint(uint64(bits.OnesCount64(flipped)))
+	for ; flipped != 0; flipped &= flipped - 1 {
+		w.Bits(uint64(bits.TrailingZeros64(flipped)), 6)
+	}
+}
+
+func readSight(r *wire.Reader, last sim.Sight) sim.Sight {
+	s := sim.Sight{View: last.View + sim.Offset(r.Int()), Predicted: sim.Present().Predicted, Received: last.Received}
+	if r.Bool() {
+		s.Predicted = sim.Offset(r.Bits(11))
+	}
+	if r.Bool() {
+		s.Received.Behind += uint8(r.Int())
+		for range ReadUpTo(r, 64) {
+			s.Received.Lost ^= 1 << r.Bits(6)
+		}
+	}
+	return s
 }
 
 // inputChain holds the two inputs before the one being coded.
@@ -108,11 +135,11 @@ type inputChain struct{ last, older *sim.Input }
 
 func (c *inputChain) push(in *sim.Input) { c.last, c.older = in, c.last }
 
-func (c *inputChain) view() sim.Offset {
+func (c *inputChain) sight() sim.Sight {
 	if c.last == nil {
-		return 0
+		return sim.Sight{}
 	}
-	return c.last.Sight.View
+	return c.last.Sight
 }
 
 func (c *inputChain) baseline(t sim.Tick) (base sim.Baseline) {

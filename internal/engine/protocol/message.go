@@ -44,6 +44,8 @@ type Welcome struct {
 	Start, Now sim.Tick
 	// Age is the number of ticks from Start to Now, which may have wrapped.
 	Age int64
+	// Schedule says which ticks have a frame.
+	Schedule Schedule
 	// Assets describes each asset that clients get, in the order of their declarations.
 	Assets []AssetInfo
 }
@@ -57,6 +59,7 @@ func (m *Welcome) Write(w *wire.Writer) {
 	w.Bits(uint64(m.Start), 32)
 	w.Bits(uint64(m.Now), 32)
 	w.Uint(uint64(m.Age))
+	m.Schedule.write(w)
 	for i := range m.Assets {
 		m.Assets[i].write(w)
 	}
@@ -68,6 +71,7 @@ func (m *Welcome) Read(r *wire.Reader, assets int) error {
 	readBytes(r, m.Resume[:])
 	m.Rate, m.Start, m.Now = sim.Rate(r.Bits(8)), sim.Tick(r.Bits(32)), sim.Tick(r.Bits(32))
 	m.Age = int64(r.Uint() % (1 << 62))
+	m.Schedule.read(r)
 	m.Assets = make([]AssetInfo, assets)
 	for i := range m.Assets {
 		m.Assets[i].read(r)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/foretick/foretick/internal/engine/interest"
 	"github.com/foretick/foretick/internal/engine/link"
+	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
@@ -22,6 +23,8 @@ type Client struct {
 	Link *link.Link[receipt]
 	// Explains means that the client has asked for the summaries of what it predicts.
 	Explains bool
+	// Schedule says on which ticks it is sent a frame.
+	Schedule protocol.Schedule
 
 	out    Outlet
 	viewer *interest.Viewer
@@ -29,6 +32,8 @@ type Client struct {
 	flow   flow
 	// unsettled holds the events that the client may not have yet.
 	unsettled []streamMark
+	// eventBits is the size of the events that have been queued since a frame was last due.
+	eventBits int
 	// slowest is the first-sent of the datagrams that came since the last frame.
 	slowest struct {
 		valid bool
@@ -82,11 +87,6 @@ func (c *Client) ForgetBaselines() { c.view.doubted = true }
 
 // Track returns the entity in one of the client's slots, or nil.
 func (c *Client) Track(slot int) *scene.Track { return c.view.track(slot) }
-
-// Drawn works out how the client drew an entity between tick t and the next.
-func (c *Client) Drawn(id sim.EntityID, t sim.Tick) sim.Drawn {
-	return c.view.drawn(id, t, c.Link.Out.Cover())
-}
 
 // Budget returns the bytes a second that the client's link leaves of the game's budget.
 func (c *Client) Budget(most int) int {

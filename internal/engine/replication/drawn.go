@@ -1,6 +1,9 @@
 package replication
 
-import "github.com/foretick/foretick/internal/engine/sim"
+import (
+	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/sim"
+)
 
 // sends is the ticks on which a client was lately sent an entity.
 type sends struct {
@@ -9,7 +12,7 @@ type sends struct {
 	// sent is the tick of the last update, or else the one before the slot's phase began.
 	sent sim.Tick
 	// told has a bit for each recent update: bit i stands for the tick i before sent.
-	told uint32
+	told uint64
 }
 
 // departure is an entity that has left a view.
@@ -19,26 +22,52 @@ type departure struct {
 	sends
 }
 
-// drawn works out how the client drew an entity between tick t and the next.
-func (v *view) drawn(id sim.EntityID, t sim.Tick, cover int) sim.Drawn {
+// Drawn works out how the client drew an entity between tick t and the next, from some
+// of the frames that it was sent.
+func (c *Client) Drawn(w *sim.World, id sim.EntityID, t sim.Tick, frames sim.Received) sim.Drawn {
+	// Until it hears of a departure, a client goes on drawing the entity.
+	heard := w.Tick().Add(-sim.Ticks(frames.Behind))
+	s, ok := c.view.sendsAt(id, t, heard)
+	if !ok {
+		return sim.Drawn{Hidden: true}
+	}
+	rate := w.Setup().Rate
+	drawn, ok := sim.DrawnFrom(func(t sim.Tick) bool { return s.has(t, c.Schedule) && w.Had(frames, t) }, t, rate)
+	// A newcomer that is still waiting for room in the budget has not been drawn.
+	drawn.Hidden = !ok && t.Sub(s.entered) < rate.LongestGap()
+	return drawn
+}
+
+// sendsAt finds the stay in the view during which a client drew an entity on tick t, if it
+// had heard nothing of the ticks after another.
+func (v *view) sendsAt(id sim.EntityID, t, heard sim.Tick) (sends, bool) {
 	if at, ok := v.find(id); ok {
 		if s := &v.slots[at]; s.track != nil && !t.Before(s.entered) {
-			return s.around(t, cover)
+			return s.sends, true
 		}
 	}
 	for _, d := range v.departed {
-		if d.id == id && !t.Before(d.entered) && t.Before(d.left) {
-			return d.around(t, cover)
+		if d.id == id && !t.Before(d.entered) && sim.Earlier(t, heard).Before(d.left) {
+			return d.sends, true
 		}
 	}
-	return sim.Drawn{Hidden: true}
+	return sends{}, false
 }
 
-func (r sends) has(t sim.Tick) bool { return r.told>>uint32(r.sent.Sub(t))&1 == 1 }
+// has reports whether the state of tick t was sent. Beyond the ticks that it remembers, it
+// takes every frame to have had one.
+func (s sends) has(t sim.Tick, frames protocol.Schedule) bool {
+	age := s.sent.Sub(t)
+	if age >= 64 {
+		return frames.Due(t) && !t.Before(s.entered)
+	}
+	return age >= 0 && s.told>>age&1 == 1
+}
 
-func (r sends) around(t sim.Tick, cover int) sim.Drawn {
-	drawn, ok := sim.DrawnFrom(r.has, t, cover)
-	// A newcomer that is still waiting for room in the budget has not been drawn.
-	drawn.Hidden = !ok && t.Sub(r.entered) < sim.LongestGap && r.sent.Sub(r.entered) < 32
-	return drawn
+// fillIn notes a tick that the client will fill in with the state that it holds, so that a
+// shot is judged as if that tick had been sent.
+func (s *sends) fillIn(t sim.Tick) {
+	if t.After(s.sent) {
+		s.told, s.sent = s.told<<uint32(t.Sub(s.sent))|1, t
+	}
 }

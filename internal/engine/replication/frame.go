@@ -63,14 +63,18 @@ func (b *builder) begin(share []*Client) {
 // serve makes what a client is due on this tick, as far as its link allows.
 func (b *builder) serve(c *Client) {
 	now, period := b.clock.Now, b.rate.Period()
-	if c.flow.advance(now, period, c.Link) {
+	if c.flow.advance(now, period*time.Duration(c.Schedule.Interval()), c.Link) {
 		b.counts.Backoffs++
 	}
 	events := 0
 	if c.viewer != nil {
 		c.view.begin(b.now)
 		b.selector.Refresh(c.viewer, &c.view)
-		events = b.queueEvents(c)
+		c.eventBits += b.queueEvents(c)
+		if !c.Schedule.Due(b.now) && !b.clock.Held {
+			return
+		}
+		events, c.eventBits = c.eventBits, 0
 	}
 
 	switch {
@@ -95,7 +99,7 @@ func (b *builder) serve(c *Client) {
 // may ride with it. Events cannot wait, so they come out of the game's budget first, but
 // never all of it. Of what a narrow link allows, messages that are waiting get half.
 func (b *builder) divide(c *Client, eventBits int) (budget, messages int) {
-	budget = b.config.BytesPerSecond * 8 / int(b.rate)
+	budget = b.config.BytesPerSecond * 8 * int(c.Schedule.Interval()) / int(b.rate)
 	budget = max(budget-eventBits, budget/4)
 	room := c.flow.room() - packetOverhead - frameOverhead
 	messages = min(room/2, streamShare)
@@ -120,7 +124,7 @@ func (b *builder) writeBacklog(c *Client, most int) {
 // skipsFrame reports whether a client goes without a frame on this tick. Most of what
 // a client costs is its datagram, so the deepest level of shedding sends half of them.
 func (b *builder) skipsFrame(c *Client) bool {
-	return b.clock.Shedding == scene.DeepestShedding && (b.scene.Ticks+uint64(c.viewer.Player))%2 == 0
+	return b.clock.Shedding == scene.DeepestShedding && (b.scene.Ticks/uint64(c.Schedule.Interval())+uint64(c.viewer.Player))%2 == 0
 }
 
 // choose fills b.updates with the updates of a frame. It reports whether they

@@ -61,7 +61,7 @@ func (b *builder) leavesOut(c *Client, s *slot) bool {
 	}
 	// Every entity of a kind has its turn on the same ticks, so that those which touch are
 	// corrected together.
-	if interval := b.intervalOf(c, s); interval > 1 && b.scene.Ticks%uint64(interval) != 0 {
+	if interval := b.intervalOf(c, s); interval > 1 && !c.Schedule.Turn(b.scene.Ticks, uint64(interval)) {
 		b.counts.Slowed++
 		return true
 	}

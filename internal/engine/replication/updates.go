@@ -94,8 +94,7 @@ func (s *slot) noteSettingOff() {
 		return
 	}
 	s.waking, s.woke = true, t.SetOff
-	// The client will fill in that tick, so a shot is judged as if it had been sent.
-	s.told, s.sent = s.told<<uint32(lastAtRest.Sub(s.sent))|1, lastAtRest
+	s.fillIn(lastAtRest)
 }
 
 // sleeps reports whether the client can be left to hold an entity still. For that
@@ -104,6 +103,10 @@ func (b *builder) sleeps(s *slot) bool {
 	switch t := s.track; {
 	case s.asleep && t.Changed.After(s.sent):
 		s.asleep, s.waking, s.woke = false, true, t.Changed
+		if t.SetOff.After(s.sent) && t.SetOff.Before(s.woke) { // on a tick that had no frame
+			s.woke = t.SetOff
+		}
+		s.fillIn(s.woke.Add(-1))
 	case s.asleep, s.bulk != nil: // waking would cost another transfer
 	case t.Fixed():
 		s.asleep = s.stored != 0
@@ -175,7 +178,7 @@ func (b *builder) state(w *wire.Writer, c *Client, s *slot, base protocol.Baseli
 	if s.stored != 0 {
 		unheard = min(now.Sub(s.acked), protocol.MaxForwarded)
 	}
-	if base.Last != nil && (uint32(now.Sub(b.scene.World.Setup().Start))+uint32(t.Index))%uint32(b.rate) == 0 {
+	if base.Last != nil && c.Schedule.Turn(uint64(uint32(now.Sub(b.scene.World.Setup().Start))+uint32(t.Index)), uint64(b.rate)) {
 		trailer.HasChecksum, trailer.Checksum = true, uint32(sim.Checksum(&b.sum, snapshot, wire.Owner))
 	}
 	if c.Explains && t.Entity.Watch != nil {

@@ -248,7 +248,7 @@ func (v *view) SetPace(at int, pace interest.Pace) { v.slots[at].Pace = pace }
 func (v *view) Leave(at int) {
 	s, now := &v.slots[at], v.now
 	t, e := s.track, s.track.Entity
-	if !t.Ended && e.Kind.Hitboxes != nil {
+	if e.Kind.Hitboxes != nil {
 		v.departed = append(v.departed, departure{s.id, now, s.sends})
 	}
 	if s.form == wire.Observers && t.Mortal && e.Expiry == now && s.stored != 0 && !s.acked.Before(t.Reheaded) {

@@ -64,7 +64,7 @@ func (c *Conn) greet(r *wire.Reader) error {
 		return protocol.ErrForeign
 	}
 	t := c.table
-	c.seal = hello.Session
+	c.seal, c.sendRate = hello.Session, int(hello.SendRate)
 	if err := t.compatible(&hello); err != nil {
 		c.refuse(err)
 		return nil
@@ -185,6 +185,7 @@ func (c *Conn) attach(s *session) {
 	c.table.failTravel(s, "the connection dropped") // a new connection knows nothing of the route
 	c.session, s.conn, s.state = s, c, loading
 	c.client = replication.NewClient(c, c.table.world.Setup(), c.table.config.MaxMessage)
+	c.client.Schedule = protocol.NewSchedule(c.table.world.Setup().Rate, s.ID, c.table.config.SendRate, c.sendRate)
 	c.welcome()
 }
 

@@ -31,6 +31,8 @@ type Conn struct {
 	// admission is set from its Hello until the answer, and client from then on.
 	admission *Admission
 	client    *replication.Client
+	// sendRate is what its Hello asked for.
+	sendRate int
 	// farewell is set while it drains.
 	farewell *farewell
 	claim    claim

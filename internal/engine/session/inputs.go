@@ -124,5 +124,8 @@ func (t *Table) trust(claimed sim.Sight, late sim.Ticks) sim.Sight {
 		return sim.Present()
 	}
 	limit := sim.Offset(0).Late(t.world.Setup().MaxRewind)
-	return sim.Sight{View: min(claimed.View.Late(late), limit), Predicted: min(claimed.Predicted.Late(late), limit)}
+	return sim.Sight{
+		View: min(claimed.View.Late(late), limit), Predicted: min(claimed.Predicted.Late(late), limit),
+		Received: claimed.Received.Late(late),
+	}
 }

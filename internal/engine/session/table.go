@@ -25,7 +25,7 @@ type Config struct {
 	Admit                       func(*Admission)
 	Load                        func(*Load)                // may be nil
 	TravelFailed                func(sim.PlayerID, string) // may be nil
-	MaxPlayers                  int
+	MaxPlayers, SendRate        int
 	Timeout, JoinTimeout, Grace time.Duration
 	MaxMessage, MaxQueued       int
 	NoRewind                    bool
@@ -129,12 +129,17 @@ func (t *Table) forgetClosed() {
 	t.conns = slices.DeleteFunc(t.conns, func(c *Conn) bool { return c.closed })
 }
 
-// Drawn says how a player drew an entity between a tick and the next.
-func (t *Table) Drawn(player sim.PlayerID, entity sim.EntityID, tick sim.Tick) sim.Drawn {
-	if c := t.Conn(player); c != nil {
-		return c.client.Drawn(entity, tick)
+// Drawn says how a player who had some frames drew an entity between a tick and the next.
+func (t *Table) Drawn(player sim.PlayerID, entity sim.EntityID, tick sim.Tick, frames sim.Received) sim.Drawn {
+	c := t.Conn(player)
+	if c == nil {
+		return sim.Drawn{}
 	}
-	return sim.Drawn{}
+	drawn := c.client.Drawn(t.world, entity, tick, frames)
+	if e := t.world.Lookup(entity); e == nil || !e.Alive {
+		drawn.Removed = !drawn.Hidden
+	}
+	return drawn
 }
 
 // Saved has nothing to do.

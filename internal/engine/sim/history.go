@@ -58,6 +58,16 @@ func (h *History) Put(t Tick, header Header, state Value) *Snapshot {
 	return s
 }
 
+// CopyFrom makes h the same as another history of its size.
+func (h *History) CopyFrom(other *History) {
+	h.Clear()
+	for i := range other.ring {
+		if s := &other.ring[i]; s.used {
+			h.Put(s.Tick, s.Header, s.State).Alive = s.Alive
+		}
+	}
+}
+
 // Clear forgets every snapshot.
 func (h *History) Clear() {
 	for i := range h.ring {

@@ -45,6 +45,7 @@ type Rewound struct {
 	shooter         EntityID
 	player          PlayerID
 	view, predicted Time
+	frames          Received
 }
 
 type queryScratch struct {
@@ -65,6 +66,7 @@ func (w *World) Rewind(asker *Entity, shooter EntityID) Rewound {
 		asker.Sight = sight
 	}
 	r.view, r.predicted = w.clamp(sight.View.From(w.tick)), w.clamp(sight.Predicted.From(w.tick))
+	r.frames = sight.Received
 	return r
 }
 
@@ -84,28 +86,48 @@ func (w *World) clamp(at Time) Time {
 	if newest := (Time{Tick: w.tick.Add(-1)}); at.since(newest) > 0 {
 		return newest
 	}
-	if oldest := (Time{Tick: w.tick.Add(-w.setup.History - 2)}); w.IsServer() && at.since(oldest) < 0 {
+	if oldest := (Time{Tick: w.oldest()}); w.IsServer() && at.since(oldest) < 0 {
 		return oldest
 	}
 	return at
 }
+
+// oldest returns the oldest tick to which the server rewinds.
+func (w *World) oldest() Tick { return w.tick.Add(-w.setup.History - 2) }
 
 // Time returns the time at which the view shows interpolated entities.
 func (r Rewound) Time() Time { return r.view }
 
 // Pose returns where an entity was in the view, unless the shooter was not shown it.
 func (r Rewound) Pose(id EntityID) (Pose, bool) {
-	e := r.world.byID[id]
+	pose, _, ok := r.look(r.find(id))
+	return pose, ok
+}
+
+// StateIn returns an entity's state in a view, if that is a P and the shooter was shown it.
+func StateIn[P any](r Rewound, id EntityID) (state P, ok bool) {
+	e := r.find(id)
+	if e == nil || !Is[P](e.Kind.State) {
+		return state, false
+	}
+	_, span, ok := r.look(e)
+	if !ok {
+		return state, false
+	}
+	return span.Current().State.Pointer().(P), true
+}
+
+// look finds an entity as the shooter drew it.
+func (r Rewound) look(e *Entity) (Pose, Span, bool) {
 	if e == nil {
-		return Pose{}, false
+		return Pose{}, Span{}, false
 	}
 	// What the shooter predicts may be newer than its view, and so not yet drawn in it.
 	w, drawn := r.world, r.drawn(e)
-	if drawn.Hidden && (!w.machine.Predicts(r.player, id, &e.Header) || !w.CanSee(r.player, e)) {
-		return Pose{}, false
+	if drawn.Hidden && (!w.machine.Predicts(r.player, e.ID, &e.Header) || !w.CanSee(r.player, e)) {
+		return Pose{}, Span{}, false
 	}
-	pose, _, ok := r.locate(e, drawn, false, MaxPoseDepth)
-	return pose, ok
+	return r.locate(e, drawn, false, MaxPoseDepth)
 }
 
 // CanSee reports whether the game lets a player know of an entity. A client knows of
@@ -123,21 +145,21 @@ func (r Rewound) drawn(e *Entity) Drawn {
 	if r.player == 0 {
 		return Drawn{}
 	}
-	return r.world.machine.Drawn(r.player, e, r.view.Tick)
+	return r.world.machine.Drawn(r.player, e, r.view.Tick, r.frames)
 }
 
 // locate finds an entity in the view. With orFirst, one that did not exist yet
 // is taken where it first was.
-func (r Rewound) locate(e *Entity, drawn Drawn, orFirst bool, depth int) (Pose, Value, bool) {
+func (r Rewound) locate(e *Entity, drawn Drawn, orFirst bool, depth int) (Pose, Span, bool) {
 	if e == nil || e.Kind.Pose == nil || depth == 0 {
-		return Pose{}, nil, false
+		return Pose{}, Span{}, false
 	}
 	history, at := e.Observed, r.view
 	if r.player != 0 && r.world.machine.Predicts(r.player, e.ID, &e.Header) {
 		history, at, drawn = e.Simulated, r.predicted, Drawn{}
 	}
 	if history == nil {
-		return Pose{}, nil, false
+		return Pose{}, Span{}, false
 	}
 	span, ok := history.AsDrawn(at, drawn, r.world.setup.Rate.Ticks(Reach))
 	if !ok && orFirst {
@@ -145,13 +167,13 @@ func (r Rewound) locate(e *Entity, drawn Drawn, orFirst bool, depth int) (Pose, 
 		span, ok = Span{From: first, To: first}, first != nil && first.Alive
 	}
 	if !ok {
-		return Pose{}, nil, false
+		return Pose{}, Span{}, false
 	}
 	pose, ok := e.Kind.BlendPose(span, at, func(parent EntityID) (Pose, bool) {
 		pose, _, ok := r.locate(r.world.byID[parent], Drawn{}, true, depth-1)
 		return pose, ok
 	})
-	return pose, span.Current().State, ok
+	return pose, span, ok
 }
 
 // Sweep appends what a moving shape touches, nearest first. Scenery ends it.
@@ -260,10 +282,11 @@ func (r Rewound) gather(dst []Hit, bounds collide.Bounds, q Query, touches func(
 // candidates appends the entities with hitboxes that a query has to test.
 func (r Rewound) candidates(dst []*Entity, bounds collide.Bounds, among []EntityID) []*Entity {
 	if among == nil {
-		return r.world.machine.Near(dst, bounds)
+		server := r.world.setup.Self == 0
+		return slices.DeleteFunc(r.world.machine.Near(dst, bounds), func(e *Entity) bool { return server && !e.Alive && !r.lingers(e) })
 	}
 	for _, id := range among {
-		if e := r.world.byID[id]; e != nil && e.Kind.Hitboxes != nil {
+		if e := r.find(id); e != nil && e.Kind.Hitboxes != nil {
 			dst = append(dst, e)
 		}
 	}
@@ -272,9 +295,9 @@ func (r Rewound) candidates(dst []*Entity, bounds collide.Bounds, among []Entity
 
 // hitboxes puts an entity's hitboxes in scratch, and returns the pose that they are relative to.
 func (r Rewound) hitboxes(scratch *queryScratch, e *Entity, drawn Drawn, orFirst bool) (Pose, bool) {
-	pose, state, ok := r.locate(e, drawn, orFirst, MaxPoseDepth)
+	pose, span, ok := r.locate(e, drawn, orFirst, MaxPoseDepth)
 	if ok {
-		scratch.shapes = e.Kind.Hitboxes(scratch.shapes[:0], state)
+		scratch.shapes = e.Kind.Hitboxes(scratch.shapes[:0], span.Current().State)
 	}
 	return pose, ok
 }
@@ -285,7 +308,7 @@ func (r Rewound) jumped(e *Entity) bool {
 	if e.Observed == nil || !r.world.IsServer() {
 		return false
 	}
-	old := e.Observed.AtOrAfter(r.view.Tick.Add(-LongestGap))
+	old := e.Observed.AtOrAfter(r.view.Tick.Add(-r.world.setup.Rate.LongestGap()))
 	return old != nil && old.Teleports != e.Teleports
 }
 

@@ -95,6 +95,8 @@ type Sight struct {
 	// Predicted is the offset at which predicted entities were drawn. It is
 	// sent only with a one-shot action, and is otherwise one tick.
 	Predicted Offset
+	// Received says which frames the interpolated entities were drawn from.
+	Received Received
 }
 
 // Present is the sight of one who sees the newest tick, as the server does.

@@ -21,10 +21,10 @@ type Machine interface {
 	Emit(on *Entity, event *Event, v Value)
 	// Send takes a message for a player, or for all if that is zero.
 	Send(to PlayerID, message *Message, v Value)
-	// Near appends the entities whose hitboxes may lately have been in bounds.
+	// Near appends the entities whose hitboxes may lately have been in bounds, removed ones too.
 	Near(dst []*Entity, bounds collide.Bounds) []*Entity
-	// Drawn says how a player drew an entity between tick t and the next.
-	Drawn(player PlayerID, e *Entity, t Tick) Drawn
+	// Drawn says how a player who had some frames drew an entity between tick t and the next.
+	Drawn(player PlayerID, e *Entity, t Tick, frames Received) Drawn
 }
 
 // Setup describes a world.
@@ -59,6 +59,7 @@ type World struct {
 	order   []*Entity // in the order that they run
 	pending []*Entity // added since order was last settled
 	byID    map[EntityID]*Entity
+	remains map[EntityID]*Entity
 	pools   [][]*Entity // released entities, by kind
 	made    int         // counts the entities allocated
 	lastID  EntityID

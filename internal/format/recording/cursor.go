@@ -2,6 +2,7 @@ package recording
 
 import (
 	"encoding/binary"
+	"maps"
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
@@ -56,6 +57,7 @@ func (c *outcomeCursor) keyframe(payload []byte, pastTicks int) (*Keyframe, erro
 		return nil, err
 	}
 	pasts := map[sim.EntityID][]Entity{}
+	var ended []Ended
 	for left := count; left > 0; left-- {
 		c.coder.read(c.columns, &c.outcome)
 		if left > pastTicks {
@@ -70,7 +72,14 @@ func (c *outcomeCursor) keyframe(payload []byte, pastTicks int) (*Keyframe, erro
 			e.State = slices.Clone(e.State)
 			living[e.ID] = append(past, e)
 		}
+		for _, id := range slices.Sorted(maps.Keys(pasts)) {
+			if living[id] == nil {
+				ended = append(ended, Ended{Age: left - 1, Past: pasts[id]})
+			}
+		}
 		pasts = living
 	}
-	return c.coder.readKeyframe(c.columns, pasts), c.columns.Err()
+	k := c.coder.readKeyframe(c.columns, pasts)
+	k.Ended = ended
+	return k, c.columns.Err()
 }

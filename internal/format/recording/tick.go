@@ -98,11 +98,12 @@ type Input struct {
 	Value  []float64
 }
 
-// Sighting asks how a player drew an entity on a tick.
+// Sighting asks how a player who had some frames drew an entity on a tick.
 type Sighting struct {
 	Player sim.PlayerID
 	Entity sim.EntityID
 	Tick   sim.Tick
+	Frames sim.Received
 }
 
 // Reset empties t.
@@ -140,6 +141,9 @@ type Keyframe struct {
 	LastID sim.EntityID
 	Roster []sim.Member
 	Lives  []Life
+	// Ended holds the entities that were removed so lately that a rewind reaches them. It is
+	// filled in by the reader.
+	Ended []Ended
 	// Outside is what the game's Save hook made of what it keeps outside its entities.
 	Outside []byte
 }
@@ -153,5 +157,13 @@ type Life struct {
 	Outside [][]byte
 	// Past holds as many of its last ticks as a rewind can reach, oldest first. It is
 	// filled in by the reader.
+	Past []Entity
+}
+
+// Ended is an entity that was removed some ticks before a keyframe.
+type Ended struct {
+	// Age counts back from the keyframe to the tick of the removal.
+	Age int
+	// Past holds its ticks before that one, oldest first.
 	Past []Entity
 }

@@ -51,7 +51,7 @@ func (v *version1Reader) readTick(r *wire.Reader, t *Tick) {
 	v.inputs.Reset(r.Blob(anyLength))
 	var s Sighting
 	each(r, func() {
-		s = Sighting{s.Player + sim.PlayerID(r.Int()), sim.EntityID(r.Uint()), s.Tick.Add(sim.Ticks(r.Int()))}
+		s = Sighting{Player: s.Player + sim.PlayerID(r.Int()), Entity: sim.EntityID(r.Uint()), Tick: s.Tick.Add(sim.Ticks(r.Int()))}
 		t.Note(s, sim.Drawn{Hidden: r.Bool(), Back: int8(r.Int()), On: int8(r.Int())})
 	})
 	t.Faulted, t.Hash = r.Bool(), r.Bits(32)

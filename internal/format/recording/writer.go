@@ -68,7 +68,7 @@ func (w *Writer) KeyframeDue() bool {
 }
 
 // pastTicks is how many ticks of states a playback needs in order to rewind shots.
-func (s *Settings) pastTicks() int { return int(s.Rate.Ticks(s.History)) + 3 }
+func (s *Settings) pastTicks() int { return int(s.Rate.Past(s.Rate.Ticks(s.History))) }
 
 // Keyframe adds the keyframe of the last tick.
 func (w *Writer) Keyframe(k *Keyframe) {

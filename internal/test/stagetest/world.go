@@ -70,6 +70,6 @@ func (o outside) Enrolled(m sim.Member)                             { o.tell("ro
 
 func (outside) Open() error                                          { return nil }
 func (outside) Input(t *scene.Track)                                 { t.Entity.Input.Zero() }
-func (outside) Drawn(sim.PlayerID, sim.EntityID, sim.Tick) sim.Drawn { return sim.Drawn{} }
+func (outside) Drawn(sim.PlayerID, sim.EntityID, sim.Tick, sim.Received) sim.Drawn { return sim.Drawn{} }
 func (outside) Saved() error                                         { return nil }
 func (outside) Explainers() map[sim.PlayerID]bool                    { return nil }
