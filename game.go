@@ -52,6 +52,9 @@ type Game struct {
 	// PrivateRoster keeps clients from being told of the other players, which
 	// saves traffic in a very large world.
 	PrivateRoster bool
+	// Spectators and KillCams are off when nil.
+	Spectators *Spectators
+	KillCams   *KillCams
 
 	once  sync.Once
 	rules *Rules
@@ -87,7 +90,7 @@ type Rules sim.Rules
 func (g *Game) Check() (*Rules, error) {
 	g.once.Do(func() {
 		d := g.define()
-		if err := errors.Join(d.Compile(), d.CheckInterest()); err != nil {
+		if err := errors.Join(d.Compile(), d.CheckInterest(), d.CheckSpectators()); err != nil {
 			g.err = fmt.Errorf("game %q: %w", g.Name, err)
 			return
 		}
@@ -108,6 +111,8 @@ func (g *Game) define() *sim.Definition {
 		Rate:          cmp.Or(sim.Rate(g.TickRate), sim.DefaultRate),
 		PrivateRoster: g.PrivateRoster,
 		Interest:      g.Interest.define(),
+		Spectators:    g.Spectators.define(),
+		KillCams:      g.KillCams.define(),
 		Start:         worldHook(g.Start),
 		Update:        worldHook(g.Update),
 		Physics:       worldHook(g.Physics),

@@ -41,6 +41,8 @@ type Config struct {
 	// Guest is a secret of up to 64 bytes by which a server that keeps characters knows
 	// a client that has no token. Make one up at random, and store it.
 	Guest string
+	// Spectate asks to watch, and not to play. See [Client.Follow] and [Client.Roam].
+	Spectate bool
 	// Timeout is how long the server may be silent. The default is 10 s.
 	Timeout time.Duration
 	// InterpolationDelay is the least by which the view trails the frames, counted in
@@ -94,6 +96,10 @@ type Client struct {
 	receivers  []func(*sim.Message, sim.Value)
 	view       View
 
+	// camera is where a spectator wants to look from.
+	camera           protocol.Camera
+	killCamListeners []func(*untyped.Notice)
+
 	reader      wire.Reader
 	block, held wire.Writer
 
@@ -135,6 +141,8 @@ type connection struct {
 	clock  clock
 	// tick is the newest that has been predicted.
 	tick sim.Tick
+
+	watching
 
 	explainer explainer
 	// rehearsing means that ticks are being run only to see what they give.
@@ -230,6 +238,7 @@ func (c *Client) Update(now time.Duration) (err error) {
 	if c.frames.any {
 		ran = c.advance(elapsed)
 	}
+	c.watch(elapsed)
 	c.sendDue(ran)
 	c.notify()
 	return c.err

@@ -24,7 +24,7 @@ func (c *Client) Receive(at time.Duration, datagram []byte) {
 		return
 	}
 	readFrame := c.readFrame
-	if c.world == nil {
+	if c.world == nil || c.config.Spectate {
 		readFrame = nil
 	}
 	switch err := c.conn.Read(at, datagram, c.inputsAcked, readFrame); {
@@ -46,8 +46,7 @@ func (c *Client) readMessages() {
 			return
 		}
 		if err == nil {
-			c.reader.Reset(message)
-			err = c.handle(&c.reader)
+			err = c.handle(message)
 		}
 		if err != nil {
 			c.end(&Disconnect{ReasonProtocol, "the server sent a bad message: " + err.Error()})
@@ -55,7 +54,9 @@ func (c *Client) readMessages() {
 	}
 }
 
-func (c *Client) handle(r *wire.Reader) error {
+func (c *Client) handle(message []byte) error {
+	r := &c.reader
+	r.Reset(message)
 	switch protocol.Subject(r.Uint()) {
 	case protocol.SubjectRoster:
 		for m, ok := protocol.ReadMember(r); ok; m, ok = protocol.ReadMember(r) {
@@ -85,6 +86,10 @@ func (c *Client) handle(r *wire.Reader) error {
 		return nil
 	case protocol.SubjectTravel:
 		return c.readTravel(r)
+	case protocol.SubjectScreening:
+		return c.readScreening(r)
+	case protocol.SubjectFootage:
+		return c.readFootage(r, message)
 	default:
 		return errors.New("it is of an unknown kind, or out of turn")
 	}
@@ -101,8 +106,7 @@ func (c *Client) readLastMessages() {
 		}
 		c.reader.Reset(message)
 		if subject := protocol.Subject(c.reader.Uint()); subject == protocol.SubjectGame || subject == protocol.SubjectTravel {
-			c.reader.Reset(message)
-			c.dismissed = c.handle(&c.reader) == nil && c.dismissed
+			c.dismissed = c.handle(message) == nil && c.dismissed
 		}
 	}
 	c.dismissed = false

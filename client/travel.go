@@ -62,7 +62,7 @@ func (t *traveller) Greet(now time.Duration, r handshake.Request, send func([]by
 	hello := protocol.Hello{
 		Version: protocol.Version, Session: protocol.Session(t.random.Uint32() | 1), Schema: t.game.Hash,
 		Resume: r.Key, Name: t.config.Name, Payload: t.config.Payload, World: r.World,
-		SendRate: uint8(min(t.config.SendRate, math.MaxUint8)),
+		SendRate: uint8(min(t.config.SendRate, math.MaxUint8)), Spectate: t.config.Spectate,
 	}
 	switch {
 	case r.Ticket != "":

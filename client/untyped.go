@@ -20,6 +20,9 @@ func (u *untypedClient) Send(m *sim.Message, v sim.Value) error {
 	if u.status < Synchronising {
 		return ErrNotJoined
 	}
+	if u.config.Spectate {
+		return errSpectator
+	}
 	if err := m.FromClient(); err != nil {
 		return err
 	}
@@ -34,6 +37,12 @@ func (u *untypedClient) Send(m *sim.Message, v sim.Value) error {
 func (u *untypedClient) OnNotice(listen func(*untyped.Notice)) {
 	u.events.listeners = append(u.events.listeners, listen)
 }
+
+func (u *untypedClient) OnKillCam(listen func(*untyped.Notice)) {
+	u.killCamListeners = append(u.killCamListeners, listen)
+}
+
+func (u *untypedClient) KindInKillCamAt(i int) *sim.Kind { return u.killCam.drawn.Entities[i].kind }
 
 func (u *untypedClient) OnMessage(receive func(*sim.Message, sim.Value)) {
 	u.receivers = append(u.receivers, receive)

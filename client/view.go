@@ -16,6 +16,10 @@ type View struct {
 	Time, Predicted foretick.Time
 	// Entities are in the order in which they run.
 	Entities []*Entity
+	// Following is the player whose view a spectator or a kill cam shows, and Viewpoint the
+	// entity that it sees from. Both are zero for a free camera, and in a player's own view.
+	Following foretick.PlayerID
+	Viewpoint foretick.EntityID
 
 	drawn   bool
 	drawnAt time.Duration
@@ -94,6 +98,9 @@ func (c *Client) View() *View {
 	}
 	before, now, elapsed := moment{v.Time, v.Predicted}, c.clock.moment(), c.now-v.drawnAt
 	*v = View{Time: now.view, Predicted: now.predicted, Entities: v.Entities[:0], drawn: true, drawnAt: c.now, from: c.frames.received}
+	if f := c.footage; f != nil {
+		v.Following, v.Viewpoint = f.shown.Player, f.shown.Viewpoint
+	}
 	for _, core := range c.world.Entities() {
 		e := c.entities[core.Index]
 		if e.drawing.visible && e.drawing.jumped {

@@ -11,9 +11,11 @@ import (
 // limitFlags bound what clients can make a server spend. One left at zero keeps
 // the default, which its placeholder shows.
 type limitFlags struct {
-	MaxPlayers int           `placeholder:"N" help:"Players in each world. There is no limit by default."`
-	Grace      time.Duration `placeholder:"30s" help:"How long a dropped player waits for its client. A negative time is none."`
-	Timeout    time.Duration `placeholder:"10s" help:"How long a client may be silent."`
+	MaxPlayers     int           `placeholder:"N" help:"Players in each world. There is no limit by default."`
+	MaxSpectators  int           `placeholder:"32" help:"Spectators in each world, if the game takes any."`
+	SpectatorDelay time.Duration `placeholder:"TIME" help:"Keep spectators this far behind the players, up to 30m."`
+	Grace          time.Duration `placeholder:"30s" help:"How long a dropped player waits for its client. A negative time is none."`
+	Timeout        time.Duration `placeholder:"10s" help:"How long a client may be silent."`
 
 	JoinTimeout time.Duration `placeholder:"5m" help:"How long a joining client may make no progress with the game's assets."`
 	MaxMessage  int           `placeholder:"65536" help:"Bytes in one message from a client."`
@@ -36,6 +38,8 @@ type limitFlags struct {
 func (f *limitFlags) check() error {
 	return cmp.Or(
 		atLeast("--max-players", f.MaxPlayers, 0),
+		atLeast("--max-spectators", f.MaxSpectators, 0),
+		atLeast("--spectator-delay", f.SpectatorDelay, 0),
 		atLeast("--timeout", f.Timeout, 0),
 		atLeast("--join-timeout", f.JoinTimeout, 0),
 		atLeast("--max-message", f.MaxMessage, 0),
@@ -60,6 +64,8 @@ func zeroOrAtLeast[T int | time.Duration](flag string, value, low T) error {
 
 func (f *limitFlags) apply(config server.Config) server.Config {
 	config.MaxPlayers = cmp.Or(f.MaxPlayers, config.MaxPlayers)
+	config.MaxSpectators = cmp.Or(f.MaxSpectators, config.MaxSpectators)
+	config.SpectatorDelay = cmp.Or(f.SpectatorDelay, config.SpectatorDelay)
 	config.Grace = cmp.Or(f.Grace, config.Grace)
 	config.Timeout = cmp.Or(f.Timeout, config.Timeout)
 	config.JoinTimeout = cmp.Or(f.JoinTimeout, config.JoinTimeout)

@@ -34,7 +34,7 @@ type Admission struct {
 
 // Accept lets the client in, unless the server is full.
 func (a *Admission) Accept(as Identity) {
-	who := session.Identity{Name: as.Name, Account: as.Account, Claims: as.Claims, Payload: cmp.Or(as.Payload, a.Payload)}
+	who := session.Identity{Name: as.Name, Account: as.Account, Claims: as.Claims, Payload: cmp.Or(as.Payload, a.Payload), Live: as.Live}
 	if confirm := a.Confirm; confirm != nil {
 		who.Confirm = func() error { return sessionError(confirm()) }
 	}
@@ -86,7 +86,7 @@ func sessionError(err error) error {
 func (c Config) admit(pending *session.Admission) {
 	hello := &pending.Hello
 	a := &Admission{Request: Request{Link: pending.Link, Name: hello.Name, Token: hello.Token, Payload: hello.Payload}, pending: pending}
-	a.World, a.Ticket, a.Guest = hello.World, hello.Ticket, hello.Guest
+	a.World, a.Ticket, a.Guest, a.Spectate = hello.World, hello.Ticket, hello.Guest, hello.Spectate
 	if c.Admission != nil {
 		c.Admission(a)
 	} else if identity, err := c.Admit(a.Request); err != nil {

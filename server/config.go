@@ -41,6 +41,13 @@ type Config struct {
 
 	// MaxPlayers counts those within their Grace too [no limit].
 	MaxPlayers int
+	// MaxSpectators is their own limit, in a game that has [foretick.Spectators] [32].
+	MaxSpectators int
+	// SpectatorDelay is how far behind the players they are [none]. The most is 30 min.
+	SpectatorDelay time.Duration
+	// TapeMemory bounds the bytes of the past that a world keeps for spectators and kill
+	// cams [256 MB]. If the delay does not fit, spectators are turned away.
+	TapeMemory int
 	// Admit decides who may join. Its error is shown to the client. The default
 	// admits everyone, under the name that they ask for. The world waits for it, so one
 	// that does I/O belongs in Admission.
@@ -97,6 +104,8 @@ type Request struct {
 	// Ticket is that of a [Route], and Guest the secret of a client with no token. A
 	// request has at most one of Token, Ticket and Guest.
 	Ticket, Guest string
+	// Spectate means that it asks to watch, and not to play.
+	Spectate bool
 }
 
 // Identity is who a client is admitted as.
@@ -108,7 +117,12 @@ type Identity struct {
 	// Claims is what the login service says of the player, such as a token's claims as
 	// JSON. Payload, if set, replaces the request's. Rules find both in the Player.
 	Claims, Payload string
+	// Live spares a spectator the SpectatorDelay, as for a referee.
+	Live bool
 }
+
+// longestDelay bounds [Config.SpectatorDelay].
+const longestDelay = 30 * time.Minute
 
 func (c Config) withDefaults(game *sim.Definition) (Config, error) {
 	c.TickRate = cmp.Or(c.TickRate, int(game.Rate))
@@ -121,6 +135,8 @@ func (c Config) withDefaults(game *sim.Definition) (Config, error) {
 	c.BytesPerSecond = cmp.Or(c.BytesPerSecond, 128<<10)
 	c.MaxMessage = cmp.Or(c.MaxMessage, 64<<10)
 	c.MaxQueued = cmp.Or(c.MaxQueued, 4<<20)
+	c.MaxSpectators = cmp.Or(c.MaxSpectators, 32)
+	c.TapeMemory = cmp.Or(c.TapeMemory, 256<<20)
 	c.Entropy = cmp.Or(c.Entropy, rand.Reader)
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	if c.Admit == nil {
@@ -129,8 +145,10 @@ func (c Config) withDefaults(game *sim.Definition) (Config, error) {
 
 	rate := sim.Rate(c.TickRate)
 	switch {
-	case min(c.History, c.Timeout, c.JoinTimeout) < 0 || min(c.MaxPlayers, c.Workers, c.BytesPerSecond, c.MaxMessage, c.MaxQueued) < 0:
+	case min(c.History, c.Timeout, c.JoinTimeout) < 0 || min(c.MaxPlayers, c.MaxSpectators, c.TapeMemory, c.Workers, c.BytesPerSecond, c.MaxMessage, c.MaxQueued) < 0:
 		return c, errors.New("the history, time-outs and limits must not be negative")
+	case c.SpectatorDelay < 0 || c.SpectatorDelay > longestDelay:
+		return c, fmt.Errorf("SpectatorDelay (%v) is outside 0 to %v", c.SpectatorDelay, longestDelay)
 	case c.MaxRewind < c.History:
 		return c, fmt.Errorf("MaxRewind (%v) is shorter than History (%v): raise the one or lower the other", c.MaxRewind, c.History)
 	case rate.Ticks(c.MaxRewind) > 255:
@@ -179,6 +197,7 @@ func (c Config) sessions() session.Config {
 		Admit:        c.admit, Load: load,
 		MaxPlayers: c.MaxPlayers, SendRate: c.SendRate, Timeout: c.Timeout, JoinTimeout: c.JoinTimeout, Grace: c.Grace,
 		MaxMessage: c.MaxMessage, MaxQueued: c.MaxQueued, NoRewind: c.NoRewind,
+		MaxSpectators: c.MaxSpectators, BytesPerSecond: c.BytesPerSecond,
 		Entropy: c.Entropy, Logger: c.Logger,
 	}
 }

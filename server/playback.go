@@ -113,7 +113,7 @@ func NewPlayback(game *foretick.Game, file io.ReaderAt, config Config) (*Playbac
 func inFullView(d *sim.Definition) *sim.Definition {
 	open := *d
 	open.CanSee, open.Interest, open.Kinds = nil, sim.Interest{Review: d.Interest.Review}, nil
-	open.PrivateRoster = false
+	open.PrivateRoster, open.Spectators = false, nil
 	for _, k := range d.Kinds {
 		kind := *k
 		kind.Range, kind.Ranked, kind.Tie = 0, false, nil

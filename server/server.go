@@ -26,6 +26,7 @@ import (
 	"github.com/foretick/foretick/internal/engine/session"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/engine/tap"
+	"github.com/foretick/foretick/internal/engine/tape"
 )
 
 // maxCatchUp is how much lost time a server makes up by running ticks back to
@@ -94,6 +95,7 @@ func (s *Server) start(definition *sim.Definition, config Config, clock scene.Cl
 	s.authority, s.tapHandle = a, tap.NewHandle(&a.Tap)
 	s.interest = interest.New(&a.Scene, &s.clock)
 	s.sessions = session.New(config.sessions(), a.Scene.World, &s.clock, s.interest)
+	s.sessions.Tape = tape.New(tape.Config{Delay: s.rate.Ticks(config.SpectatorDelay), Memory: config.TapeMemory}, &a.Scene)
 	s.replication = replication.New(config.replication(), &a.Scene, &s.clock, s.interest)
 	a.Source, a.Clients = s.sessions, s.sessions
 	s.guard(func() error {
@@ -148,6 +150,7 @@ func (s *Server) tick() error {
 		return err
 	}
 	s.send()
+	s.sessions.Project()
 	s.authority.Conclude()
 	return nil
 }

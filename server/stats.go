@@ -14,6 +14,9 @@ type Stats struct {
 	// Players includes those within their grace. Connections and Entities are
 	// present figures too.
 	Players, Connections, Entities int
+	// Spectators is their present number, and TapeBytes the size of the past that is kept
+	// for them and for kill cams.
+	Spectators, TapeBytes int
 
 	Joins, Resumes, Refusals, Timeouts uint64
 	BytesIn, BytesOut                  uint64
@@ -62,6 +65,7 @@ func (s *Server) Stats() Stats {
 	return Stats{
 		Ticks: s.authority.Scene.Ticks, Slips: s.slips,
 		Players: players, Connections: conns, Entities: len(s.world().Entities()),
+		Spectators: s.sessions.CountSpectators(), TapeBytes: s.sessions.Tape.Size(),
 		Joins: in.Joins, Resumes: in.Resumes, Refusals: in.Refusals, Timeouts: in.Timeouts,
 		BytesIn: in.BytesIn, BytesOut: in.BytesOut,
 		BadDatagrams: in.BadDatagrams, FalseInputs: in.FalseInputs, BadMessages: in.BadMessages, Overflows: in.Overflows,

@@ -47,6 +47,8 @@ type Clients interface {
 	Send(to sim.PlayerID, m *sim.Message, v sim.Value)
 	// Kick disconnects a player, who is then to leave.
 	Kick(id sim.PlayerID, message string)
+	// ShowKillCam plays a player the ticks around the present one.
+	ShowKillCam(to sim.PlayerID, cam sim.KillCam)
 	// Enrolled takes a new or changed entry of the roster.
 	Enrolled(m sim.Member)
 	// Explainers returns the players whose clients explain their corrections.

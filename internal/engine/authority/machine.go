@@ -34,6 +34,8 @@ func (m *machine) Kick(id sim.PlayerID, message string) { m.Clients.Kick(id, mes
 
 func (m *machine) Enrol(member sim.Member) { (*Authority)(m).Enrol(member) }
 
+func (m *machine) ShowKillCam(to sim.PlayerID, cam sim.KillCam) { m.Clients.ShowKillCam(to, cam) }
+
 func (m *machine) Near(dst []*sim.Entity, bounds collide.Bounds) []*sim.Entity {
 	return m.hitboxes.near(dst, m.Scene.Tracks, bounds)
 }

@@ -8,6 +8,7 @@ import "slices"
 // They are those of the whole world, and of the entities that it owns or sees. Its cost
 // follows what is near the viewer, and not the number of events in the world.
 func (s *Selector) Events() []int32 {
+	s.viewer.heard = s.viewer.heard[:0]
 	if len(s.scene.Events) == 0 {
 		return nil
 	}
@@ -21,6 +22,9 @@ func (s *Selector) Events() []int32 {
 		}
 	}
 	slices.Sort(s.events)
+	if s.game.Spectators != nil || s.game.KillCams != nil {
+		s.viewer.heard = append(s.viewer.heard, s.events...)
+	}
 	return s.events
 }
 

@@ -47,6 +47,8 @@ type selection struct {
 	// seats is by place in the view.
 	seats []seat
 	reach []reach // by kind
+	// heard indexes the scene's events that it was last sent.
+	heard []int32
 	// visible counts the entities in view that are not the player's, and ranked those
 	// that compete for its budget.
 	visible, ranked int

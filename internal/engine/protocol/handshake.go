@@ -36,6 +36,8 @@ type Hello struct {
 	Token, Ticket, Guest string
 	// SendRate is how many frames a second are enough for the client, or zero.
 	SendRate uint8
+	// Spectate asks to watch, and not to play.
+	Spectate bool
 }
 
 // CheckPayload reports a payload that does not fit a Hello.
@@ -69,6 +71,7 @@ func (h *Hello) Write(w *wire.Writer) {
 	w.Text(h.Ticket)
 	w.Text(h.Guest)
 	w.Bits(uint64(h.SendRate), 8)
+	w.Bool(h.Spectate)
 }
 
 // Read stops after the session if the version is another.
@@ -80,6 +83,7 @@ func (h *Hello) Read(r *wire.Reader) error {
 		h.Name, h.Token, h.Payload = r.Text(MaxName), r.Text(MaxToken), r.Text(MaxPayload)
 		h.World, h.Ticket, h.Guest = r.Text(MaxWorld), r.Text(MaxTicket), r.Text(MaxGuest)
 		h.SendRate = uint8(r.Bits(8))
+		h.Spectate = r.Bool()
 	}
 	return r.Err()
 }

@@ -25,6 +25,10 @@ const (
 	SubjectProgress                    // up: the client has more of the assets than when it last said so
 	SubjectTravel                      // down: a Redirect
 	SubjectTravelFailed                // up: why the client has stayed
+	SubjectScreening                   // down: the start of footage
+	SubjectFootage                     // down: a tick of it
+	SubjectCamera                      // up: where a spectator wants to look from
+	SubjectSkip                        // up: the moment of a kill cam to end
 )
 
 // MaxDownload is the size of the largest message that a client takes.

@@ -26,6 +26,7 @@ type Admission struct {
 // Identity is who a client is admitted as. The server's Identity describes the strings.
 type Identity struct {
 	Name, Account, Claims, Payload string
+	Live                           bool
 	// Confirm, if set, has the last word once there is a seat.
 	Confirm func() error
 }
@@ -69,7 +70,12 @@ func (c *Conn) greet(r *wire.Reader) error {
 		c.refuse(err)
 		return nil
 	}
-	if s := t.find(func(s *session) bool { return s.opensTo(&hello) }); s != nil {
+	c.session.spectator = hello.Spectate
+	find := t.find
+	if hello.Spectate {
+		find = t.findSpectator
+	}
+	if s := find(func(s *session) bool { return s.opensTo(&hello) }); s != nil {
 		c.attach(s)
 		return nil
 	}
@@ -90,6 +96,8 @@ func (t *Table) compatible(hello *protocol.Hello) error {
 		return refuse(protocol.ReasonVersion, "the client speaks protocol version %d and the server version %d: update the older one", hello.Version, protocol.Version)
 	case hello.Schema != t.game.Hash:
 		return refuse(protocol.ReasonSchema, "the client's schema (%016x) is not that of this server's %q (%016x): build both from the same rules", hello.Schema, t.game.Name, t.game.Hash)
+	case hello.Spectate && t.game.Spectators == nil:
+		return refuse(protocol.ReasonDenied, "this server takes no spectators")
 	}
 	return nil
 }
@@ -116,7 +124,7 @@ func (s *session) opensTo(hello *protocol.Hello) bool {
 // inherit takes over the admission that the same client has begun on another connection.
 func (c *Conn) inherit(hello *protocol.Hello) bool {
 	for _, earlier := range c.table.admitting {
-		if earlier.admission != nil && earlier.session.first.repeatedBy(hello) {
+		if earlier.admission != nil && earlier.session.spectator == hello.Spectate && earlier.session.first.repeatedBy(hello) {
 			c.admission, earlier.admission = earlier.admission, nil
 			earlier.drop(protocol.ReasonReplaced, "")
 			return true
@@ -154,18 +162,16 @@ func (c *Conn) finishAdmission() {
 // seat makes a player of a session that is being admitted, or returns the session that
 // has its account.
 func (t *Table) seat(newcomer *session, who Identity) (*session, error) {
+	if newcomer.spectator {
+		return t.seatSpectator(newcomer, who)
+	}
 	s := t.find(func(s *session) bool { return s.Account != "" && s.Account == who.Account })
 	if limit := t.config.MaxPlayers; s == nil && limit > 0 && len(t.sessions) >= limit {
 		return nil, refuse(protocol.ReasonFull, "the server is full: its limit is %d players", limit)
 	}
-	var key protocol.ResumeKey
-	if _, err := io.ReadFull(t.config.Entropy, key[:]); err != nil {
-		return nil, fmt.Errorf("the server could not make a key: %w", err)
-	}
-	if who.Confirm != nil {
-		if err := who.Confirm(); err != nil {
-			return nil, err
-		}
+	key, err := t.confirm(who)
+	if err != nil {
+		return nil, err
 	}
 	if s == nil {
 		t.LastPlayer++
@@ -175,6 +181,17 @@ func (t *Table) seat(newcomer *session, who Identity) (*session, error) {
 	}
 	s.key, s.first = key, newcomer.first
 	return s, nil
+}
+
+// confirm makes the resume key of a client that has a seat, and gives the game the last word.
+func (t *Table) confirm(who Identity) (key protocol.ResumeKey, err error) {
+	if _, err := io.ReadFull(t.config.Entropy, key[:]); err != nil {
+		return key, fmt.Errorf("the server could not make a key: %w", err)
+	}
+	if who.Confirm != nil {
+		err = who.Confirm()
+	}
+	return key, err
 }
 
 // attach makes this a session's connection, in place of any other.

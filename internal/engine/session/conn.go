@@ -9,6 +9,7 @@ import (
 	"github.com/foretick/foretick/internal/engine/link"
 	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/replication"
+	"github.com/foretick/foretick/internal/engine/tape"
 	"github.com/foretick/foretick/wire"
 )
 
@@ -36,6 +37,8 @@ type Conn struct {
 	// farewell is set while it drains.
 	farewell *farewell
 	claim    claim
+	// projector is set while it is shown a match or a kill cam.
+	projector *tape.Projector
 
 	// redirect is set if the answer was to go elsewhere.
 	redirect *protocol.Redirect
@@ -190,7 +193,11 @@ func (c *Conn) handle(message []byte, v authority.Visitor) error {
 		if c.client.Explains {
 			t.explainers[s.ID] = true
 		}
-	case subject == protocol.SubjectGame && s.state == playing:
+	case subject == protocol.SubjectCamera && s.state == playing && s.spectator:
+		return c.readCamera(r)
+	case subject == protocol.SubjectSkip && s.state == playing && !s.spectator:
+		return c.readSkip(r)
+	case subject == protocol.SubjectGame && s.state == playing && !s.spectator:
 		m, value, err := protocol.ReadGameMessage(r, t.game)
 		if err != nil {
 			return err
@@ -251,6 +258,7 @@ func (c *Conn) detach(reason, message string) {
 		s.state, s.dropped = grace, t.clock.Now
 	}
 	s.conn = nil
+	c.stopProjector()
 	delete(t.explainers, s.ID)
 	t.config.Logger.Info("connection ended", "player", s.ID, "reason", reason, "message", message)
 }

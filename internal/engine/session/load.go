@@ -16,6 +16,8 @@ type Load struct {
 func (t *Table) ready(s *session, v authority.Visitor) {
 	s.conn.ready, s.first = true, firstHello{}
 	switch {
+	case s.spectator:
+		t.spectate(s)
 	case s.joined():
 		t.Counts.Resumes++
 		t.config.Logger.Info("player resumed", "player", s.ID, "name", s.Name)

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -51,6 +52,8 @@ type session struct {
 	travelling bool
 	// viewer is nil until the player has joined the world.
 	viewer *interest.Viewer
+	// A spectator never joins the world. One that is live is shown it with no delay.
+	spectator, live bool
 }
 
 // post queues a message behind the game's others if the player is playing, and reports
@@ -97,7 +100,7 @@ func (t *Table) Enrolled(m sim.Member) {
 // Disconnect ends a player's connection once the game's messages have arrived. The
 // player leaves at the start of a tick, and cannot resume.
 func (t *Table) Disconnect(id sim.PlayerID, reason, message string) {
-	if s := t.byID[id]; s != nil {
+	if s := cmp.Or(t.byID[id], t.findSpectator(func(s *session) bool { return s.ID == id })); s != nil {
 		s.state = leaving
 		if s.conn != nil {
 			s.conn.drain(reason, message)
@@ -112,10 +115,15 @@ func (t *Table) serveSessions(v authority.Visitor) {
 		t.finishLoad(s, v, false)
 	}
 	for _, s := range slices.Backward(t.sessions) {
-		if s.state == leaving || s.state == grace && t.clock.Now-s.dropped > t.graceOf(s) {
+		if t.isGone(s) {
 			t.leave(s, v)
 		}
 	}
+	t.spectators = slices.DeleteFunc(t.spectators, t.isGone)
+}
+
+func (t *Table) isGone(s *session) bool {
+	return s.state == leaving || s.state == grace && t.clock.Now-s.dropped > t.graceOf(s)
 }
 
 // graceOf is short for a player that never joined: it only has to outlast a

@@ -25,7 +25,9 @@ type Config struct {
 	Admit                       func(*Admission)
 	Load                        func(*Load)                // may be nil
 	TravelFailed                func(sim.PlayerID, string) // may be nil
-	MaxPlayers, SendRate        int
+	SendRate                    int
+	MaxPlayers, MaxSpectators   int
+	BytesPerSecond              int
 	Timeout, JoinTimeout, Grace time.Duration
 	MaxMessage, MaxQueued       int
 	NoRewind                    bool
@@ -63,6 +65,7 @@ type Table struct {
 	explainers map[sim.PlayerID]bool
 	inboxes    inboxes
 	results    results
+	watchers
 
 	packs []*assetpack.Pack
 	// nextDownload is the place in conns of the last that had its turn at the assets.
@@ -154,6 +157,9 @@ func (t *Table) Send(to sim.PlayerID, m *sim.Message, v sim.Value) {
 	recipients := []*session{t.byID[to]}
 	if to == 0 {
 		recipients = t.sessions
+		if t.isRecording() {
+			t.Tape.Broadcast(t.writer.Bytes())
+		}
 	}
 	for _, s := range recipients {
 		s.post(t.writer.Bytes())

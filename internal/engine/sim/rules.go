@@ -20,6 +20,8 @@ type Definition struct {
 	// PrivateRoster keeps each client from learning of the other players.
 	PrivateRoster bool
 	Interest      Interest
+	Spectators    *Spectators
+	KillCams      *KillCams
 
 	Start, Update, Physics func(*World)
 	Join, Leave            func(*World, Player)

@@ -16,6 +16,9 @@ type Client interface {
 	OnMessage(receive func(*sim.Message, sim.Value))
 	// KindAt returns the kind of an entity of the last view, by its position there.
 	KindAt(i int) *sim.Kind
+	// OnKillCam and KindInKillCamAt are OnNotice and KindAt for a kill cam.
+	OnKillCam(listen func(*Notice))
+	KindInKillCamAt(i int) *sim.Kind
 }
 
 // Access is embedded in a client under an unexported name, where it adds nothing to the

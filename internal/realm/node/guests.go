@@ -107,6 +107,10 @@ func (w *World) complain(what string, err error, more ...any) {
 
 // admit lets in the holder of a ticket.
 func (w *World) admit(a *server.Admission) {
+	if a.Spectate {
+		a.Refuse(errors.New("a world of a realm takes no spectators"))
+		return
+	}
 	if a.Ticket == "" {
 		a.Refuse(errors.New("a world of a realm is entered with a ticket from the entrance"))
 		return

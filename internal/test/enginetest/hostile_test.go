@@ -71,10 +71,14 @@ func hello(t labtest.Failer, game *foretick.Game, version uint16) []byte {
 
 // joinByHand joins a lab's server, whose slot 0 is then the peer's own walker.
 func joinByHand(r labtest.Rig, game *foretick.Game) *peer {
+	return greetByHand(r, hello(r.T, game, protocol.Version))
+}
+
+func greetByHand(r labtest.Rig, hello []byte) *peer {
 	p := newPeer(77, r.Now)
 	conn := r.Server.Accept(r.Now(), p)
 	p.deliver = func(datagram []byte) { conn.Receive(r.Now(), datagram) }
-	p.deliver(hello(r.T, game, protocol.Version))
+	p.deliver(hello)
 	var ready wire.Writer
 	protocol.StartMessage(&ready, protocol.SubjectReady)
 	p.link.Write(ready.Bytes())
@@ -221,7 +225,11 @@ func everything() *foretick.Game {
 
 // serveByHand makes a client, and welcomes it as player 1.
 func serveByHand(t labtest.Failer, game *foretick.Game, now *time.Duration) (*client.Client, *peer) {
-	c, err := client.New(game, client.Config{Seed: 1})
+	return serveByHandTo(t, game, client.Config{Seed: 1}, now)
+}
+
+func serveByHandTo(t labtest.Failer, game *foretick.Game, config client.Config, now *time.Duration) (*client.Client, *peer) {
+	c, err := client.New(game, config)
 	must(t, err)
 	p := newPeer(0, func() time.Duration { return *now })
 	c.Connect(0, func(datagram []byte) {

@@ -72,4 +72,5 @@ func (outside) Open() error                                          { return ni
 func (outside) Input(t *scene.Track)                                 { t.Entity.Input.Zero() }
 func (outside) Drawn(sim.PlayerID, sim.EntityID, sim.Tick, sim.Received) sim.Drawn { return sim.Drawn{} }
 func (outside) Saved() error                                         { return nil }
+func (outside) ShowKillCam(sim.PlayerID, sim.KillCam)                {}
 func (outside) Explainers() map[sim.PlayerID]bool                    { return nil }
