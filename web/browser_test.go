@@ -24,6 +24,9 @@ func TestInChromium(t *testing.T) {
 	t.Run("PlaybackControls", r.playback)
 	t.Run("FallsBackWhenWebTransportIsBlocked", r.blocked)
 	t.Run("ASilentHandshake", r.silentHandshake)
+	t.Run("WebTransportOpensAt400Milliseconds", r.slowLink)
+	t.Run("SmallDatagrams", r.smallDatagrams)
+	t.Run("FromAnotherOrigin", r.anotherOrigin)
 	t.Run("Resumes", r.resumes)
 	t.Run("Travels", r.travels)
 	t.Run("AssetsComeWithoutHTTPToo", r.assetsWithoutHTTP)
@@ -159,7 +162,7 @@ func (r rig) silentHandshake(t *testing.T) {
 		return nil
 	})
 	expect(t, tab, "client.transport", "websocket")
-	overlayShows(tab, ".note", "WebTransport: no answer in 1.5 s")
+	overlayShows(tab, ".note", "WebTransport: no answer in")
 	tab.Screenshot("fallback")
 
 	// The abandoned handshake must not finish when the network clears.

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/netip"
 	"regexp"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -60,8 +61,8 @@ func load(tab *browsertest.Tab, url string) {
 	tab.Wait(playing)
 }
 
-func joinOverWebTransport(b *browsertest.Browser, url string) *browsertest.Tab {
-	tab := b.Open(blank, spy)
+func joinOverWebTransport(b *browsertest.Browser, url string, scripts ...string) *browsertest.Tab {
+	tab := b.Open(blank, append(scripts, spy)...)
 	b.Try(handshakeStall, func() error {
 		load(tab, url)
 		if browsertest.Eval[string](tab, "client.transport") != "webtransport" {
@@ -93,6 +94,8 @@ func connections(s *browsertest.Server) string {
 type relay struct {
 	conn   *net.UDPConn
 	server atomic.Pointer[netip.AddrPort]
+	// delay is the nanoseconds that a packet takes, each way.
+	delay atomic.Int64
 }
 
 func newRelay(t *testing.T) *relay {
@@ -123,10 +126,15 @@ func (r *relay) run() {
 			return
 		case server == nil:
 		case from == *server:
-			_, _ = r.conn.WriteToUDPAddrPort(buffer[:n], page)
+			r.pass(buffer[:n], page)
 		default:
 			page = from
-			_, _ = r.conn.WriteToUDPAddrPort(buffer[:n], *server)
+			r.pass(buffer[:n], *server)
 		}
 	}
+}
+
+func (r *relay) pass(packet []byte, to netip.AddrPort) {
+	packet = slices.Clone(packet)
+	time.AfterFunc(time.Duration(r.delay.Load()), func() { _, _ = r.conn.WriteToUDPAddrPort(packet, to) })
 }

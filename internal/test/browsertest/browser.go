@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -17,7 +18,7 @@ import (
 // Patience bounds each wait. Only a test that fails uses it up.
 const Patience = 90 * time.Second
 
-// Browser is one Chromium, which ends with its test.
+// Browser is one Chromium or Firefox, which ends with its test.
 type Browser struct {
 	t        testing.TB
 	requests *json.Encoder
@@ -28,13 +29,27 @@ type Browser struct {
 // Launch starts Chromium.
 func Launch(t testing.TB) *Browser {
 	t.Helper()
-	script := filepath.Join(Workspace(t), "internal", "test", "browsertest", "driver.mjs")
-	// Chromium's children may still write here as it ends, which would fail t.TempDir.
-	profile, err := os.MkdirTemp("", "chromium")
+	return launch(t, "chromium.mjs", find(t, "FORETICK_CHROMIUM", "chromium", "chromium-browser", "google-chrome"))
+}
+
+// LaunchFirefox starts Firefox under Xvfb. Its `page` is Puppeteer's, and only its newest
+// tab is visible. It cannot hide, resize or touch one.
+func LaunchFirefox(t testing.TB) *Browser {
+	t.Helper()
+	return launch(t, "firefox.mjs", find(t, "FORETICK_FIREFOX", "firefox-esr", "firefox"), "xvfb-run", "--auto-servernum")
+}
+
+// launch runs a browser's script in Node, under a wrapper if one is given.
+func launch(t testing.TB, script, browser string, wrapper ...string) *Browser {
+	t.Helper()
+	script = filepath.Join(Workspace(t), "internal", "test", "browsertest", script)
+	// A browser's children may still write here as it ends, which would fail t.TempDir.
+	profile, err := os.MkdirTemp("", "browser")
 	check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(profile) })
 
-	driver := exec.Command("node", script, findChromium(t), profile, strconv.FormatInt(Patience.Milliseconds(), 10))
+	command := slices.Concat(wrapper, []string{"node", script, browser, profile, strconv.FormatInt(Patience.Milliseconds(), 10)})
+	driver := exec.Command(command[0], command[1:]...)
 	driver.Stderr = t.Output()
 	in, err := driver.StdinPipe()
 	check(t, err)
@@ -45,16 +60,17 @@ func Launch(t testing.TB) *Browser {
 	return &Browser{t: t, requests: json.NewEncoder(in), answers: json.NewDecoder(out)}
 }
 
-func findChromium(t testing.TB) string {
-	if path := os.Getenv("FORETICK_CHROMIUM"); path != "" {
+// find returns the program that a variable names, or else the first that is on the PATH.
+func find(t testing.TB, variable string, names ...string) string {
+	if path := os.Getenv(variable); path != "" {
 		return path
 	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	t.Fatal("chromium is not on the PATH: install it, or set FORETICK_CHROMIUM")
+	t.Fatalf("%s is not on the PATH: install it, or set %s", names[0], variable)
 	return ""
 }
 
@@ -99,7 +115,7 @@ func (b *Browser) Open(url string, scripts ...string) *Tab {
 	})
 	b.tabs = append(b.tabs, tab)
 	for _, script := range append([]string{heartbeat}, scripts...) {
-		tab.Do("page.addInitScript(" + Quote(script) + ")")
+		decode[bool](tab, "script", script)
 	}
 	tab.Do("page.goto(" + Quote(url) + ")")
 	return tab

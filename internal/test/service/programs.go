@@ -66,3 +66,39 @@ func NATS(t testing.TB) *Service {
 	s.Start()
 	return s
 }
+
+// Nginx starts a reverse proxy that serves an HTTP server under a path, such as "/play/", and
+// nothing at its root. Its location is that of docs/deploying.md.
+func Nginx(t testing.TB, path, server string) *Service {
+	s := newService(t)
+	s.write("nginx.conf", `daemon off;
+master_process off;
+pid nginx.pid;
+error_log stderr notice;
+events {}
+http {
+	access_log access.log;
+	client_body_temp_path body;
+	proxy_temp_path proxy;
+	fastcgi_temp_path fastcgi;
+	uwsgi_temp_path uwsgi;
+	scgi_temp_path scgi;
+	server {
+		listen 127.0.0.1:%d;
+		location / { return 404; }
+		location %s {
+			proxy_pass %s;
+			proxy_http_version 1.1;
+			proxy_set_header Host $http_host;
+			proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+			proxy_set_header Upgrade $http_upgrade;
+			proxy_set_header Connection $http_connection;
+		}
+	}
+}
+`, s.Port, path, server)
+	s.command = []string{find(t, "nginx", "/usr/sbin"), "-p", s.Dir, "-c", s.path("nginx.conf"), "-e", "stderr"}
+	s.ready, s.URL = "RLIMIT_NOFILE", fmt.Sprintf("http://127.0.0.1:%d%s", s.Port, path) // it logs that once it listens
+	s.Start()
+	return s
+}

@@ -1,7 +1,7 @@
 //go:build unix
 
-// Package service starts PostgreSQL, PgBouncer and NATS on loopback, each in a folder of its
-// own, for tests behind the build tag e2e. A test can stop one and start it again.
+// Package service starts PostgreSQL, PgBouncer, NATS and nginx on loopback, each in a folder of
+// its own, for tests behind the build tag e2e. A test can stop one and start it again.
 package service
 
 import (
@@ -18,7 +18,7 @@ import (
 
 // Service is a server program that lasts as long as a test.
 type Service struct {
-	// URL is how a realm reaches it.
+	// URL is how to reach it.
 	URL string
 	// Dir is its folder. It holds cert.pem, which the server's TLS presents for 127.0.0.1.
 	Dir  string

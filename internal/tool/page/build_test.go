@@ -87,6 +87,26 @@ func TestBuildingAndCaching(t *testing.T) {
 	}
 }
 
+func TestCSSNamesFilesAndPackagesComeFromTheLockFile(t *testing.T) {
+	root, above := browsertest.Workspace(t), t.TempDir()
+	check(t, folder{"node_modules/three/index.js": []byte(`export const REVISION = "stray"`)}.write(above))
+	page, err := readFolder(os.DirFS(filepath.Join(root, "examples", "arena", "page")))
+	check(t, err)
+	page = page.manifest()
+	page["main.ts"] = []byte(`import "./looks/style.css"; import { REVISION } from "three"; console.log(REVISION)`)
+	page["looks/style.css"] = []byte(`a { background: url(bg.png), url(../top.webp?v=2), url(/root.png), url(https://example.com/far.png) }`)
+
+	b := builder{cache: filepath.Join(above, "cache"), program: &program{webDir: filepath.Join(root, "web")}, files: page, progress: t.Output()}
+	out, err := b.bundle(t.Context())
+	check(t, err)
+	if want := "url(looks/bg.png),url(top.webp?v=2),url(/root.png),url(https://example.com/far.png)"; !bytes.Contains(out["main.css"], []byte(want)) {
+		t.Errorf("the styles are %s", out["main.css"])
+	}
+	if bytes.Contains(out["main.js"], []byte("stray")) {
+		t.Error("a node_modules in a parent folder was used")
+	}
+}
+
 func TestAReleaseNeedsNeitherGoNorNode(t *testing.T) {
 	s := copyPuck(t)
 	s.Brotli = true

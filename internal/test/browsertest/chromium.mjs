@@ -1,8 +1,9 @@
-// Runs Playwright for package browsertest. Each line of input is a request, and each line of output its answer.
+// Runs Chromium for package browsertest, through Playwright.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
+import { serve } from "./serve.mjs";
 
 const [executable, profile, patience] = process.argv.slice(2);
 
@@ -26,40 +27,26 @@ const { browser, child, exited } = await launch(1);
 const [context] = browser.contexts();
 const devtools = await browser.newBrowserCDPSession();
 context.setDefaultTimeout(Number(patience));
-const tabs = [];
 
-const requests = {
-  // Each tab has a window of its own, so that all are visible.
-  async open() {
-    const [page, { targetId }] = await Promise.all([
-      context.waitForEvent("page"),
-      devtools.send("Target.createTarget", { url: "about:blank", newWindow: true }),
-    ]);
-    await page.setViewportSize({ width: 1280, height: 720 });
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(error.stack || String(error)));
-    page.on("crash", () => errors.push("the page crashed"));
-    return tabs.push({ page, targetId, errors }) - 1;
-  },
-  do: (tab, code) => new Function("page", `return ${code}`)(tab.page),
-  errors: (tab) => tab.errors.splice(0),
-  async window({ page, targetId }, windowState) {
-    // Playwright keeps every page visible and focused. Only its own session can undo that, by a private route.
-    const { _client: session } = page._connection.toImpl(page).delegate._mainFrameSession;
-    await session.send("Emulation.setFocusEmulationEnabled", { enabled: windowState === "normal" });
-    const { windowId } = await devtools.send("Browser.getWindowForTarget", { targetId });
-    await devtools.send("Browser.setWindowBounds", { windowId, bounds: { windowState } });
-  },
-};
-
-for await (const line of createInterface({ input: process.stdin })) {
-  const { Request: request, Tab: tab, Argument: argument } = JSON.parse(line);
-  try {
-    console.log(JSON.stringify({ Value: (await requests[request](tabs[tab], argument)) ?? null }));
-  } catch (error) {
-    console.log(JSON.stringify({ Error: String(error) }));
-  }
+// Each tab has a window of its own, so that all are visible.
+async function open() {
+  const [page, { targetId }] = await Promise.all([
+    context.waitForEvent("page"),
+    devtools.send("Target.createTarget", { url: "about:blank", newWindow: true }),
+  ]);
+  await page.setViewportSize({ width: 1280, height: 720 });
+  return { page, targetId, addScript: (script) => page.addInitScript(script) };
 }
+
+async function setWindow({ page, targetId }, windowState) {
+  // Playwright keeps every page visible and focused. Only its own session can undo that, by a private route.
+  const { _client: session } = page._connection.toImpl(page).delegate._mainFrameSession;
+  await session.send("Emulation.setFocusEmulationEnabled", { enabled: windowState === "normal" });
+  const { windowId } = await devtools.send("Browser.getWindowForTarget", { targetId });
+  await devtools.send("Browser.setWindowBounds", { windowId, bounds: { windowState } });
+}
+
+await serve(open, { window: setWindow });
 child.kill();
 await exited;
 process.exit();
