@@ -8,7 +8,7 @@ import { Stage } from "./scene/stage";
 
 // Software rendering can take longer to start than a server waits, so it starts first.
 const stage = new Stage(byId("scene") as HTMLCanvasElement, new URLSearchParams(location.search).get("quality"));
-const client = connect(schema);
+const client = connect(schema, { payload: "newcomer" }); // monsters wait until the player leaves its gate
 const overlay = showOverlay(client);
 await client.ready();
 

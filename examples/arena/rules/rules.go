@@ -39,7 +39,7 @@ type Config struct {
 // New returns the game, or what the level and content lack for it.
 func New(config Config) (*foretick.Game, error) {
 	// Verdicts let the page draw, and the lab measure, how each shot was judged.
-	k, err := kit.New(kit.Config{Level: config.Level, Content: config.Content, Verdicts: !config.NoVerdicts})
+	k, err := kit.New(kit.Config{Level: config.Level, Content: config.Content, Verdicts: !config.NoVerdicts, ChooseFoe: spareNewcomers})
 	if err = errors.Join(err, config.check()); err != nil {
 		return nil, err
 	}
