@@ -63,6 +63,9 @@ type Kind[S wire.Coded[S], I wire.Coded[I]] struct {
 	// Mismatch can force a rollback when prediction and server agree, or agree
 	// within the tolerance of their fields.
 	Mismatch func(predicted, verified *S) bool
+	// Label returns what explanations call the field at a path, such as "run_speed" for
+	// "State.Attributes[10].Value", or nothing to keep the path. It may read only assets.
+	Label func(w *World, path string) string
 
 	// Sanitize limits an input to what a player may ask for. It runs on the
 	// client and again on the server, and must leave a sane input unchanged.
@@ -155,6 +158,9 @@ func (k Kind[S, I]) declare(d *sim.Definition) {
 	}
 	if k.Mismatch != nil {
 		kind.Mismatch = func(a, b sim.Value) bool { return k.Mismatch(sim.As[S](a), sim.As[S](b)) }
+	}
+	if k.Label != nil {
+		kind.Label = func(w *sim.World, path string) string { return k.Label((*World)(w), path) }
 	}
 	if k.Extrapolate != nil {
 		kind.Extrapolate = func(v sim.Value, age Ticks) { k.Extrapolate(sim.As[I](v), age) }

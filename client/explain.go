@@ -38,15 +38,24 @@ type Explanation struct {
 	// Fields holds each field that differs, with A as predicted and B as verified.
 	// What the engine keeps about an entity is in brackets, such as "(exists)".
 	Fields []wire.Difference
+	// Labels holds what the kind calls some of those, by their paths. See [Explanation.Label].
+	Labels map[string]string
 	// Distance is how far the predicted pose was from the verified one.
 	Distance float64
 }
 
+// Label returns what the kind calls a field, such as "run_speed", or else the field's path.
+func (x Explanation) Label(path string) string { return cmp.Or(x.Labels[path], path) }
+
 func (x Explanation) String() string {
+	kind := x.Kind
+	if kind == "player" {
+		kind = "player entity" // or its id would be taken for a player's
+	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "tick %d, %s %d: %s", x.Tick, x.Kind, x.Entity, x.Cause.describe())
+	fmt.Fprintf(&b, "tick %d, %s %d: %s", x.Tick, kind, x.Entity, x.Cause.describe())
 	for _, f := range x.Fields {
-		fmt.Fprintf(&b, "; %s predicted %s, verified %s", f.Field, f.A, f.B)
+		fmt.Fprintf(&b, "; %s predicted %s, verified %s", x.Label(f.Field), f.A, f.B)
 	}
 	return b.String()
 }
@@ -177,9 +186,23 @@ func (c *Client) examine(e *entity, predicted, verified *sim.Snapshot) {
 	case !sim.Same(predicted, verified, wire.Owner):
 		x := c.explanation(e, verified.Tick, cause)
 		x.Fields, x.Distance = sim.Differences(predicted, verified, wire.Owner), distance(e.Kind, predicted, verified)
+		x.Labels = c.labels(e.Kind, x.Fields)
 		c.explainer.found = append(c.explainer.found, finding{x, e, since.from})
 	}
 	v.anchor.tick, v.anchor.sum, v.anchor.summary = verified.Tick, c.checksum(verified), v.summary
+}
+
+func (c *Client) labels(k *sim.Kind, fields []wire.Difference) map[string]string {
+	if k.Label == nil {
+		return nil
+	}
+	labels := map[string]string{}
+	for _, f := range fields {
+		if label := k.Label(c.world, f.Field); label != "" {
+			labels[f.Field] = label
+		}
+	}
+	return labels
 }
 
 // explainExistence explains a spawn or removal that only one side made.

@@ -69,6 +69,10 @@ func Kind[S wire.Coded[S], I wire.Coded[I], PS statePointer[S], PI inputPointer[
 		},
 		OnRemove: func(s foretick.Step, state *S) { Of(s.World, s.Entity(), PS(state)).tearDown() },
 	}
+	kind.Label = labelWithin
+	if _, bare := any((*S)(nil)).(*State); bare {
+		kind.Label = label
+	}
 	switch name {
 	case MonsterKind:
 		kind.Range, kind.Hysteresis = 50, 0.15

@@ -9,7 +9,7 @@ const keptExplanations = 10
 
 // Explain has every player, present or future, explain its wrong predictions. They
 // are then counted in the [Report], and passed to listen unless that is nil. The
-// server's accounts add a few bytes to each frame.
+// server's summaries add a few bytes to each frame.
 func (l *Lab) Explain(listen func(*Player, client.Explanation)) {
 	if listen == nil {
 		listen = func(*Player, client.Explanation) {}

@@ -213,8 +213,11 @@ func (b *Bridge) noteExplanation(e client.Explanation) {
 	n.text(string(e.Cause))
 	n.add(float64(len(e.Fields)))
 	for _, f := range e.Fields {
-		n.text(f.Field)
+		n.text(e.Label(f.Field))
 		n.text(f.A)
 		n.text(f.B)
+	}
+	for _, f := range e.Fields {
+		n.text(f.Field) // only a page reads this far
 	}
 }

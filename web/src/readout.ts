@@ -6,7 +6,7 @@ import type { Explanation, Stats } from "./types.js";
 export class Readout {
   readonly #rtt = new Graph("Round trip", "#5cc8ff", 50);
   readonly #lead = new Graph("Lead", "#b79cff", 6);
-  readonly #corrections = new Graph("Corrections", "#ffb454", 5);
+  readonly #corrections = new Graph("Own corrections", "#ffb454", 5);
   readonly #bytes = new Graph("Down", "#63e6a8", 1000);
   readonly #graphs = [this.#rtt, this.#lead, this.#corrections, this.#bytes];
   readonly #details = element("div", { className: "details" });
@@ -39,15 +39,15 @@ function bytesPerSecond(rate: number): string {
 }
 
 const causes: Record<string, string> = {
-  input: "An input was late, lost or guessed wrongly",
+  input: "An input was late, lost or misjudged",
   world: "The server or another entity changed it",
-  rules: "The rules gave two results from one state and input",
+  rules: "The rules are not deterministic",
 };
 
 /** Explanations lists the reasons for the latest corrections. */
 export class Explanations {
   readonly #list = element("ol", {}, element("li", { className: "quiet" }, "None yet."));
-  readonly root = element("section", {}, element("h2", {}, "Latest corrections"), this.#list);
+  readonly root = element("section", {}, element("h2", {}, "Latest corrections, of any entity"), this.#list);
   readonly #latest: Explanation[] = [];
   #changed = false;
 
@@ -65,15 +65,15 @@ export class Explanations {
 }
 
 function describe({ tick, entity, own, kind, cause, fields }: Explanation): HTMLElement {
-  const lines = fields.map((f) => `${f.field} ${shorten(f.predicted)} → ${shorten(f.verified)}`);
-  const badge = element("b", { className: "cause" }, cause);
-  badge.dataset.cause = cause;
-  const more = fields.length > 1 ? ` · ${fields.length} fields` : "";
+  const lines = fields.map((f) => `${f.label} ${shorten(f.predicted)} → ${shorten(f.verified)}`);
+  const why = element("div", { className: "cause" }, causes[cause] ?? cause);
+  why.dataset.cause = cause;
+  const more = fields.length > 1 ? `, and ${fields.length - 1} more` : "";
   return element(
     "li",
-    { title: [`${causes[cause] ?? cause} (entity ${entity})`, ...lines].join("\n") },
-    element("div", {}, badge, `${own ? "your " : ""}${kind} · tick ${tick}${more}`),
-    element("code", {}, lines[0] ?? ""),
+    { title: [`Entity ${entity} on tick ${tick}, predicted → verified`, ...lines].join("\n") },
+    why,
+    element("p", {}, element("b", {}, `${own ? "Your" : "The"} ${kind}: `), `${lines[0] ?? ""}${more}`),
   );
 }
 

@@ -238,7 +238,9 @@ function readExplanation(c: Cursor): Explanation {
     own: c.flag(),
     kind: c.text(),
     cause: c.text(),
-    fields: c.list(() => ({ field: c.text(), predicted: c.text(), verified: c.text() })),
+    fields: c
+      .list(() => ({ label: c.text(), predicted: c.text(), verified: c.text() }))
+      .map((f) => ({ ...f, field: c.text() })),
   };
 }
 

@@ -8,7 +8,7 @@ export const style = `
   border: 1px solid #ffffff1c; border-radius: 10px; box-shadow: 0 6px 24px #0006;
   font: 12px/1.35 system-ui, sans-serif; font-variant-numeric: tabular-nums; accent-color: #5cc8ff;
 }
-.panel { top: 12px; right: 12px; max-height: calc(100dvh - 12px - var(--foretick-overlay-bottom, 12px)); overflow: hidden auto; }
+.panel { top: 12px; right: 12px; max-height: calc(100dvh - 12px - var(--foretick-overlay-bottom, 12px)); overflow: hidden auto; scrollbar-width: thin; }
 .panel[open] { width: 288px; }
 summary { display: flex; align-items: center; gap: 8px; padding: 9px 12px; cursor: pointer; user-select: none; }
 @media (width < 600px) { .panel:not([open]) summary b { display: none; } }
@@ -51,13 +51,11 @@ button:hover, select:hover { background: #313c55; }
 ol { margin: 0; padding: 0; list-style: none; }
 li { margin-top: 6px; font-size: 11px; }
 li div { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
-li code {
-  display: block; max-height: 2.8em; margin-top: 2px; overflow: hidden; overflow-wrap: anywhere;
-  color: #9aa6bd; font: 10px/1.4 ui-monospace, monospace;
-}
-.cause { margin-right: 6px; padding: 0 5px; border-radius: 4px; color: #111724; background: #5cc8ff; }
-.cause[data-cause=input] { background: #ffb454; }
-.cause[data-cause=rules] { background: #ff6b81; }
+li p { max-height: 2.7em; margin: 0; overflow: hidden; overflow-wrap: anywhere; color: #9aa6bd; }
+li b { color: #e6ebf5; font-weight: 400; }
+.cause { color: #5cc8ff; }
+.cause[data-cause=input] { color: #ffb454; }
+.cause[data-cause=rules] { color: #ff6b81; }
 
 .banner {
   top: 38%; left: 50%; translate: -50%; display: grid; gap: 8px; justify-items: center;

@@ -161,7 +161,8 @@ export interface Explanation {
   kind: string;
   /** "input", "world" or "rules". */
   cause: string;
-  fields: { field: string; predicted: string; verified: string }[];
+  /** Each has its path, and the label that its kind gives it, such as "run_speed". That is the path if it gives none. */
+  fields: { field: string; label: string; predicted: string; verified: string }[];
 }
 
 /** Stats holds the figures of Go's `client.Stats`. Counts cover all of a client's connections. */

@@ -75,6 +75,7 @@ type Kind struct {
 	Pose     func(state Value, at Time) Pose
 	Hitboxes func(dst []collide.Shape, state Value) []collide.Shape
 	Tie      func(state Value) Tie
+	Label    func(w *World, path string) string
 
 	Sanitize, Repeat, Neutral func(input Value)
 	Extrapolate               func(input Value, age Ticks)

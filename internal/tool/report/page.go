@@ -88,11 +88,11 @@ func (r *Run) tiles(f lab.Report) []tile {
 	trips := r.total(roundTrip)
 	return []tile{
 		{number(trips.sum/max(trips.count, 1)) + " ms", "round trip"},
-		{share(float64(f.Corrections), float64(f.ClientTicks)), fmt.Sprintf("of ticks corrected (%d)", f.Corrections)},
+		{share(float64(f.Corrections), float64(f.ClientTicks)), fmt.Sprintf("of ticks corrected a player's own entity (%d)", f.Corrections)},
 		{share(float64(f.LateInputs), float64(f.ClientTicks)), fmt.Sprintf("of inputs late (%d)", f.LateInputs)},
 		{share(f.Extra["shots_agreed"], f.Extra["shots"]), fmt.Sprintf("of %.0f shots agreed (%.0f more withdrawn)", f.Extra["shots"], f.Extra["shots_withdrawn"])},
-		{number(f.DownBytesPerClientSecond) + " B/s", "down, each client"},
-		{number(f.UpBytesPerClientSecond) + " B/s", "up, each client"},
+		{number(f.DownBytesPerClientSecond) + " B/s", "sent to each client"},
+		{number(f.UpBytesPerClientSecond) + " B/s", "sent by each client"},
 	}
 }
 
@@ -119,7 +119,7 @@ func (r *Run) charts() []chart {
 	const idle, exact = "No client was playing.", "Every prediction was right."
 	rate := func(g gauge) float64 { return g.count / span }
 	corrections := chart{
-		Title: "Corrections", Unit: "a second", Note: "Wrong predictions of any entity, over all clients, by cause.",
+		Title: "Wrong predictions", Unit: "a second", Note: "Of any entity, a player's own or not, over all clients, by cause.",
 		Series: []series{r.series("input", "input", byInput, rate), r.series("world", "world", byWorld, rate), r.series("rules", "rules", byRules, rate)},
 	}
 	if r.total(size).count == 0 {
@@ -148,19 +148,21 @@ func (r *Run) charts() []chart {
 	}
 }
 
-// traffic lists the kinds, each with its fields, and what is not state, largest first.
+// traffic lists the kinds, each with its fields, and what is not state, largest first. With
+// what was lost they add up to the bytes sent.
 func (r *Run) traffic(f lab.Report) []row {
-	all, clientSeconds := 8*int(r.received()-r.bytesBefore), float64(f.Players)*f.Seconds
-	if all == 0 || clientSeconds == 0 {
+	received, all := 8*int(r.received()-r.bytesBefore), 8*int(r.lab.Server.Stats().BytesOut-r.sentBefore)
+	if all == 0 {
 		return nil
 	}
 	rowOf := func(name string, field bool, bits int) row {
-		return row{name, field, float64(bits) / 8 / clientSeconds, 100 * float64(bits) / float64(all)}
+		share := float64(bits) / float64(all)
+		return row{name, field, share * f.DownBytesPerClientSecond, 100 * share}
 	}
 	largestFirst := func(a, b row) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Name, b.Name)) }
 
 	var kinds [][]row
-	rest := all
+	rest := received
 	for kind, fields := range r.bits {
 		var rows []row
 		sum := 0
@@ -170,7 +172,14 @@ func (r *Run) traffic(f lab.Report) []row {
 		slices.SortFunc(rows, largestFirst)
 		kinds, rest = append(kinds, append([]row{rowOf(kind.Name, false, sum)}, shorten(rows)...)), rest-sum
 	}
-	kinds = append(kinds, []row{rowOf("headers, events, messages and accounts", false, max(rest, 0))})
+	kinds = append(kinds, []row{rowOf("headers, events, messages and summaries", false, max(rest, 0))})
+	if lost := all - received; lost != 0 {
+		name := "lost, or still on the way"
+		if lost < 0 {
+			name = "less what arrived twice, or was sent earlier"
+		}
+		kinds = append(kinds, []row{rowOf(name, false, lost)})
+	}
 	slices.SortFunc(kinds, func(a, b []row) int { return largestFirst(a[0], b[0]) })
 	return slices.Concat(kinds...)
 }

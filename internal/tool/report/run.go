@@ -35,8 +35,9 @@ type Run struct {
 	// bits counts the bits of states received, by kind and then by field.
 	bits    map[*sim.Kind]map[string]int
 	metered wire.Writer
-	// bytesBefore is what the clients had received when the plot began.
-	bytesBefore uint64
+	// bytesBefore is what the clients had received when the plot began, and sentBefore
+	// what the server had sent.
+	bytesBefore, sentBefore uint64
 }
 
 // gauge summarises the values of a quantity.
@@ -113,6 +114,7 @@ func (r *Run) explained(_ *lab.Player, x client.Explanation) {
 func (r *Run) tick() {
 	if !r.started() {
 		r.server, r.bytesBefore = r.lab.Server.Stats(), r.received()
+		r.sentBefore = r.server.BytesOut
 		return
 	}
 	for _, p := range r.lab.Players() {
