@@ -61,7 +61,8 @@ type Game struct {
 	err   error
 }
 
-// Declaration is a [Kind], [Event], [Message], [Result], [Asset] or [Lint], or a [Group] of them.
+// Declaration is a [Kind], [WorldState], [Event], [Message], [Result], [Asset] or [Lint], or a
+// [Group] of them.
 type Declaration interface {
 	declare(d *sim.Definition)
 }

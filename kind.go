@@ -89,6 +89,8 @@ type Kind[S wire.Coded[S], I wire.Coded[I]] struct {
 	OnReuse func(s Step, state, previous *S)
 	// OnOwner runs when a rule has given the entity a new owner.
 	OnOwner func(s Step, state *S, previous PlayerID)
+	// OnTeam runs when a rule has put the entity in another team, or in none.
+	OnTeam func(s Step, state *S, previous Team)
 }
 
 // StepFunc is one phase of a controller. It changes state, and reads input.
@@ -173,6 +175,11 @@ func (k Kind[S, I]) declare(d *sim.Definition) {
 	if k.OnOwner != nil {
 		kind.OnOwner = func(w *sim.World, e *sim.Entity, previous PlayerID) {
 			k.OnOwner(stepOf(w, e), sim.As[S](e.State), previous)
+		}
+	}
+	if k.OnTeam != nil {
+		kind.OnTeam = func(w *sim.World, e *sim.Entity, previous Team) {
+			k.OnTeam(stepOf(w, e), sim.As[S](e.State), previous)
 		}
 	}
 	d.Kinds = append(d.Kinds, kind)

@@ -19,11 +19,7 @@ func (w *World) TeamOf(id EntityID) Team { return w.header(id).Team }
 
 // SetTeam puts one entity in a team, such as a base that has been captured. One that a player
 // owns stays there until that player changes team, or it passes to another player.
-func (w *World) SetTeam(id EntityID, team Team) {
-	if e := w.engine().Find(id); e != nil {
-		e.Team = team
-	}
-}
+func (w *World) SetTeam(id EntityID, team Team) { w.engine().SetTeam(w.engine().Find(id), team) }
 
 // SendTeam is [Send] to each player who is in a team at the time of the call.
 func SendTeam[T any](w *World, to Team, message T) { sim.SendTeam(w.engine(), to, message) }

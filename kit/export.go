@@ -21,7 +21,7 @@ func (c Character) Export() ([]byte, error) {
 	}
 	r := record{
 		creature: c.rules.Creatures.ID(c.Creature), mount: c.rules.Abilities.ID(c.Mount),
-		team: c.Team, capacity: c.Items.Capacity, lastItem: c.Items.LastID,
+		team: c.lastingTeam(), capacity: c.Items.Capacity, lastItem: c.Items.LastID,
 		cooldowns:     exportCooldowns(c, c.Cooldowns, &c.rules.Abilities),
 		itemCooldowns: exportCooldowns(c, c.ItemCooldowns, &c.rules.Items),
 		equipment:     c.exportItems(c.Items.Equipment),

@@ -45,6 +45,7 @@ type importer struct {
 
 func (m *importer) restore(r *record) error {
 	m.Team = r.team
+	m.enlist()
 	if r.creature != 0 {
 		m.Creature = resolve(m, &m.rules.Creatures, "creature", r.creature)
 	}

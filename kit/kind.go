@@ -68,6 +68,7 @@ func Kind[S wire.Coded[S], I wire.Coded[I], PS statePointer[S], PI inputPointer[
 			*PI(input).kitInput() = Input{Input: movement.Input{Aim: last.Aim}, Held: last.Held, Target: last.Target}
 		},
 		OnRemove: func(s foretick.Step, state *S) { Of(s.World, s.Entity(), PS(state)).tearDown() },
+		OnTeam:   func(s foretick.Step, state *S, _ foretick.Team) { Of(s.World, s.Entity(), PS(state)).changeSides() },
 	}
 	kind.Label = labelWithin
 	if _, bare := any((*S)(nil)).(*State); bare {

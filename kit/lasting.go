@@ -38,7 +38,7 @@ func (a *archive) code(c *lasting.Coder) {
 	if a.Reading() {
 		a.reset()
 	}
-	differing(c, "Team", &a.Team, uint8(a.creature.Team))
+	a.codeTeam()
 	differing(c, "Party", &a.Party, 0)
 	differing(c, "Guild", &a.Guild, 0)
 	a.codeItems()
@@ -67,6 +67,15 @@ func (a *archive) codeCreature() {
 	})
 	if a.creature = a.rules.Creatures.At(a.Creature); a.creature == nil {
 		a.creature = new(content.Creature)
+	}
+}
+
+func (a *archive) codeTeam() {
+	team := a.lastingTeam()
+	differing(a.Coder, "Team", &team, uint8(a.creature.Team))
+	if a.Reading() {
+		a.Team = team
+		a.enlist()
 	}
 }
 

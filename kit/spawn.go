@@ -130,6 +130,7 @@ func (c Character) become(d *content.Creature) error {
 func (c Character) takeNature(d *content.Creature) {
 	r := c.rules
 	c.Team, c.Attributes = uint8(d.Team), r.basesOf(d)
+	c.enlist()
 	c.Items.Capacity = uint16(cmp.Or(d.Capacity, content.DefaultCapacity))
 	for i, bonus := range d.Bonuses {
 		c.Ledger = attribute.Write(c.Ledger, attribute.Source{Kind: attribute.Creature}, i, r.Attributes.Index(bonus.Attribute), int64(bonus.Amount))

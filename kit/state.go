@@ -16,7 +16,8 @@ import (
 type State struct {
 	Motion   movement.State
 	Creature content.Index
-	// Team makes allies of those who share it. Zero is no team.
+	// Team makes allies of those who share it. Zero is no team. While the entity is in a
+	// [foretick.Team], the kit keeps that number here.
 	Team uint8
 	// Master is the character whose pet this is.
 	Master foretick.EntityID

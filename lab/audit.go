@@ -32,8 +32,9 @@ type page struct {
 }
 
 type entry struct {
-	id              sim.EntityID
-	owner, observer uint32
+	id sim.EntityID
+	// allied is the same as observer, unless the entity has fields tagged team.
+	owner, observer, allied uint32
 }
 
 func (a *audit) record() {
@@ -48,6 +49,10 @@ func (a *audit) record() {
 		sums := entry{id: e.ID, owner: a.sum(e.Simulated.At(now), wire.Owner)}
 		if e.Kind.HasObservers() {
 			sums.observer = a.sum(e.Observed.At(now), wire.Observers)
+		}
+		sums.allied = sums.observer
+		if e.Allied != nil {
+			sums.allied = a.sum(e.Allied.At(now), wire.Observers)
 		}
 		p.entries = append(p.entries, sums)
 	}
@@ -74,13 +79,13 @@ func (a *audit) published(id sim.EntityID, decoded *sim.Snapshot, owner bool) bo
 			history = e.Simulated
 		}
 		if truth := history.At(decoded.Tick); truth != nil {
-			return sim.Same(truth, decoded, form)
+			return sim.Same(truth, decoded, form) || !owner && e.Allied != nil && sim.Same(e.Allied.At(decoded.Tick), decoded, form)
 		}
 	}
 	p, sum := &a.pages[decoded.Tick%auditTicks], a.sum(decoded, form)
 	for _, sums := range p.entries {
 		if sums.id == id && p.tick == decoded.Tick {
-			return owner && sums.owner == sum || !owner && sums.observer == sum
+			return owner && sums.owner == sum || !owner && (sums.observer == sum || sums.allied == sum)
 		}
 	}
 	return false

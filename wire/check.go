@@ -10,7 +10,11 @@ import (
 // from. It uses reflection, so call it once, at start-up.
 func Check[T any](c *Codec[T]) error {
 	t := reflect.TypeFor[T]()
-	if change := findChange(t, &c.Schema, ""); change != "" {
+	change := findChange(t, &c.Schema, "")
+	if change == "" && c.Conceal == nil && c.Schema.Holds(TeamOnly) {
+		change = "a struct within it has gained a field tagged team"
+	}
+	if change != "" {
 		return fmt.Errorf("%s has changed since foretick gen ran: run go generate (%s)", t, change)
 	}
 	return nil

@@ -52,6 +52,9 @@ type Codec[T any] struct {
 	// Publish makes dst the observers' form of src. If last is not nil, dst
 	// already holds the observers' form of last, and shared lists are kept.
 	Publish func(dst, src, last *T)
+	// Conceal blanks the fields tagged team in v, which is published. Last is what it made
+	// of an earlier value, or nil. A type with no such fields has no Conceal.
+	Conceal func(v, last *T)
 	// Equal compares bit for bit.
 	Equal func(a, b *T, to Audience) bool
 	// Near reports whether each of the owner's fields is equal or within its tolerance.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -42,12 +43,13 @@ const (
 	OwnerOnly                  // tagged owner
 	ServerOnly                 // tagged server
 	ObserversOnly              // tagged observers
+	TeamOnly                   // tagged team
 )
 
 // Covers reports whether a field of this scope is coded for an audience,
-// given that the struct around it is.
+// given that the struct around it is. One tagged team always is: see Codec.Conceal.
 func (s Scope) Covers(to Audience) bool {
-	return s == Everyone || to == Server ||
+	return s == Everyone || s == TeamOnly || to == Server ||
 		s == OwnerOnly && to == Owner || s == ObserversOnly && to == Observers
 }
 
@@ -84,15 +86,20 @@ type Schema struct {
 	// Fields holds a struct's fields, or the one element of an array or list.
 	Fields []Schema
 
-	// Keys orders two flattened entries of a list by key. Custom runs the game's own
-	// coding of a field on flattened values: Write codes one whole, and Read appends
-	// one that was coded against last. Package field sets them, for recordings and
-	// state hashes.
+	// Keys orders two flattened entries of a list by key, and is nil for a plain slice.
+	// Custom runs the game's own coding of a field on flattened values: Write codes one
+	// whole, and Read appends one that was coded against last. Package field sets them,
+	// for recordings and state hashes.
 	Keys   interface{ Compare(a, b []float64) int } `json:"-"`
 	Custom interface {
 		Write(w *Writer, value []float64)
 		Read(r *Reader, dst, last []float64) []float64
 	} `json:"-"`
+}
+
+// Holds reports whether s, or any field within it, has a scope.
+func (s Schema) Holds(scope Scope) bool {
+	return s.Scope == scope || slices.ContainsFunc(s.Fields, func(f Schema) bool { return f.Holds(scope) })
 }
 
 // Option returns an option of the field's tag as it is written, such as "step=0.01"

@@ -51,10 +51,11 @@ func app() host.App {
 	return app
 }
 
-// files holds the flags that replace the arena's own level and content, and its one setting.
+// files holds the flags that replace the arena's own level and content, and its settings.
 type files struct {
 	Level    string `placeholder:"FILE" help:"Play on the level in this .obj, .gltf or .glb file."`
 	Content  string `placeholder:"DIR" help:"Take attributes, buffs, items, abilities and creatures from this folder."`
+	Teams    bool   `help:"Share the players out between two teams, and keep their score."`
 	Verdicts bool   `help:"Tell each shooter how its shots were judged, even on an address that is not loopback."`
 }
 
@@ -79,7 +80,7 @@ func (f *files) game(options host.Options) (*foretick.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.Monsters = options.NPCs
+	config.Monsters, config.Teams = options.NPCs, f.Teams
 	config.NoVerdicts = options.Public && options.Script == "" && !f.Verdicts
 	if script, ok := scripts.Named(options.Script); ok {
 		if err := script.Stage(&config, options.Players); err != nil {

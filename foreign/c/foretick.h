@@ -112,6 +112,7 @@ typedef struct ft_entity {
     uint64_t id;
     int kind;
     uint32_t owner, driver; /* players, or 0 for the server */
+    int team;               /* or 0 for none */
     ft_pose pose;
     ft_numbers state;
 } ft_entity;
@@ -137,6 +138,7 @@ typedef struct ft_news {
 
 typedef struct ft_player {
     uint32_t id;
+    int team; /* or 0 for none */
     const char *name;
 } ft_player;
 

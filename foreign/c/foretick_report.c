@@ -20,6 +20,7 @@ static void read_entity(fti_cursor *c, ft_entity *entity) {
     entity->id = (uint64_t)fti_next_whole(c);
     entity->owner = (uint32_t)fti_next_whole(c);
     entity->driver = (uint32_t)fti_next_whole(c);
+    entity->team = (int)fti_next_whole(c);
     fti_next(c); /* the policy */
     read_pose(c, &entity->pose);
     entity->state = rest_of(fti_next_block(c));
@@ -33,6 +34,7 @@ static void read_roster(fti_cursor *c, fti_view *view) {
     view->frame.player_count = players ? count : 0;
     for (size_t i = 0; i < view->frame.player_count; i++) {
         players[i].id = (uint32_t)fti_next_whole(c);
+        players[i].team = (int)fti_next_whole(c);
         players[i].name = fti_next_text(c, &view->roster_memory);
     }
 }

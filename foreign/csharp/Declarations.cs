@@ -15,6 +15,9 @@ namespace Foretick
 
         public int Driver { get; internal set; }
 
+        /// <summary>0 if it is in none.</summary>
+        public int Team { get; internal set; }
+
         public Pose Pose { get; internal set; }
 
         /// <summary>Blended and smoothed. Each update reads into the same object.</summary>
@@ -74,6 +77,7 @@ namespace Foretick
             entity.Seen = frame;
             entity.Owner = (int)r.Int();
             entity.Driver = (int)r.Int();
+            entity.Team = (int)r.Int();
             r.Float(); // the policy
             entity.Pose = new Pose { Position = r.Vec3(), Rotation = r.Quat() };
             r.Count();

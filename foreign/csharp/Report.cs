@@ -81,6 +81,9 @@ namespace Foretick
         /// <summary>The players' names by their ids. Show them only as text.</summary>
         public IReadOnlyDictionary<int, string> Players { get; private set; } = new Dictionary<int, string>();
 
+        /// <summary>The players' teams by their ids. 0 is none.</summary>
+        public IReadOnlyDictionary<int, int> Teams { get; private set; } = new Dictionary<int, int>();
+
         public string World { get; private set; } = "";
 
         /// <summary>The bytes of the assets that are being fetched. Both are 0 if none are.</summary>
@@ -158,8 +161,15 @@ namespace Foretick
         void ReadRoster()
         {
             var players = new Dictionary<int, string>();
-            for (int left = r.Count(); left > 0; left--) players[(int)r.Int()] = r.Text(null);
+            var teams = new Dictionary<int, int>();
+            for (int left = r.Count(); left > 0; left--)
+            {
+                int id = (int)r.Int();
+                teams[id] = (int)r.Int();
+                players[id] = r.Text(null);
+            }
             Players = players;
+            Teams = teams;
         }
 
         void ReadWhereabouts()

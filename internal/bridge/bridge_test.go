@@ -88,7 +88,7 @@ func TestNewsIsReportedOnce(t *testing.T) {
 	r.check(r.SetInput(0, 0, []float64{0, 1, 0}))
 	r.check(r.Send(0, []float64{2, 'h', 'i'}))
 	r.run(time.Second)
-	if got := r.sections[roster]; !slices.Equal(got[len(got)-1], []float64{1, 1, 2, 'A', 'l'}) || len(got) > 2 {
+	if got := r.sections[roster]; !slices.Equal(got[len(got)-1], []float64{1, 1, 0, 2, 'A', 'l'}) || len(got) > 2 {
 		t.Errorf("rosters: %v", got)
 	}
 	if got := r.sections[event]; len(got) != 2 || got[0][1] != 1 || got[1][1] != 2 {

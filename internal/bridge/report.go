@@ -157,7 +157,7 @@ func (b *Bridge) reportRoster() {
 	defer r.end(r.section(tagRoster))
 	r.add(float64(len(b.roster)))
 	for _, p := range b.roster {
-		r.add(float64(p.ID))
+		r.add(float64(p.ID), float64(p.Team))
 		r.text(p.Name)
 	}
 }
@@ -176,7 +176,7 @@ func (b *Bridge) rosterIs(w *foretick.World) bool {
 func (b *Bridge) reportEntity(e *client.Entity, kind *sim.Kind, detail Detail) {
 	r := &b.report
 	defer r.end(r.section(tagEntity))
-	r.add(float64(kind.Index), float64(e.ID), float64(e.Owner), float64(e.Driver), float64(e.Policy))
+	r.add(float64(kind.Index), float64(e.ID), float64(e.Owner), float64(e.Driver), float64(e.Team), float64(e.Policy))
 	r.pose(e.Pose)
 	state := r.block()
 	*r = kind.Flatten(*r, e.State)

@@ -119,7 +119,7 @@ export class Names {
         report.ending = readDisconnect(c);
         break;
       case "roster":
-        report.roster = c.list(() => ({ id: c.number(), name: c.text() }));
+        report.roster = c.list(() => ({ id: c.number(), team: c.number(), name: c.text() }));
         break;
       case "event":
         this.#event(report, c);
@@ -208,7 +208,8 @@ function readDial(c: Cursor): Dial {
 }
 
 function readEntity(c: Cursor, kind: string, layout: Layout<unknown>): Entity {
-  const [id, owner, driver, policy] = [c.number(), c.number(), c.number(), policies[c.number()] ?? "Interpolated"];
+  const [id, owner, driver, team] = [c.number(), c.number(), c.number(), c.number()];
+  const policy = policies[c.number()] ?? "Interpolated";
   const pose = c.pose();
   const state = c.block().rest(layout, kind);
   const verifiedPose = c.done ? undefined : c.pose();
@@ -218,6 +219,7 @@ function readEntity(c: Cursor, kind: string, layout: Layout<unknown>): Entity {
     kind,
     owner,
     driver,
+    team,
     policy,
     state,
     pose,

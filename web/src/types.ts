@@ -88,6 +88,8 @@ export interface Entity<Kind extends string = string, State = unknown> {
   /** Players, or 0 for the server. */
   readonly owner: number;
   readonly driver: number;
+  /** 0 if it is in none. */
+  readonly team: number;
   /** Full, Relay, Soft or Interpolated, whichever applies on this client. */
   readonly policy: Policy;
   /** Blended and smoothed. */
@@ -134,6 +136,8 @@ export interface Player {
   id: number;
   /** Chosen by the player, so show it only as text. */
   name: string;
+  /** 0 if the player is in none. */
+  team: number;
 }
 
 /** OwnerChange is news that an entity in the view has changed hands. */

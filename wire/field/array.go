@@ -4,10 +4,10 @@ import "github.com/foretick/foretick/wire"
 
 // Array returns the codec of an array A, whose elements all returns as a slice.
 func Array[A, E any](all func(*A) []E, element *wire.Codec[E]) *wire.Codec[A] {
-	a := &array[A, E]{all: all, element: Field[E]{*element}, zero: new(A)}
+	a := &array[A, E]{all: all, element: Field[E]{Codec: *element}, zero: new(A)}
 	return &wire.Codec[A]{
 		Schema:   wire.Schema{Kind: wire.KindArray, Len: len(all(a.zero)), Fields: []wire.Schema{element.Schema}},
-		Quantize: a.quantize, Publish: a.publish,
+		Quantize: a.quantize, Publish: a.publish, Conceal: concealing(element, a.conceal),
 		Equal: a.equal, Near: a.near, Diff: a.diff,
 		Encode: a.encode, Decode: a.decode,
 		Blend: a.blend, Shift: a.shift,

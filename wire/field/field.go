@@ -26,12 +26,15 @@ var (
 // differences and metered bits.
 type Field[T any] struct {
 	wire.Codec[T]
+	// blank is what other teams get in its place, or nil.
+	blank *T
 }
 
 // New places c in a struct, under a name. The other arguments go into its Schema.
 func New[T any](name, typ, tag string, scope wire.Scope, c *wire.Codec[T]) *Field[T] {
-	f := &Field[T]{*c}
+	f := &Field[T]{Codec: *c}
 	f.Schema.Name, f.Schema.Type, f.Schema.Tag, f.Schema.Scope = name, typ, tag, scope
+	f.blank = blankOf(&f.Codec)
 	return f
 }
 

@@ -16,7 +16,7 @@ func List[S ~[]E, E keyed.Entry[K], K keyed.Key](limit int, entry *wire.Codec[E]
 	l.scratch.New = func() any { return new(E) }
 	return &wire.Codec[S]{
 		Schema:   wire.Schema{Kind: wire.KindList, Len: limit, Fields: []wire.Schema{entry.Schema}, Keys: l},
-		Quantize: l.quantize, Publish: l.publish,
+		Quantize: l.quantize, Publish: l.publish, Conceal: concealing(entry, l.conceal),
 		Equal: l.equal, Near: l.near, Diff: l.diff,
 		Encode: l.encode, Decode: l.decode,
 		Blend: l.blend, Shift: l.shift,

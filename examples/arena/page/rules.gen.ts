@@ -998,6 +998,26 @@ export const Fighter: $Layout<Fighter> = {
   }),
 };
 
+export interface Match {
+  blue: number;
+  red: number;
+}
+
+export const Match: $Layout<Match> = {
+  read: (c) => ({
+    blue: $number.read(c),
+    red: $number.read(c),
+  }),
+  write(out, v) {
+    $number.write(out, v.blue);
+    $number.write(out, v.red);
+  },
+  zero: () => ({
+    blue: $number.zero(),
+    red: $number.zero(),
+  }),
+};
+
 export interface Input {
   forward: number;
   right: number;

@@ -41,6 +41,7 @@ func score(e kit.Encounter) {
 	if e.Target.Master != 0 {
 		return
 	}
+	scoreForTeam(e)
 	if victim, ok := foretick.Get[*Fighter](e.World, e.Target.ID); ok {
 		victim.Deaths++
 	}

@@ -33,6 +33,17 @@ func (Fighter) Codec() *wire.Codec[Fighter] {
 	return sharedFighterCodec.codec
 }
 
+var sharedMatchCodec struct {
+	once  sync.Once
+	codec *wire.Codec[Match]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends Match.
+func (Match) Codec() *wire.Codec[Match] {
+	sharedMatchCodec.once.Do(func() { sharedMatchCodec.codec = buildMatchCodec() })
+	return sharedMatchCodec.codec
+}
+
 func buildStandingCodec() *wire.Codec[Standing] {
 	var zero Standing
 	playerField := field.New("Player", "uint32", "", wire.Everyone,
@@ -403,6 +414,107 @@ func buildFighterCodec() *wire.Codec[Fighter] {
 			src, err = deathsField.Take(err, &v.Deaths, src)
 			src, err = downField.Take(err, &v.Down, src)
 			src, err = lairField.Take(err, &v.lair, src)
+			return src, err
+		},
+	}
+}
+
+func buildMatchCodec() *wire.Codec[Match] {
+	var zero Match
+	blueField := field.New("Blue", "uint32", "", wire.Everyone,
+		field.Int[uint32](wire.Precision{}))
+	redField := field.New("Red", "uint32", "", wire.Everyone,
+		field.Int[uint32](wire.Precision{}))
+	changes := func(a, b *Match, to wire.Audience) (changed [2]bool) {
+		changed[0] = a.Blue != b.Blue
+		changed[1] = a.Red != b.Red
+		return changed
+	}
+	return &wire.Codec[Match]{
+		Schema: wire.Schema{Type: "Match", Fields: []wire.Schema{
+			blueField.Schema,
+			redField.Schema,
+		}},
+		Quantize: func(v, last *Match) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			return err
+		},
+		Publish: func(dst, src, last *Match) {
+			if last == nil {
+				last = &zero
+			}
+			dst.Blue = src.Blue
+			dst.Red = src.Red
+		},
+		Equal: func(a, b *Match, to wire.Audience) bool {
+			return a.Blue == b.Blue &&
+				a.Red == b.Red
+		},
+		Near: func(a, b *Match) bool {
+			return a.Blue == b.Blue &&
+				a.Red == b.Red
+		},
+		Diff: func(dst []wire.Difference, a, b *Match, to wire.Audience) []wire.Difference {
+			dst = blueField.Compare(dst, &a.Blue, &b.Blue, to)
+			dst = redField.Compare(dst, &a.Red, &b.Red, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Match, base wire.Baseline[Match], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+			}
+			if changed[0] {
+				blueField.Write(w, &v.Blue, &last.Blue, &older.Blue, d)
+			}
+			if changed[1] {
+				redField.Write(w, &v.Red, &last.Red, &older.Red, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Match, base wire.Baseline[Match], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [2]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+			}
+			*v = zero
+			blueField.Read(r, changed[0], &v.Blue, &last.Blue, &older.Blue, d)
+			redField.Read(r, changed[1], &v.Red, &last.Red, &older.Red, d)
+		},
+		Blend: func(dst, a, b *Match, t float64) {
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Blue = at.Blue
+			dst.Red = at.Red
+		},
+		Shift: func(v, from, to *Match, k float64) {
+		},
+		Strip: func(v *Match) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *Match) {
+		},
+		Flatten: func(dst []float64, v *Match) []float64 {
+			dst = blueField.Flatten(dst, &v.Blue)
+			dst = redField.Flatten(dst, &v.Red)
+			return dst
+		},
+		Unflatten: func(v *Match, src []float64) (_ []float64, err error) {
+			src, err = blueField.Take(err, &v.Blue, src)
+			src, err = redField.Take(err, &v.Red, src)
 			return src, err
 		},
 	}

@@ -28,6 +28,8 @@ type Config struct {
 	// Monsters is how many there are. They take turns to be each creature of the
 	// content that has a team.
 	Monsters int
+	// Teams shares the players out between [Blue] and [Red], and keeps a [Match].
+	Teams bool
 	// NoVerdicts keeps the server from telling shooters where it had their targets. A
 	// client still predicts its own verdicts, which are then cancelled.
 	NoVerdicts bool
@@ -52,6 +54,7 @@ func New(config Config) (*foretick.Game, error) {
 				Name:        "board",
 				Controllers: []foretick.Controller[Board, foretick.NoInput]{{Name: "rank", Step: rank}},
 			},
+			foretick.WorldState[Match]{Name: "match", Omit: !config.Teams},
 		},
 		Scenery:  movement.Scenery,
 		Interest: kit.Interest(),
@@ -99,6 +102,9 @@ func (c Config) start(w *foretick.World) {
 }
 
 func (c Config) join(w *foretick.World, p foretick.Player) {
+	if c.Teams {
+		enlist(w, p.ID)
+	}
 	gates, _ := c.places()
 	at := nth(gates, int(p.ID)-1)
 	character, err := kit.Spawn(w, Fighter{}, kit.SpawnOptions{Creature: playerCreature, Owner: p.ID, At: &at})

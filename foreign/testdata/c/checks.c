@@ -30,6 +30,7 @@ static void step(fixture_Input input) {
     for (size_t i = 0; i < frame.entity_count; i++) {
         const ft_entity *e = &frame.entities[i];
         if (e->owner == 0 || e->owner != frame.player) continue;
+        WANT(e->team == 3);
         OK(ft_read(client, e->state, &fixture_Runner_layout, &own, sizeof own));
         WANT(e->kind == runner && e->pose.rotation.w == 1 && own.facing.w == 1);
     }
@@ -38,6 +39,7 @@ static void step(fixture_Input input) {
 static void play(void) {
     while (frame.status != FT_PLAYING || own.health != 100 || own.position.x < 0.2) step((fixture_Input){.move = 1});
     WANT(frame.entity_count > 100 && frame.player_count > 0 && !strcmp(frame.players[frame.player_count - 1].name, "Zoë"));
+    WANT(frame.players[frame.player_count - 1].team == 3);
     step((fixture_Input){.bluff = true});
     while (!heard[FT_CANCELLED]) step((fixture_Input){0});
     WANT(heard[FT_PREDICTED] == 1);
@@ -45,7 +47,10 @@ static void play(void) {
 
 static void send_everything(void) {
     const fixture_Label labels[] = {{1, "one"}, {2, ""}};
-    fixture_Parcel got, sent = {7, "héllo", -5000000000, UINT64_MAX - 1, -128, 1LL << 36, {1.5, -2}, {(const uint8_t *)"\0\377", 2}, {{1, 2}, {3, 4}}, {labels, 2}};
+    const char *const words[] = {"b", "", "a"};
+    const int64_t row[] = {3, -3};
+    const fixture_Parcel_Rows_item rows[] = {{NULL, 0}, {row, 2}};
+    fixture_Parcel got, sent = {7, "héllo", -5000000000, UINT64_MAX - 1, -128, 1LL << 36, {1.5, -2}, {(const uint8_t *)"\0\377", 2}, {{1, 2}, {3, 4}}, {labels, 2}, {words, 3}, {rows, 2}};
     OK(ft_send(client, parcel, &fixture_Parcel_layout, &sent));
     double before = 0, after = 0;
     OK(ft_figure(client, "ticks", &before));
@@ -60,6 +65,7 @@ static void send_everything(void) {
     WANT(news->index == parcel && got.number == 7 && !strcmp(got.text, "héllo") && got.signed_ == sent.signed_ && got.unsigned_ == sent.unsigned_);
     WANT(got.default_ == -128 && got.who == sent.who && got.where.y == -2 && got.data.count == 2 && got.data.data[1] == 255 && got.grid[1][0] == 3);
     WANT(got.labels.count == 2 && !strcmp(got.labels.items[0].text, "one") && got.labels.items[1].number == 2);
+    WANT(got.words.count == 3 && !strcmp(got.words.items[2], "a") && got.rows.count == 2 && got.rows.items[0].count == 0 && got.rows.items[1].items[1] == -3);
     FAILS(ft_read(client, news->value, &fixture_Parcel_layout, &got, sizeof got - 1), FT_SHORT_BUFFER, "smaller");
     FAILS(ft_read(client, news->value, &fixture_Shout_layout, &got, sizeof got), FT_MISMATCH, "layout");
     while (!heard[FT_EXPLANATION]) step((fixture_Input){0});

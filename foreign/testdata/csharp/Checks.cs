@@ -79,6 +79,7 @@ sealed class Checks : IDisposable
         input.Move = 1;
         Until(() => own.State.Position.X > 0.2);
         Want(own.Pose.LeftHanded().Position.X < -0.1 && own.Pose.Rotation.W == 1 && client.Players[client.Player] == "Zoë");
+        Want(own.Team == 3 && client.Teams[client.Player] == 3);
 
         int visitor;
         using (var other = new Checks())
@@ -107,6 +108,10 @@ sealed class Checks : IDisposable
         sent.Data.Add(255);
         sent.Grid[1][0] = 3;
         sent.Labels.Add(new Label { Number = 4, Text = "four" });
+        sent.Words.Add("b");
+        sent.Words.Add("a");
+        sent.Rows.Resize(2);
+        sent.Rows[1].Add(-3);
         Parcel got = null;
         Explanation why = null;
         Message<Parcel> parcels = client.Message<Parcel>("parcel");
@@ -117,6 +122,7 @@ sealed class Checks : IDisposable
         client.Explain(false);
         Want(got.Text == sent.Text && got.Signed == sent.Signed && got.Unsigned == sent.Unsigned && got.Default == -128 && got.Who == sent.Who);
         Want(got.Data[0] == 255 && got.Grid[1][0] == 3 && got.Labels.Count == 1 && got.Labels[0].Text == "four" && why.Own && why.Kind == "runner");
+        Want(got.Words.Count == 2 && got.Words[1] == "a" && got.Rows.Count == 2 && got.Rows[0].Count == 0 && got.Rows[1][0] == -3);
     }
 
     void MakeNoGarbage()

@@ -80,8 +80,11 @@ func New(setup sim.Setup) *Authority {
 	return a
 }
 
-// Start runs the game's Start hook.
-func (a *Authority) Start() { a.world.Call("Game.Start", a.game.Start) }
+// Start makes the world states, and runs the game's Start hook.
+func (a *Authority) Start() {
+	a.world.SpawnWorldStates()
+	a.world.Call("Game.Start", a.game.Start)
+}
 
 // Tick runs the next tick, up to the point at which its scene can be sent. Unless it
 // fails, [Authority.Conclude] must follow. A panic in the rules passes through.

@@ -30,7 +30,7 @@ func (b *builder) sendBulk(c *Client, index int) {
 	if s.bulk == nil {
 		s.bulk = &bulk{Snapshot: sim.Snapshot{State: s.track.Entity.Kind.State.New()}}
 	}
-	sent := s.track.History(s.form).At(now)
+	sent := s.history().At(now)
 	s.bulk.Tick, s.bulk.Header = now, sent.Header
 	s.bulk.State.Set(sent.State)
 	s.bulk.end = c.Link.WriteBulk(w.Bytes())

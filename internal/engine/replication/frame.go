@@ -47,8 +47,9 @@ type builder struct {
 	selector *interest.Selector
 	updates  []update
 	arena    arena
-	// shared holds the deltas in the observers' form, and forwarded those in the owner's.
-	shared, forwarded sharedDeltas
+	// shared holds the deltas in the observers' form, allied those for teammates, and
+	// forwarded those in the owner's form.
+	shared, allied, forwarded sharedDeltas
 
 	block, bulk, sum wire.Writer
 }
@@ -57,6 +58,7 @@ type builder struct {
 func (b *builder) begin(share []*Client) {
 	b.share, b.now, b.counts = share, b.scene.World.Tick(), Counts{}
 	b.shared.begin(b.ring, len(b.scene.Tracks))
+	b.allied.begin(b.ring, len(b.scene.Tracks))
 	b.forwarded.begin(b.ring, len(b.scene.Tracks))
 }
 

@@ -94,6 +94,9 @@ func (b *builder) noteRest(s *slot) {
 // exhaustive reports whether the frame that is being sent can be taken to say that the
 // entities which it leaves out still rest.
 func (b *builder) exhaustive(c *Client) bool {
+	if !c.view.forwarded {
+		return true
+	}
 	for i := range c.view.slots {
 		if s := &c.view.slots[i]; (s.sent != b.now || s.bulk.underWay()) && s.mayMislead() {
 			return false

@@ -26,6 +26,9 @@ func (b *builder) prepare(u *update, c *Client, index int) bool {
 		s.bulk.end = link.Mark{}
 		s.acknowledge(s.sent)
 	}
+	if s.track != nil && s.track.Secretive {
+		s.align(c.viewer.Team, b.now)
+	}
 	u.Slot = index
 	switch {
 	case s.phase == free || s.bulk.underWay():
@@ -41,7 +44,7 @@ func (b *builder) prepare(u *update, c *Client, index int) bool {
 		}
 		u.Op, u.body = protocol.OpSpawn, bodyOf(b.spawn(c, s))
 		return true
-	case s.form == wire.Observers && (s.asleep || s.track.Changed != b.now) && b.sleeps(s):
+	case s.form == wire.Observers && (s.asleep || s.changed() != b.now) && b.sleeps(s):
 		return false
 	case s.form == wire.Owner && b.leavesOut(c, s):
 		return false
@@ -65,10 +68,16 @@ func (b *builder) prepare(u *update, c *Client, index int) bool {
 	if s.form == wire.Owner {
 		u.Basis.Trail = uint8(b.intervalOf(c, s) - 1) // for a client that interpolates it after all
 		u.body = b.ownersDelta(c, s, basis)
-	} else if table := b.shared.table(basis); table != nil && table[s.track.Index].run == b.shared.run {
+		return true
+	}
+	deltas := &b.shared
+	if s.allied {
+		deltas = &b.allied
+	}
+	if table := deltas.table(basis); table != nil && table[s.track.Index].run == deltas.run {
 		u.body = table[s.track.Index]
 	} else {
-		u.body = b.sharedDelta(&b.shared, c, s, basis)
+		u.body = b.sharedDelta(deltas, c, s, basis)
 	}
 	return true
 }
@@ -77,7 +86,7 @@ func (b *builder) prepare(u *update, c *Client, index int) bool {
 // entity that never changes, rests, or ranks low, is repeated just enough to cover the link's
 // loss, and when overdue. In a crowd such spawns would otherwise take most of the bytes.
 func (b *builder) awaits(c *Client, s *slot) bool {
-	patient := s.form == wire.Observers && (s.track.Fixed() || s.Outranked || s.track.Forwarded) ||
+	patient := s.form == wire.Observers && (s.fixed() || s.Outranked || s.track.Forwarded) ||
 		s.form == wire.Owner && b.marks(s)
 	if !patient || s.sent.Before(s.since) || s.sent.Sub(s.since) < sim.Ticks(c.Link.Out.Cover()) {
 		return false
@@ -100,19 +109,19 @@ func (s *slot) noteSettingOff() {
 // sleeps reports whether the client can be left to hold an entity still. For that
 // its two newest states must both show the rest, or it would extrapolate.
 func (b *builder) sleeps(s *slot) bool {
-	switch t := s.track; {
-	case s.asleep && t.Changed.After(s.sent):
-		s.asleep, s.waking, s.woke = false, true, t.Changed
+	switch t, changed := s.track, s.changed(); {
+	case s.asleep && changed.After(s.sent):
+		s.asleep, s.waking, s.woke = false, true, changed
 		if t.SetOff.After(s.sent) && t.SetOff.Before(s.woke) { // on a tick that had no frame
 			s.woke = t.SetOff
 		}
 		s.fillIn(s.woke.Add(-1))
 	case s.asleep, s.bulk != nil: // waking would cost another transfer
-	case t.Fixed():
+	case s.fixed():
 		s.asleep = s.stored != 0
-	case t.Mortal || b.now.Sub(t.Changed) > b.sleepAfter:
+	case t.Mortal || b.now.Sub(changed) > b.sleepAfter:
 		older, ok := s.basis(s.acked.Add(1), b.ring)
-		s.asleep = ok && older.Span > 0 && !s.acked.Add(-sim.Ticks(older.Span)).Before(t.Changed)
+		s.asleep = ok && older.Span > 0 && !s.acked.Add(-sim.Ticks(older.Span)).Before(changed)
 	}
 	return s.asleep
 }
@@ -146,7 +155,7 @@ func (b *builder) whole(c *Client, s *slot) *wire.Writer {
 // is shared, unless its trailer is for this client alone.
 func (b *builder) ownersDelta(c *Client, s *slot, basis protocol.Basis) body {
 	if t := s.track; !t.Forwarded || t.Driver == c.viewer.Player || c.Explains || s.bulk != nil {
-		base, _ := basis.Find(t.History(s.form), b.now)
+		base, _ := basis.Find(s.history(), b.now)
 		w := b.arena.next()
 		b.state(w, c, s, base)
 		return bodyOf(w)
@@ -159,7 +168,7 @@ func (b *builder) ownersDelta(c *Client, s *slot, basis protocol.Basis) body {
 
 // sharedDelta codes a state against a basis, for all the clients that have that basis.
 func (b *builder) sharedDelta(deltas *sharedDeltas, c *Client, s *slot, basis protocol.Basis) body {
-	base, _ := basis.Find(s.track.History(s.form), b.now)
+	base, _ := basis.Find(s.history(), b.now)
 	w := deltas.arena.next()
 	b.state(w, c, s, base)
 	return deltas.keep(w, basis, s.track.Index, len(b.scene.Tracks))
@@ -167,7 +176,7 @@ func (b *builder) sharedDelta(deltas *sharedDeltas, c *Client, s *slot, basis pr
 
 func (b *builder) state(w *wire.Writer, c *Client, s *slot, base protocol.Baselines) {
 	t, now := s.track, b.now
-	snapshot := t.History(s.form).At(now)
+	snapshot := s.history().At(now)
 	protocol.WriteState(w, snapshot, base, s.form)
 	if s.form != wire.Owner {
 		return

@@ -31,6 +31,8 @@ type view struct {
 	unapplied []acknowledgement
 	// doubted means that the client has asked for whole states since the last frame.
 	doubted bool
+	// forwarded means that it has held a forwarded entity.
+	forwarded bool
 }
 
 // phase is the state of a slot. An acknowledgement counts only if it is of a tick
@@ -58,6 +60,8 @@ type slot struct {
 	track *scene.Track // nil unless spawning or shown
 	phase phase
 	form  wire.Audience
+	// allied means that it is an observer that is sent the fields tagged team.
+	allied bool
 	// asleep means that the client is known to hold the entity at rest. It is
 	// waking from the tick woke until a later state is acknowledged.
 	asleep, waking bool
@@ -208,6 +212,7 @@ func (v *view) Enter(t *scene.Track, form wire.Audience) (int, bool) {
 		v.bind(id, at)
 	}
 	v.spawn(at, t, form, v.now)
+	v.forwarded = v.forwarded || t.Forwarded
 	return at, true
 }
 
@@ -263,7 +268,11 @@ func (v *view) forgetBaselines(now sim.Tick) {
 	v.doubted = false
 	for i := range v.slots {
 		if s := &v.slots[i]; s.phase == shown {
-			s.since, s.stored, s.asleep, s.waking = now, 0, false, false
+			s.forgetBaselines(now)
 		}
 	}
+}
+
+func (s *slot) forgetBaselines(now sim.Tick) {
+	s.since, s.stored, s.asleep, s.waking = now, 0, false, false
 }

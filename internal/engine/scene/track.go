@@ -26,6 +26,8 @@ type Track struct {
 	// Stopped is the last tick on which it came to rest, and SetOff the last on which it
 	// moved after a rest.
 	Stopped, SetOff sim.Tick
+	// Allied describes what its team is sent, if it is Secretive.
+	Allied Allied
 	// Tie says which ranked entity it belongs to.
 	Tie sim.Tie
 	// Tenure changes whenever the inputs that a player has sent for it become void.
@@ -60,6 +62,8 @@ type Outline struct {
 	Placed, Mortal, Ranked, Forwarded bool
 	// Rides means that it has a Parent, Carries that it is one, and Eventful that it has Events.
 	Rides, Carries, Eventful bool
+	// Secretive means that it has fields tagged team.
+	Secretive bool
 }
 
 // Fixed reports whether an entity's spawn is all that observers need to hear, as it is
@@ -83,6 +87,9 @@ func (s *Scene) Start(e *sim.Entity, depth int) {
 	e.Mode = sim.Live | sim.Verified | sim.FirstVerified
 	e.Simulated.Clear()
 	e.Observed.Clear()
+	if t.Secretive {
+		e.Allied.Clear()
+	}
 	t.Ran.Clear()
 	t.Placed = false
 	t.Tenure++
@@ -95,6 +102,9 @@ func newTrack(e *sim.Entity, depth int) *Track {
 	e.Observed = e.Simulated
 	if k.HasObservers() {
 		e.Observed = sim.NewHistory(k.State, depth)
+	}
+	if k.Secretive() {
+		t.Secretive, e.Allied = true, sim.NewHistory(k.State, depth)
 	}
 	if k.Forward && !k.Input.Empty {
 		t.Ran = sim.NewInputLog(k.Input, protocol.MaxForwarded)
@@ -175,14 +185,16 @@ func (t *Track) publish(full *sim.Snapshot) {
 			return
 		}
 	}
-	last := e.Observed.At(before)
+	var public, last *sim.Snapshot
+	if t.Secretive {
+		public, last = concealTo(e.Observed, t.publishAllied(full))
+	} else {
+		public, last = publishTo(e.Observed, e, full)
+	}
 	if last == nil {
-		e.Observed.Put(now, full.Public(), full.State).State.Publish(full.State, nil)
 		t.Changed, t.Reheaded, t.constant = now, now, true
 		return
 	}
-	public := e.Observed.Put(now, full.Public(), last.State)
-	public.State.Publish(full.State, e.Simulated.At(before).State)
 	if public.Header != last.Header {
 		t.Reheaded = now
 	}
@@ -194,6 +206,21 @@ func (t *Track) publish(full *sim.Snapshot) {
 	if !sim.Same(public, last, wire.Observers) {
 		t.Changed, t.constant = now, false
 	}
+}
+
+// publishTo stores the published form of a snapshot in a history. It returns that, and the
+// snapshot of the tick before, or nil.
+func publishTo(h *sim.History, e *sim.Entity, full *sim.Snapshot) (public, last *sim.Snapshot) {
+	before := full.Tick.Add(-1)
+	last = h.At(before)
+	if last == nil {
+		public = h.Put(full.Tick, full.Public(), full.State)
+		public.State.Publish(full.State, nil)
+	} else {
+		public = h.Put(full.Tick, full.Public(), last.State)
+		public.State.Publish(full.State, e.Simulated.At(before).State)
+	}
+	return public, last
 }
 
 // keepRecent moves a tick forward before it is so old that it would seem to lie ahead.

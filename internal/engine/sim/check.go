@@ -43,7 +43,7 @@ func (d *Definition) Compile() error {
 	var kinds []string
 	for i, k := range d.Kinds {
 		k.Index, kinds = i, append(kinds, k.Name)
-		faults = append(faults, taken.claim("kind", k.Name), k.compile())
+		faults = append(faults, taken.claim("kind", k.Name), k.compile(), k.checkSole(d.Kinds))
 		if k.looksFrozen() {
 			d.Warnings = append(d.Warnings, fmt.Sprintf(
 				"kind %q moves but shows observers no position, so it would look frozen: remove the owner or server tag from its position", k.Name))
@@ -55,10 +55,12 @@ func (d *Definition) Compile() error {
 	for i, e := range d.Events {
 		e.Index = i
 		faults = append(faults, taken.claim("event", e.Name), taken.claim("event type", e.Type.Name), e.Type.Check())
+		faults = append(faults, checkWhole(e.Type, "set Event.TeamOnly"))
 	}
 	for i, m := range d.Messages {
 		m.Index = i
 		faults = append(faults, taken.claim("message", m.Name), taken.claim("message type", m.Type.Name), m.Type.Check())
+		faults = append(faults, checkWhole(m.Type, "use SendTeam"))
 	}
 	for _, a := range d.Assets {
 		faults = append(faults, taken.claim("asset", a.Name))
@@ -82,7 +84,7 @@ func (n names) claim(what, name string) error {
 }
 
 func (k *Kind) compile() error {
-	faults := []error{k.State.Check(), k.Input.Check(), k.Allows(k.Policy)}
+	faults := []error{k.State.Check(), k.Input.Check(), k.checkFields(), k.Allows(k.Policy)}
 	fail := func(format string, args ...any) {
 		faults = append(faults, fmt.Errorf("kind %q: %s", k.Name, fmt.Sprintf(format, args...)))
 	}

@@ -66,6 +66,8 @@ type Entity struct {
 	// Simulated holds the states that this machine computed, and Observed those
 	// that a client draws on its view clock.
 	Simulated, Observed *History
+	// Allied holds what the server sends the entity's team, if its kind is Secretive.
+	Allied *History
 	// Watch is set while its corrections are being explained.
 	Watch *Watch
 

@@ -64,6 +64,10 @@ type Kind struct {
 	Forward      bool
 	Persistent   bool
 	Ranked       bool
+	// Sole is the id of the kind's one entity, if it is a world state. Omitted means that
+	// the server does not make it.
+	Sole    EntityID
+	Omitted bool
 
 	Interval     time.Duration
 	PredictRange float64
@@ -84,6 +88,7 @@ type Kind struct {
 	OnStart, OnRemove Hook
 	OnReuse           func(w *World, e *Entity, previous Value)
 	OnOwner           func(w *World, e *Entity, previous PlayerID)
+	OnTeam            func(w *World, e *Entity, previous Team)
 
 	// Flatten is Value.Flatten for a bare pointer to the state.
 	Flatten func(dst []float64, state any) []float64
@@ -183,7 +188,11 @@ func ResultOf[T any](d *Definition) (*Message, error) {
 // the first.
 func KindOf[S any](d *Definition, name string) (*Kind, error) {
 	for _, k := range d.Kinds {
-		if Is[*S](k.State) && (name == "" || name == k.Name) {
+		switch {
+		case !Is[*S](k.State):
+		case k.Sole != 0:
+			return nil, fmt.Errorf("%T is a world state, of which there is only one: use StateOf", *new(S))
+		case name == "" || name == k.Name:
 			return k, nil
 		}
 	}

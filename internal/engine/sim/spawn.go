@@ -148,10 +148,10 @@ func (w *World) SetOwner(e *Entity, owner, driver PlayerID) {
 	}
 	previous := e.Owner
 	e.Owner, e.Driver = owner, driver
-	if owner != 0 && owner != previous {
-		e.Team = w.PlayerTeam(owner)
-	}
 	w.OwnersChanged()
+	if owner != 0 && owner != previous {
+		w.SetTeam(e, w.PlayerTeam(owner))
+	}
 	if previous != owner && e.Kind.OnOwner != nil && e.Mode&Live != 0 {
 		w.within(e, "OnOwner", func() { e.Kind.OnOwner(w, e, previous) })
 	}

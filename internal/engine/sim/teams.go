@@ -25,8 +25,20 @@ func (w *World) SetPlayerTeam(id PlayerID, team Team) {
 	var room [16]*Entity
 	for _, e := range w.Owned(room[:0], id) {
 		if w.Use(e) {
-			e.Team = team
+			w.SetTeam(e, team)
 		}
+	}
+}
+
+// SetTeam puts an entity in a team.
+func (w *World) SetTeam(e *Entity, team Team) {
+	if e == nil || e.Team == team {
+		return
+	}
+	previous := e.Team
+	e.Team = team
+	if e.Kind.OnTeam != nil && e.Mode&Live != 0 {
+		w.within(e, "OnTeam", func() { e.Kind.OnTeam(w, e, previous) })
 	}
 }
 

@@ -15,6 +15,8 @@ type Value interface {
 	Zero()
 	Quantize(last Value) error
 	Publish(src, last Value)
+	// Conceal is only for a type with fields tagged team.
+	Conceal(last Value)
 	Equal(other Value, to wire.Audience) bool
 	Near(other Value) bool
 	Diff(dst []wire.Difference, other Value, to wire.Audience) []wire.Difference
@@ -100,6 +102,7 @@ func (b *box[T]) Set(src Value)             { b.value = *As[T](src) }
 func (b *box[T]) Zero()                     { b.value = *new(T) }
 func (b *box[T]) Quantize(last Value) error { return b.codec.Quantize(&b.value, As[T](last)) }
 func (b *box[T]) Publish(src, last Value)   { b.codec.Publish(&b.value, As[T](src), As[T](last)) }
+func (b *box[T]) Conceal(last Value)        { b.codec.Conceal(&b.value, As[T](last)) }
 func (b *box[T]) Near(other Value) bool     { return b.codec.Near(&b.value, As[T](other)) }
 func (b *box[T]) Strip() bool               { return b.codec.Strip(&b.value) }
 func (b *box[T]) Latch(src Value)           { b.codec.Latch(&b.value, As[T](src)) }

@@ -175,7 +175,11 @@ func (d *Delta) writeList(to Sink, v, last []float64) {
 		if i < countBefore-kept {
 			base, before = entry.Cut(before)
 		}
-		entry.Write(to, value, base, base)
+		if entry.Kind == wire.KindBool { // no mask stands for it
+			to.Bits(entry.column, uint64(value[0]), 1)
+		} else {
+			entry.Write(to, value, base, base)
+		}
 	}
 }
 
@@ -217,7 +221,11 @@ func (d *Delta) readList(from Source, dst, last []float64) []float64 {
 		if i < countBefore-int(kept) {
 			base, before = entry.Cut(before)
 		}
-		dst = entry.Read(from, dst, base, base)
+		if entry.Kind == wire.KindBool {
+			dst = append(dst, float64(from.Bits(entry.column, 1)))
+		} else {
+			dst = entry.Read(from, dst, base, base)
+		}
 		dst[head]++
 	}
 	return append(dst, end...)

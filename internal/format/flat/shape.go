@@ -18,7 +18,7 @@ import (
 // trust that the numbers fit it, as those from Flatten and from this package do.
 type Shape struct {
 	*wire.Schema
-	// GoType is Schema.Type, which a schema leaves out for the elements of an array.
+	// GoType is Schema.Type, which a schema leaves out for the elements of an array or slice.
 	GoType string
 	// Parts holds a struct's fields, or the one element of an array or list.
 	Parts []*Shape
@@ -47,7 +47,7 @@ func shapeOf(schema *wire.Schema, goType string) *Shape {
 	size := 0
 	for i := range schema.Fields {
 		partType := schema.Fields[i].Type
-		if schema.Kind == wire.KindArray {
+		if schema.Kind == wire.KindArray || schema.Kind == wire.KindList && schema.Fields[i].Kind != wire.KindStruct {
 			_, partType, _ = strings.Cut(goType, "]")
 		}
 		part := shapeOf(&schema.Fields[i], partType)

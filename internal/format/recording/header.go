@@ -185,10 +185,8 @@ func sound(s *wire.Schema) bool {
 	switch s.Kind {
 	case wire.KindStruct:
 		return true
-	case wire.KindArray:
+	case wire.KindArray, wire.KindList:
 		return len(s.Fields) == 1 && s.Len >= 0 && s.Len <= maxParts
-	case wire.KindList:
-		return len(s.Fields) == 1 && s.Len >= 0 && s.Len <= maxParts && s.Fields[0].Kind == wire.KindStruct
 	case wire.KindAngle:
 		bits = 32
 	case wire.KindVector:

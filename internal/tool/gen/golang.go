@@ -135,7 +135,11 @@ func (g *goFile) repeatingCodec(n *node) string {
 	case kindArray:
 		return g.text("$field.Array(func(a *%s) []%s { return a[:] }, %s)", g.spell(n.typ), g.spell(n.element.typ), g.codec(n.element))
 	case kindList:
-		return g.text("$field.List[%s](%d, %s)", g.spell(n.typ), n.length, g.codec(n.element))
+		constructor := "List"
+		if n.plain {
+			constructor = "Slice"
+		}
+		return g.text("$field.%s[%s](%d, %s)", constructor, g.spell(n.typ), n.length, g.codec(n.element))
 	case kindStruct:
 		return g.constructors[n.record] + "()"
 	case kindCoded:

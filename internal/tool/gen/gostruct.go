@@ -46,7 +46,7 @@ func (p *structPrinter) print() {
 		p.self = alias
 	}
 	p.line("var zero %s", p.self)
-	scopes := [...]string{"Everyone", "OwnerOnly", "ServerOnly", "ObserversOnly"}
+	scopes := [...]string{"Everyone", "OwnerOnly", "ServerOnly", "ObserversOnly", "TeamOnly"}
 	for i, m := range p.members {
 		p.line("%s := $field.New(%q, %q, %q, $wire.%s,\n%s)", p.vars[i], m.name, schemaType(m.typ), m.tag, scopes[m.scope], p.codec(m.node))
 	}
@@ -56,6 +56,7 @@ func (p *structPrinter) print() {
 	p.each(func(_ member, f string) { p.line("%s.Schema,", f) })
 	p.line("}},")
 	p.printRounding()
+	p.printConceal()
 	p.printComparing()
 	p.printEncode()
 	p.printDecode()
@@ -104,6 +105,23 @@ func (p *structPrinter) printRounding() {
 	p.line("},")
 }
 
+func (p *structPrinter) printConceal() {
+	if !holdsTeamFields(p.typ, map[types.Type]bool{}) {
+		return
+	}
+	p.open("Conceal", "(v, last *T)")
+	p.line("if last == nil {\nlast = &zero\n}")
+	p.each(func(m member, f string) {
+		if m.scope == wire.TeamOnly || m.nested() {
+			p.line("%s.Hide(&v.%s, &last.%[2]s)", f, m.name)
+		}
+	})
+	p.line("},")
+}
+
+// guarded reports whether some audience is not coded the member.
+func (m member) guarded() bool { return m.scope != wire.Everyone && m.scope != wire.TeamOnly }
+
 // audienceTests returns the conditions under which a scope is and is not coded.
 func (p *structPrinter) audienceTests(s wire.Scope) (covered, skipped string) {
 	switch s {
@@ -125,7 +143,7 @@ func (p *structPrinter) printComparing() {
 			same = fmt.Sprintf("a.%s == b.%[1]s", m.name)
 			within = same
 		}
-		if m.scope != wire.Everyone {
+		if m.guarded() {
 			_, skipped := p.audienceTests(m.scope)
 			same = fmt.Sprintf("(%s || %s)", skipped, same)
 		}
@@ -154,7 +172,7 @@ func conjunction(terms []string) string {
 // byAudience prints a statement for each member, under its audience's condition.
 func (p *structPrinter) byAudience(statement func(i int, m member)) {
 	for i, m := range p.members {
-		guarded := m.scope != wire.Everyone
+		guarded := m.guarded()
 		if guarded && (i == 0 || p.members[i-1].scope != m.scope) {
 			covered, _ := p.audienceTests(m.scope)
 			p.line("if %s {", covered)

@@ -43,6 +43,7 @@ type node struct {
 	precision wire.Precision
 	length    int     // of an array, or a cap
 	element   *node   // of an array or list
+	plain     bool    // a list has no keys
 	record    *record // of kindStruct
 	custom    string  // of kindCustom
 	once      bool
@@ -76,6 +77,7 @@ type model struct {
 	layoutOnly bool
 	known      typeutil.Map // of *record
 	records    []*record    // each after those that it contains
+	slices     []types.Type // the plain ones that are being described, outermost first
 	faults     Faults
 }
 
@@ -182,9 +184,7 @@ func (m *model) node(typ types.Type, t *tag) *node {
 		}
 		n.length, n.element = int(array.Len()), m.node(array.Elem(), t)
 	case kindList:
-		entry := typ.Underlying().(*types.Slice).Elem()
-		n.length, n.element = t.capacity(maxEntries, maxEntries), m.node(entry, &tag{model: m, at: t.at})
-		m.checkKey(entry, t.at)
+		m.fillList(n, t)
 	case kindText:
 		n.length = t.capacity(defaultText, maxBytes)
 	case kindBytes:
@@ -198,6 +198,30 @@ func (m *model) node(typ types.Type, t *tag) *node {
 		n.kind = kindInvalid
 	}
 	return n
+}
+
+// fillList describes a slice. It is plain if it is tagged so, or its elements have no key.
+func (m *model) fillList(n *node, t *tag) {
+	entry := n.typ.Underlying().(*types.Slice).Elem()
+	_, tagged := t.take("plain")
+	n.plain = tagged || !isStruct(entry) || method(entry, "Key") == nil
+	if !n.plain {
+		n.length, n.element = t.capacity(maxEntries, maxEntries), m.node(entry, &tag{model: m, at: t.at})
+		m.checkKey(entry, t.at)
+		return
+	}
+	if slices.ContainsFunc(m.slices, func(outer types.Type) bool { return types.Identical(outer, n.typ) }) {
+		m.fault(t.at, "%s contains itself: keep one flat slice, and refer to elements by index", m.spell(n.typ))
+		n.kind = kindInvalid
+		return
+	}
+	m.slices = append(m.slices, n.typ)
+	n.length = t.capacity(maxEntries, maxElements)
+	n.element = m.node(entry, t)
+	m.slices = m.slices[:len(m.slices)-1]
+	if s, ok := entry.Underlying().(*types.Struct); ok && s.NumFields() == 0 {
+		m.fault(t.at, "the slice's elements hold nothing: send a count")
+	}
 }
 
 func (m *model) classify(typ types.Type, at site) kind {
@@ -224,10 +248,7 @@ func (m *model) classify(typ types.Type, at site) kind {
 		if types.Identical(u.Elem(), types.Typ[types.Byte]) {
 			return kindBytes
 		}
-		if isStruct(u.Elem()) || u.Elem().Underlying() == types.Typ[types.Invalid] {
-			return kindList
-		}
-		remedy = "use a fixed array, or a slice of structs with a Key method"
+		return kindList
 	case *types.Struct:
 		if m.hasCodec(typ) && !m.layoutOnly {
 			return kindCoded
@@ -255,12 +276,9 @@ func (m *model) customNode(typ types.Type, name string, at site) *node {
 
 // checkKey makes sure that a list's entry has a key which every audience receives.
 func (m *model) checkKey(entry types.Type, at site) {
-	if !isStruct(entry) {
-		return
-	}
 	key := method(entry, "Key")
-	if key == nil || !isInteger(soleResult(key)) {
-		m.fault(at, "a list's entries need a key: add func (e %s) Key() that returns an integer, on a value receiver", m.spell(entry))
+	if !isInteger(soleResult(key)) {
+		m.fault(at, "a list's keys are integers: have %s.Key return one, or in a message or an event tag the field plain", m.spell(entry))
 		return
 	}
 	used, s := m.unit.selectedBy(key), entry.Underlying().(*types.Struct)

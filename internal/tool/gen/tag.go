@@ -12,6 +12,7 @@ import (
 
 const (
 	maxEntries   = 4096
+	maxElements  = 1 << 16
 	defaultText  = 256
 	defaultBytes = 4096
 	maxBytes     = 1 << 20
@@ -25,14 +26,14 @@ type tag struct {
 }
 
 // audiences lists the options that set a scope, in the order of wire.Scope.
-func audiences() []string { return []string{"owner", "server", "observers"} }
+func audiences() []string { return []string{"owner", "server", "observers", "team"} }
 
 func splitTag(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 func (m *model) parseTag(text string, at site) *tag {
-	bare := append(audiences(), "angle", "added")
+	bare := append(audiences(), "angle", "added", "plain")
 	valued := []string{"step", "coarse", "min", "max", "bits", "coarsebits", "cap", "tolerance", "blend", "codec"}
 	t := &tag{m, at, map[string]string{}}
 	for _, option := range splitTag(text) {
@@ -234,7 +235,7 @@ func (t *tag) readOnce(n *node) {
 
 // rejectRest reports the options that mean nothing for n.
 func (t *tag) rejectRest(n *node) {
-	for n.kind == kindArray {
+	for n.kind == kindArray || n.plain {
 		n = n.element
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.options)) {

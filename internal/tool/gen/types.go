@@ -3,6 +3,8 @@ package gen
 import (
 	"fmt"
 	"go/types"
+	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -106,4 +108,26 @@ func schemaType(t types.Type) string {
 	default:
 		return "reference"
 	}
+}
+
+// holdsTeamFields reports whether a struct within t has a field tagged team.
+func holdsTeamFields(t types.Type, seen map[types.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch u := t.Underlying().(type) {
+	case *types.Array:
+		return holdsTeamFields(u.Elem(), seen)
+	case *types.Slice:
+		return holdsTeamFields(u.Elem(), seen)
+	case *types.Struct:
+		for i := range u.NumFields() {
+			options := splitTag(reflect.StructTag(u.Tag(i)).Get("foretick"))
+			if slices.Contains(options, "team") || !slices.Contains(options, "-") && holdsTeamFields(u.Field(i).Type(), seen) {
+				return true
+			}
+		}
+	}
+	return false
 }
