@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/bridge"
 	"github.com/foretick/foretick/internal/engine/journey"
 )
@@ -65,6 +66,12 @@ func (s *shared) methods(b *bridge.Bridge) map[string]method {
 		"setPolicy": func(a []js.Value) error {
 			return b.Client().SetPolicy(entityID(a[0]), foretick.Policy(a[1].Int()))
 		},
+		"follow": func(a []js.Value) error { return b.Client().Follow(foretick.PlayerID(a[0].Float())) },
+		"roam": func(a []js.Value) error {
+			return b.Client().Roam(dmath.Vec3{X: a[0].Float(), Y: a[1].Float(), Z: a[2].Float()})
+		},
+		"spectate":      sure(func([]js.Value) { b.Spectate() }),
+		"skipKillCam":   sure(func([]js.Value) { b.Client().SkipKillCam() }),
 		"receive":       sure(func(a []js.Value) { b.Receive(a[0].Int(), millis(a[1]), s.bytes()) }),
 		"failed":        sure(func(a []js.Value) { b.Failed(a[0].Int(), journey.Failure(a[1].Int()), a[2].String()) }),
 		"fetchEnded":    sure(func(a []js.Value) { b.FetchEnded(a[0].Int()) }),

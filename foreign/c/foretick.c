@@ -114,6 +114,7 @@ static ft_code start(state *s, const ft_options *o) {
     const char *texts[] = {o->server, o->world, o->name, o->token, o->payload, o->guest, o->transports};
     fti_put(begin(s, FTI_OPEN), FT_VERSION);
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) fti_put_text(&s->request, texts[i]);
+    fti_put(&s->request, o->spectate);
     code = ask(s);
     if (code != FT_OK) return code;
     fti_cursor reply = fti_cursor_on(&s->reply);
@@ -217,6 +218,30 @@ ft_code ft_read(ft_client client, ft_numbers from, const ft_layout *layout, void
     fti_read(&c, &s->view.frame_memory, layout, value);
     if (c.code == FT_OK && c.left > 0) c.code = FT_MISMATCH;
     return c.code == FT_OK ? FT_OK : fti_fail(c.code, "the value cannot be read with this layout");
+}
+
+ft_code ft_follow(ft_client client, uint32_t player) {
+    ft_code code;
+    state *s = find(client, &code);
+    if (!s) return code;
+    fti_put(begin(s, FTI_FOLLOW), player);
+    return ask(s);
+}
+
+ft_code ft_roam(ft_client client, ft_vec3 eye) {
+    ft_code code;
+    state *s = find(client, &code);
+    if (!s) return code;
+    code = fti_write(begin(s, FTI_ROAM), &ft_leaves[FT_VEC3], &eye);
+    return code == FT_OK ? ask(s) : code;
+}
+
+ft_code ft_skip_kill_cam(ft_client client) {
+    ft_code code;
+    state *s = find(client, &code);
+    if (!s) return code;
+    begin(s, FTI_SKIP);
+    return ask(s);
 }
 
 ft_code ft_figure(ft_client client, const char *name, double *value) {

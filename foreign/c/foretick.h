@@ -86,6 +86,8 @@ typedef struct ft_options {
     const char *payload, *guest;
     /* Those to try, in order. The default is "udp websocket". */
     const char *transports;
+    /* Asks to watch, and not to play. */
+    bool spectate;
 } ft_options;
 
 /* Starts to connect, and does not wait. The client resumes and travels by itself. */
@@ -142,6 +144,28 @@ typedef struct ft_player {
     const char *name;
 } ft_player;
 
+/* What a spectator is shown. All is zero for a player. */
+typedef struct ft_spectating {
+    uint32_t following; /* the player whose view it is, or 0 for a free camera */
+    uint64_t viewpoint; /* the entity that the player sees from */
+    double delay;       /* the seconds by which the server holds the match back */
+    bool free_camera;   /* the game allows ft_roam */
+} ft_spectating;
+
+/* The recent past as another player saw it. Its entities have the same ids as the frame's. */
+typedef struct ft_kill_cam {
+    bool playing;
+    uint32_t following;
+    uint64_t viewpoint;
+    uint32_t moment; /* the tick on which the rules asked for it */
+    bool holding;    /* it stands still on that tick */
+    double progress; /* from 0 to 1 */
+    const ft_entity *entities;
+    size_t entity_count;
+    const ft_news *events; /* those that it has reached since the last update */
+    size_t event_count;
+} ft_kill_cam;
+
 /* Text is never null. It may come from the server or from players, so show it only as text. */
 typedef struct ft_frame {
     ft_status status;
@@ -155,6 +179,8 @@ typedef struct ft_frame {
     size_t news_count;
     const ft_player *players;
     size_t player_count;
+    ft_spectating spectating;
+    ft_kill_cam kill_cam;
 } ft_frame;
 
 /* Runs the client, and gets what to draw. All that the frame points to lasts until the next
@@ -163,6 +189,16 @@ ft_code ft_update(ft_client client, ft_frame *frame);
 
 /* Fills a struct of a size. Its text and lists last until the next update. */
 ft_code ft_read(ft_client client, ft_numbers from, const ft_layout *layout, void *value, size_t size);
+
+/* ---- Watching ---- */
+
+/* Has a spectator see what a player sees, or with 0 what any does. */
+ft_code ft_follow(ft_client client, uint32_t player);
+
+/* Gives a spectator a free camera at a place. Call it whenever the camera has moved. */
+ft_code ft_roam(ft_client client, ft_vec3 eye);
+
+ft_code ft_skip_kill_cam(ft_client client);
 
 /* ---- The rest ---- */
 

@@ -5,7 +5,8 @@
 #include "foretick.h"
 
 enum {
-    FTI_OPEN, FTI_CLOSE, FTI_AGAIN, FTI_NAMES, FTI_BIND, FTI_UPDATE, FTI_INPUT, FTI_SEND, FTI_CALL, FTI_EXPLAIN
+    FTI_OPEN, FTI_CLOSE, FTI_AGAIN, FTI_NAMES, FTI_BIND, FTI_UPDATE, FTI_INPUT, FTI_SEND, FTI_CALL, FTI_EXPLAIN,
+    FTI_FOLLOW, FTI_ROAM, FTI_SKIP
 };
 
 /* Sets this thread's error, and returns the code. */

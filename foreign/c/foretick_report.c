@@ -5,6 +5,9 @@
 
 enum { TAG_ENDED, TAG_ROSTER, TAG_EVENT, TAG_MESSAGE, TAG_EXPLANATION, TAG_ENTITY, TAG_WHEREABOUTS, TAG_TRAVEL };
 
+/* Those between are for a page. */
+enum { TAG_SPECTATING = 13, TAG_KILL_CAM, TAG_KILL_CAM_ENTITY, TAG_KILL_CAM_EVENT };
+
 /* The value of Go's client.Status from which the player is in the game. */
 enum { SYNCHRONISED = 3 };
 
@@ -47,6 +50,22 @@ static void read_whereabouts(fti_cursor *c, fti_view *view) {
     fti_next_block(c); /* why a page fell back to WebSocket */
     bool troubled = fti_next_whole(c) != 0;
     for (int i = 0; i < 2; i++) view->trouble[i] = troubled ? fti_next_text(c, memory) : NULL;
+}
+
+static void read_spectating(fti_cursor *c, ft_spectating *spectating) {
+    spectating->following = (uint32_t)fti_next_whole(c);
+    spectating->viewpoint = (uint64_t)fti_next_whole(c);
+    spectating->delay = fti_next(c);
+    spectating->free_camera = fti_next_whole(c) != 0;
+}
+
+static void read_kill_cam(fti_cursor *c, ft_kill_cam *cam) {
+    cam->playing = true;
+    cam->following = (uint32_t)fti_next_whole(c);
+    cam->viewpoint = (uint64_t)fti_next_whole(c);
+    cam->moment = (uint32_t)fti_next_whole(c);
+    cam->holding = fti_next_whole(c) != 0;
+    cam->progress = fti_next(c);
 }
 
 static const char *joined(fti_cursor *c, fti_arena *memory, const char *first, const char *between) {
@@ -101,10 +120,12 @@ static bool read_news(int64_t tag, fti_cursor *c, fti_arena *memory, ft_news *ne
     }
 }
 
-static size_t count_sections(fti_cursor cursor) {
+/* Counts those whose tags are in a range. */
+static size_t count_sections(fti_cursor cursor, int first, int last) {
     size_t count = 0;
-    for (; cursor.left > 0; count++) {
-        fti_next(&cursor);
+    while (cursor.left > 0) {
+        int64_t tag = fti_next_whole(&cursor);
+        if (tag >= first && tag <= last) count++;
         fti_next_block(&cursor);
     }
     return count;
@@ -122,14 +143,18 @@ ft_code fti_read_report(fti_view *view, const fti_buffer *report) {
     view->figures = c.left >= view->figure_count ? c.at : NULL;
     for (size_t i = 0; i < view->figure_count; i++) fti_next(&c);
 
-    size_t sections = count_sections(c);
+    size_t sections = count_sections(c, TAG_ENDED, TAG_TRAVEL), replayed = count_sections(c, TAG_KILL_CAM_ENTITY, TAG_KILL_CAM_EVENT);
     ft_entity *entities = fti_take_for(&c, memory, sections, sizeof *entities);
     ft_news *news = fti_take_for(&c, memory, sections, sizeof *news);
+    ft_entity *cam_entities = fti_take_for(&c, memory, replayed, sizeof *cam_entities);
+    ft_news *cam_events = fti_take_for(&c, memory, replayed, sizeof *cam_events);
+    frame->spectating = (ft_spectating){0};
+    frame->kill_cam = (ft_kill_cam){.entities = cam_entities, .events = cam_events};
     frame->entities = entities;
     frame->news = news;
     frame->entity_count = frame->news_count = 0;
     frame->reason = frame->message = "";
-    while (entities && news && c.left > 0 && c.code == FT_OK) {
+    while (entities && news && cam_entities && cam_events && c.left > 0 && c.code == FT_OK) {
         int64_t tag = fti_next_whole(&c);
         fti_cursor section = fti_next_block(&c);
         if (tag == TAG_ENTITY) {
@@ -138,11 +163,19 @@ ft_code fti_read_report(fti_view *view, const fti_buffer *report) {
             read_roster(&section, view);
         } else if (tag == TAG_WHEREABOUTS) {
             read_whereabouts(&section, view);
+        } else if (tag == TAG_SPECTATING) {
+            read_spectating(&section, &frame->spectating);
+        } else if (tag == TAG_KILL_CAM) {
+            read_kill_cam(&section, &frame->kill_cam);
+        } else if (tag == TAG_KILL_CAM_ENTITY) {
+            read_entity(&section, &cam_entities[frame->kill_cam.entity_count++]);
+        } else if (tag == TAG_KILL_CAM_EVENT) {
+            read_news(TAG_EVENT, &section, memory, &cam_events[frame->kill_cam.event_count++]);
         } else if (tag == TAG_ENDED) {
             frame->status = FT_ENDED;
             frame->reason = fti_next_text(&section, memory);
             frame->message = fti_next_text(&section, memory);
-        } else if (read_news(tag, &section, memory, &news[frame->news_count])) {
+        } else if (tag <= TAG_TRAVEL && read_news(tag, &section, memory, &news[frame->news_count])) {
             frame->news_count++;
         }
         c.code = section.code;

@@ -25,6 +25,9 @@ namespace Foretick
 
         /// <summary>Those to try, in order. The default is "udp websocket".</summary>
         public string Transports { get; set; }
+
+        /// <summary>Asks to watch, and not to play.</summary>
+        public bool Spectate { get; set; }
     }
 
     /// <summary>
@@ -60,6 +63,7 @@ namespace Foretick
                 {
                     request.Text(text);
                 }
+                request.Bool(options.Spectate);
                 handle = Ask().Int();
                 Begin(Operation.Names);
                 LearnNames(Ask());

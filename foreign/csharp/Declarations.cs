@@ -29,6 +29,8 @@ namespace Foretick
 
     interface IKind
     {
+        IKind InKillCam { get; }
+
         void Read(Reader r, int frame);
 
         /// <summary>Has every id that is read from now on name a new entity.</summary>
@@ -44,7 +46,14 @@ namespace Foretick
         readonly Dictionary<long, Entity<T>> byId = new Dictionary<long, Entity<T>>();
         readonly Queue<Entity<T>> come = new Queue<Entity<T>>(), gone = new Queue<Entity<T>>();
 
+        Kind<T> inKillCam;
+
         internal Kind() { }
+
+        /// <summary>Those that the kill cam shows. They are other objects, with the same ids.</summary>
+        public Kind<T> InKillCam => inKillCam = inKillCam ?? new Kind<T>();
+
+        IKind IKind.InKillCam => InKillCam;
 
         /// <summary>Raised in <see cref="Client.Update"/>. On arriving in another world, all go and others appear.</summary>
         public event Action<Entity<T>> Appeared, Gone;
@@ -104,6 +113,7 @@ namespace Foretick
             Entities.Resize(kept);
             Announce(gone, Gone);
             Announce(come, Appeared);
+            ((IKind)inKillCam)?.Settle(frame);
         }
 
         static void Announce(Queue<Entity<T>> queue, Action<Entity<T>> listeners)
@@ -156,8 +166,13 @@ namespace Foretick
         void Hear(Reader r);
     }
 
+    interface IEvent : IListener
+    {
+        void HearInKillCam(Reader r);
+    }
+
     /// <summary>One type of event.</summary>
-    public sealed class GameEvent<T> : IListener where T : IValue, new()
+    public sealed class GameEvent<T> : IEvent where T : IValue, new()
     {
         enum Stage { Verified, Predicted, Confirmed, Cancelled }
 
@@ -167,12 +182,23 @@ namespace Foretick
 
         public event Action<Notice<T>> Raised, Confirmed, Cancelled;
 
+        /// <summary>Raised when a kill cam reaches one.</summary>
+        public event Action<Notice<T>> InKillCam;
+
         void IListener.Hear(Reader r)
         {
             var stage = (Stage)r.Int();
+            Notice<T> notice = Read(r, stage);
+            (stage == Stage.Confirmed ? Confirmed : stage == Stage.Cancelled ? Cancelled : Raised)?.Invoke(notice);
+        }
+
+        void IEvent.HearInKillCam(Reader r) => InKillCam?.Invoke(Read(r, (Stage)r.Int()));
+
+        Notice<T> Read(Reader r, Stage stage)
+        {
             var notice = new Notice<T> { Value = value, Predicted = stage == Stage.Predicted, Entity = r.Int(), Tick = (uint)r.Int(), Serial = (uint)r.Int() };
             value.Read(r);
-            (stage == Stage.Confirmed ? Confirmed : stage == Stage.Cancelled ? Cancelled : Raised)?.Invoke(notice);
+            return notice;
         }
     }
 

@@ -8,7 +8,7 @@ using System.Text;
 namespace Foretick
 {
     // The other end of all this is Go's foreign/internal/session.
-    enum Operation { Open, Close, Again, Names, Bind, Update, Input, Send, Call, Explain }
+    enum Operation { Open, Close, Again, Names, Bind, Update, Input, Send, Call, Explain, Follow, Roam, Skip }
 
     /// <summary>A reply's bytes, kept as numbers since most replies are.</summary>
     sealed class Reply

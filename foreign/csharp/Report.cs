@@ -50,7 +50,8 @@ namespace Foretick
     // This part reads the report of an update, whose layout is that of Go's internal/bridge/report.go.
     public sealed partial class Client
     {
-        enum Tag { Ended, Roster, Event, Message, Explanation, Entity, Whereabouts, Travel }
+        // Those before Spectating that are missing here are for a page.
+        enum Tag { Ended, Roster, Event, Message, Explanation, Entity, Whereabouts, Travel, Spectating = 13, KillCam, KillCamEntity, KillCamEvent }
 
         // The value of Go's client.Status from which the player is in the game.
         const int Synchronised = 3;
@@ -144,11 +145,16 @@ namespace Foretick
             Total = view.Int();
             for (int i = 0; i < figures.Length; i++) figures[i] = view.Float();
             unheard = view.At;
+            Spectating = null;
+            KillCam = null;
             while (view.At < view.End)
             {
                 var tag = (Tag)view.Int();
                 int end = view.Count() + view.At;
                 if (tag == Tag.Entity) kinds[view.Int()]?.Read(view, frame);
+                else if (tag == Tag.KillCamEntity) kinds[view.Int()]?.InKillCam.Read(view, frame);
+                else if (tag == Tag.KillCam) ReadKillCam();
+                else if (tag == Tag.Spectating) ReadSpectating();
                 else if (tag == Tag.Roster) ReadRoster();
                 else if (tag == Tag.Whereabouts) ReadWhereabouts();
                 else if (tag == Tag.Ended) ReadTrouble(Status.Ended);
@@ -198,6 +204,7 @@ namespace Foretick
                 var tag = (Tag)r.Int();
                 unheard = r.Count() + r.At;
                 if (tag == Tag.Event) events[r.Int()]?.Hear(r);
+                else if (tag == Tag.KillCamEvent) ((IEvent)events[r.Int()])?.HearInKillCam(r);
                 else if (tag == Tag.Message) messages[r.Int()]?.Hear(r);
                 else if (tag == Tag.Travel) Travelled?.Invoke(ReadTravel());
                 else if (tag == Tag.Explanation) Explained?.Invoke(ReadExplanation());

@@ -42,8 +42,9 @@ func (o Option) Apply(extras *Extras) {
 
 // Bridge is one client as its front end sees it. Start comes first, and then Join.
 type Bridge struct {
-	game   *foretick.Game
-	extras Extras
+	game     *foretick.Game
+	extras   Extras
+	spectate bool
 
 	rules   *sim.Definition
 	client  *client.Client
@@ -83,7 +84,7 @@ func (b *Bridge) Start(name, payload, guest string) ([]float64, error) {
 	}
 	b.rules = (*sim.Rules)(rules).Definition()
 
-	config := client.Config{Name: name, Payload: payload, Guest: guest}
+	config := client.Config{Name: name, Payload: payload, Guest: guest, Spectate: b.spectate}
 	for _, configure := range b.extras.Configure {
 		configure(&config)
 	}
@@ -94,6 +95,7 @@ func (b *Bridge) Start(name, payload, guest string) ([]float64, error) {
 	b.explain = config.Explain
 	b.untyped = untyped.Of(b.client)
 	b.untyped.OnNotice(b.noteEvent)
+	b.untyped.OnKillCam(b.noteKillCamEvent)
 	b.untyped.OnMessage(b.noteMessage)
 	for _, setup := range b.extras.Setup {
 		if err := setup(b.client); err != nil {

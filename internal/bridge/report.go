@@ -27,6 +27,10 @@ const (
 	tagFetch
 	tagOwner
 	tagRollback
+	tagSpectating
+	tagKillCam
+	tagKillCamEntity
+	tagKillCamEvent
 )
 
 // Update runs the client, and reports what happened since the last call and, if
@@ -49,6 +53,8 @@ const (
 	VerifiedStates
 )
 
+var noView client.View
+
 // Backlog returns how many numbers of news wait for the next report.
 func (b *Bridge) Backlog() int { return len(b.news) }
 
@@ -64,17 +70,21 @@ func (b *Bridge) Report(end error, where Whereabouts, detail Detail) []float64 {
 	}
 	b.reportWhereabouts(where)
 	b.reportRoster()
-	var entities []*client.Entity
+	view := &noView
 	if detail > NoEntities {
-		entities = b.client.View().Entities // which can itself make news
+		view = b.client.View() // which can itself make news
 	}
 	r.add(b.news...)
 	b.news = b.news[:0]
 	if end != nil {
 		b.reportEnd(end)
 	}
-	for i, e := range entities {
-		b.reportEntity(e, b.untyped.KindAt(i), detail)
+	for i, e := range view.Entities {
+		b.reportEntity(tagEntity, e, b.untyped.KindAt(i), detail)
+	}
+	b.reportSpectating(view)
+	if detail > NoEntities {
+		b.reportKillCam()
 	}
 	return *r
 }
@@ -173,9 +183,9 @@ func (b *Bridge) rosterIs(w *foretick.World) bool {
 	return count == len(b.roster)
 }
 
-func (b *Bridge) reportEntity(e *client.Entity, kind *sim.Kind, detail Detail) {
+func (b *Bridge) reportEntity(tag float64, e *client.Entity, kind *sim.Kind, detail Detail) {
 	r := &b.report
-	defer r.end(r.section(tagEntity))
+	defer r.end(r.section(tag))
 	r.add(float64(kind.Index), float64(e.ID), float64(e.Owner), float64(e.Driver), float64(e.Team), float64(e.Policy))
 	r.pose(e.Pose)
 	state := r.block()
@@ -187,9 +197,11 @@ func (b *Bridge) reportEntity(e *client.Entity, kind *sim.Kind, detail Detail) {
 	}
 }
 
-func (b *Bridge) noteEvent(e *untyped.Notice) {
+func (b *Bridge) noteEvent(e *untyped.Notice) { b.noteNotice(tagEvent, e) }
+
+func (b *Bridge) noteNotice(tag float64, e *untyped.Notice) {
 	n := &b.news
-	defer n.end(n.section(tagEvent))
+	defer n.end(n.section(tag))
 	n.add(float64(e.Event.Index), float64(e.Stage), float64(e.Entity), float64(e.Tick), float64(e.Serial))
 	*n = e.Value.Flatten(*n)
 }

@@ -1,8 +1,9 @@
 import type { Conditions } from "./conditioner.js";
-import { policies } from "./report.js";
+import { type Outlook, policies } from "./report.js";
 import { Session } from "./session.js";
 import type {
   Disconnect,
+  Entity,
   EntityOf,
   EventName,
   Explanation,
@@ -12,12 +13,15 @@ import type {
   MessageName,
   Options,
   OwnerChange,
+  Picture,
   Player,
   Policy,
+  Pose,
   Progress,
   Results,
   Rollback,
   Schema,
+  Spectating,
   Stats,
   Status,
   Transport,
@@ -38,18 +42,35 @@ export function connect<S extends Schema>(schema: S, options: Options = {}): Cli
  * Each method that adds a listener returns a function that removes it.
  */
 export class Client<S extends Schema = Schema> {
-  /** The player whom a spectator follows, or 0. The playback controls set it, and `view.followed` reads it. */
-  following = 0;
-
   readonly #schema: S;
   readonly #session: Session;
+  readonly #spectator: boolean;
   #predicting = true;
+  #following = 0;
 
   /** The same as {@link connect}. */
   constructor(schema: S, options: Options = {}) {
     this.#schema = schema;
-    this.#session = new Session(schema, withAddress(options));
+    const completed = withAddress(options);
+    this.#spectator = completed.spectate ?? false;
+    this.#session = new Session(schema, completed);
     this.onStatus(() => this.#applySwitches());
+    this.onStatus((status) => status === "connecting" && this.#follow());
+  }
+
+  /** The player whom a spectator, or the viewer of a recording, asks to follow. With 0 it follows any. */
+  get following(): number {
+    return this.#following;
+  }
+
+  set following(player: number) {
+    this.#following = player;
+    this.#follow();
+  }
+
+  /** What the server allows, if this is a spectator that it has admitted. */
+  get spectating(): Readonly<Spectating> | undefined {
+    return this.#session.spectating;
   }
 
   get status(): Status {
@@ -141,20 +162,40 @@ export class Client<S extends Schema = Schema> {
 
   /** Runs the ticks that are due, calls the listeners, and returns what to draw. Call it once a frame. */
   frame(): View<S> {
-    const entities = this.#session.update(true) as EntityOf<S>[];
-    const { player, following } = this;
-    const all = <K extends KindName<S>>(kind: K) => entities.filter((e) => e.kind === kind) as EntityOf<S, K>[];
+    const { entities = [], outlook = nobody, killCam } = this.#session.update(true) ?? {};
+    const picture = pictureOf<S>(entities, this.stats.viewTime, outlook);
+    const { all } = picture;
+    const { player } = this;
+    const following = this.#spectator ? outlook.following : this.following;
     return {
-      time: this.stats.viewTime,
-      entities,
-      all,
+      ...picture,
+      killCam: killCam && { ...killCam, ...pictureOf<S>(killCam.entities, killCam.time, killCam) },
       own: (kind) => all(kind).find((e) => e.owner === player),
       followed: (kind) => {
         const ownedBy = (owner: number) => all(kind).find((e) => e.owner === owner && owner !== 0);
         return ownedBy(player) ?? ownedBy(following) ?? (this.playback && all(kind).find((e) => e.owner !== 0));
       },
-      find: (id) => entities.find((e) => e.id === id),
     };
+  }
+
+  /** Gives a spectator a free camera at a place, until `following` is set. Call it whenever the camera has moved. */
+  roam({ x, y, z }: Pose["position"]): void {
+    this.#game().program.run("roam", x, y, z);
+  }
+
+  /** Ends the kill cam, if one is playing. */
+  skipKillCam(): void {
+    if (this.status === "playing") this.#game().program.run("skipKillCam");
+  }
+
+  /** Listens to an event as a kill cam reaches it. The listeners of `on` do not hear these. */
+  onKillCam<E extends EventName<S>>(event: E, listener: EventListener<S, E>): () => void {
+    return this.#session.listeners.add(`killCam ${event}`, listener);
+  }
+
+  /** Listens for the server to admit a spectator, which may then have its delay to wait. */
+  onSpectating(listener: (terms: Spectating) => void): () => void {
+    return this.#session.listeners.add("spectating", listener);
   }
 
   /** Listens to an event. Each is heard once, however often its tick is replayed. */
@@ -244,6 +285,10 @@ export class Client<S extends Schema = Schema> {
     return game;
   }
 
+  #follow(): void {
+    if (this.#spectator && this.status !== "ended") this.#session.game?.program.run("follow", this.#following);
+  }
+
   #applySwitches(): void {
     const { game, listeners, status } = this.#session;
     if (status === "ended") return;
@@ -251,6 +296,20 @@ export class Client<S extends Schema = Schema> {
     game?.program.run("setPredicting", this.#predicting && !this.playback);
     game?.program.run("setExplaining", listeners.has("explanation"));
   }
+}
+
+const nobody: Outlook = { following: 0, viewpoint: 0 };
+
+function pictureOf<S extends Schema>(untyped: Entity[], time: number, { following, viewpoint }: Outlook): Picture<S> {
+  const entities = untyped as EntityOf<S>[];
+  return {
+    time,
+    entities,
+    following,
+    viewpoint,
+    all: <K extends KindName<S>>(kind: K) => entities.filter((e) => e.kind === kind) as EntityOf<S, K>[],
+    find: (id) => entities.find((e) => e.id === id),
+  };
 }
 
 const readers: { [R in keyof Results]: (result: ArrayBuffer) => Results[R] } = {
@@ -279,6 +338,7 @@ function withAddress(options: Options): Options {
   return {
     ...options,
     world: options.world ?? query.get("world") ?? "",
+    spectate: options.spectate ?? query.has("spectate"),
     name: options.name ?? query.get("name") ?? "",
     token: options.token ?? new URLSearchParams(location.hash.slice(1)).get("token") ?? "",
     transport: options.transport ?? (transport === "websocket" || transport === "webtransport" ? transport : undefined),

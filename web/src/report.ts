@@ -9,6 +9,7 @@ import type {
   Policy,
   Progress,
   Schema,
+  Spectating,
   Stats,
 } from "./types.js";
 
@@ -28,6 +29,10 @@ const tags = [
   "fetch",
   "owner",
   "rollback",
+  "spectating",
+  "killCam",
+  "killCamEntity",
+  "killCamEvent",
 ] as const;
 const stages = ["verified", "predicted", "confirmed", "cancelled"] as const;
 const clientStages = ["outside", "outside", "entering", "playing"] as const;
@@ -59,6 +64,22 @@ export interface Whereabouts {
   trouble: Disconnect | undefined;
 }
 
+/** Outlook says whose view some entities are. */
+export interface Outlook {
+  following: number;
+  viewpoint: number;
+}
+
+/** KillCamReport is a kill cam without the ways to look into it. */
+export interface KillCamReport extends Outlook {
+  moment: number;
+  holding: boolean;
+  progress: number;
+  time: number;
+  predictedTime: number;
+  entities: Entity[];
+}
+
 /** Report is what one update of the Go client has to tell. */
 export interface Report {
   stage: (typeof clientStages)[number];
@@ -73,6 +94,9 @@ export interface Report {
   /** What listeners are to hear, in order. */
   news: { topic: string; detail: unknown }[];
   entities: Entity[];
+  outlook?: Outlook;
+  spectating?: Spectating;
+  killCam?: KillCamReport;
 }
 
 /** Names holds what the Go client refers to by index, and reads its reports. */
@@ -152,12 +176,25 @@ export class Names {
         report.news.push({ topic: "rollback", detail: { to: c.number(), ticks: c.number() } });
         break;
       case "entity":
-        this.#entity(report, c);
+        this.#entity(report.entities, c);
+        break;
+      case "spectating":
+        report.outlook = readOutlook(c);
+        report.spectating = { delay: c.number(), freeCamera: c.flag() };
+        break;
+      case "killCam":
+        report.killCam = readKillCam(c);
+        break;
+      case "killCamEntity":
+        this.#entity(report.killCam?.entities ?? [], c);
+        break;
+      case "killCamEvent":
+        this.#event(report, c, "killCam");
         break;
     }
   }
 
-  #event(report: Report, c: Cursor): void {
+  #event(report: Report, c: Cursor, topic = "event"): void {
     const name = this.#names.events[c.number()] ?? "";
     const layout = this.#schema.events?.[name];
     if (!layout) return;
@@ -169,7 +206,7 @@ export class Names {
       value: c.rest(layout, name),
       predicted: stage === "predicted",
     };
-    report.news.push({ topic: `${stage === "confirmed" || stage === "cancelled" ? stage : "event"} ${name}`, detail });
+    report.news.push({ topic: `${stage === "confirmed" || stage === "cancelled" ? stage : topic} ${name}`, detail });
   }
 
   #message(report: Report, c: Cursor): void {
@@ -178,15 +215,31 @@ export class Names {
     if (layout) report.news.push({ topic: `message ${name}`, detail: c.rest(layout, name) });
   }
 
-  #entity(report: Report, c: Cursor): void {
+  #entity(entities: Entity[], c: Cursor): void {
     const kind = this.#names.kinds[c.number()] ?? "";
     const layout = this.#schema.kinds[kind]?.state;
-    if (layout) report.entities.push(readEntity(c, kind, layout));
+    if (layout) entities.push(readEntity(c, kind, layout));
   }
 }
 
 function readDisconnect(c: Cursor): Disconnect {
   return { reason: c.text(), message: c.text() };
+}
+
+function readOutlook(c: Cursor): Outlook {
+  return { following: c.number(), viewpoint: c.number() };
+}
+
+function readKillCam(c: Cursor): KillCamReport {
+  return {
+    ...readOutlook(c),
+    moment: c.number(),
+    holding: c.flag(),
+    progress: c.number(),
+    time: c.number(),
+    predictedTime: c.number(),
+    entities: [],
+  };
 }
 
 function readWhereabouts(c: Cursor): Whereabouts {

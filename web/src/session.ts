@@ -3,7 +3,7 @@ import { Listeners } from "./listeners.js";
 import { messageOf, Network } from "./network.js";
 import { Names, noStats, type Report, type Whereabouts } from "./report.js";
 import { TabStorage } from "./storage.js";
-import type { Disconnect, Entity, Options, Player, Progress, Schema, Status } from "./types.js";
+import type { Disconnect, Options, Player, Progress, Schema, Spectating, Status } from "./types.js";
 import { Program } from "./wasm.js";
 
 /** How many milliseconds a page that the player is looking at tries to connect. */
@@ -34,6 +34,7 @@ export class Session {
   player = 0;
   roster: readonly Player[] = [];
   stats = noStats();
+  spectating: Spectating | undefined;
 
   readonly #options: Options;
   readonly #server: URL;
@@ -56,9 +57,9 @@ export class Session {
       .catch((error) => this.#end({ reason: "setup", message: messageOf(error) }));
   }
 
-  /** Runs the ticks that are due and tells the listeners. If asked to draw, it returns the entities. */
-  update(draw: boolean): Entity[] {
-    if (!this.game) return [];
+  /** Runs the ticks that are due and tells the listeners. If asked to draw, the report has the entities. */
+  update(draw: boolean): Report | undefined {
+    if (!this.game) return undefined;
     this.game.network.release();
     this.#updatedAt = performance.now();
     let report: Report;
@@ -66,10 +67,13 @@ export class Session {
       report = this.game.names.read(this.game.program.ask("update", this.#updatedAt, draw));
     } catch (error) {
       this.#end({ reason: "fault", message: messageOf(error) });
-      return [];
+      return undefined;
     }
+    const admitted = report.spectating && !this.spectating;
+    this.spectating = report.spectating;
     this.#apply(report);
-    return report.entities;
+    if (admitted) this.listeners.tell("spectating", report.spectating);
+    return report;
   }
 
   close(): void {
@@ -80,6 +84,7 @@ export class Session {
   #start(program: Program, schema: Schema): void {
     if (this.status === "ended") return;
     const { name = "", payload = "", guest = TabStorage.guest(), token, world = "", transport } = this.#options;
+    if (this.#options.spectate) program.run("spectate");
     const names = new Names(schema, program.ask("start", name, payload, guest));
     const network = new Network(program, token, this.conditions, {
       changed: () => this.update(false),

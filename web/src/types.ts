@@ -33,6 +33,8 @@ export interface Options {
   payload?: string;
   /** The secret by which a server that keeps characters knows a guest. The default is a random one that lasts as long as the tab. */
   guest?: string;
+  /** Asks to watch, and not to play. The default is whether the address has `?spectate`. */
+  spectate?: boolean;
   /** Other servers of the same realm, to try if `server` does not answer. */
   entrances?: (string | URL)[];
   /** Whether the page reloads itself when the server has other rules, at most once a minute. The default is true. */
@@ -105,20 +107,47 @@ export type EntityOf<S extends Schema, K extends KindName<S> = KindName<S>> = {
   [Name in K]: Entity<Name, ValueOf<S["kinds"][Name]["state"]>>;
 }[K];
 
-/** View is what to draw. It is the page's to keep. */
-export interface View<S extends Schema> {
+/** Picture is some entities at one time. */
+export interface Picture<S extends Schema> {
   /** The time of interpolated entities, in ticks with a fraction. */
   readonly time: number;
   readonly entities: readonly EntityOf<S>[];
   all<K extends KindName<S>>(kind: K): EntityOf<S, K>[];
+  find(id: number): EntityOf<S> | undefined;
+  /** The player whose view a spectator or a kill cam shows, and the entity that it sees from. Both may be 0. */
+  readonly following: number;
+  readonly viewpoint: number;
+}
+
+/** KillCam is the recent past as another player saw it. Its entities have the same ids as in the view. */
+export interface KillCam<S extends Schema> extends Picture<S> {
+  /** The time of that player's own entities. */
+  readonly predictedTime: number;
+  /** The tick on which the rules asked for it, and whether it stands still there. */
+  readonly moment: number;
+  readonly holding: boolean;
+  /** From 0 to 1. */
+  readonly progress: number;
+}
+
+/** Spectating is what a server allows a spectator. */
+export interface Spectating {
+  /** The seconds by which it holds the match back. A spectator of a younger match is "connecting" until then. */
+  delay: number;
+  freeCamera: boolean;
+}
+
+/** View is what to draw. It is the page's to keep. */
+export interface View<S extends Schema> extends Picture<S> {
+  /** The kill cam that is playing, if any. */
+  readonly killCam: KillCam<S> | undefined;
   /** The first entity of a kind that this player owns. */
   own<K extends KindName<S>>(kind: K): EntityOf<S, K> | undefined;
   /**
    * The entity of a kind that the camera should follow: this player's own, or else that of `client.following`.
-   * In a recording it is any player's while that one is absent.
+   * For a spectator, and in a recording, it is another player's while that one is absent.
    */
   followed<K extends KindName<S>>(kind: K): EntityOf<S, K> | undefined;
-  find(id: number): EntityOf<S> | undefined;
 }
 
 /** GameEvent is something that the rules announced. */

@@ -23,6 +23,10 @@ interface Methods {
   setPolicy: [entity: number, policy: number];
   setPredicting: [on: boolean];
   setExplaining: [on: boolean];
+  spectate: [];
+  follow: [player: number];
+  roam: [x: number, y: number, z: number];
+  skipKillCam: [];
 }
 
 /** Each export returns its failure, or null. */

@@ -4,6 +4,8 @@ import (
 	"math"
 	"unicode/utf8"
 
+	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/wire"
 )
 
@@ -32,6 +34,23 @@ func (r *reader) whole() int {
 	}
 	r.rest = r.rest[1:]
 	return int(n)
+}
+
+func (r *reader) player() foretick.PlayerID {
+	id := r.whole()
+	if int64(id) > math.MaxUint32 {
+		r.fail("%d is not a player's id", id)
+	}
+	return foretick.PlayerID(id)
+}
+
+func (r *reader) point() (p dmath.Vec3) {
+	if len(r.rest) < 3 {
+		r.fail("the request is cut short")
+		return p
+	}
+	p, r.rest = dmath.Vec3{X: r.rest[0], Y: r.rest[1], Z: r.rest[2]}, r.rest[3:]
+	return p
 }
 
 func (r *reader) bytes() []byte {

@@ -42,6 +42,9 @@ func open(b *bridge.Bridge, r *reader) (*session, error) {
 	for transport := range strings.FieldsSeq(r.text("transports")) {
 		config.Transports = append(config.Transports, native.Transport(transport))
 	}
+	if len(r.rest) > 0 && r.whole() != 0 {
+		b.Spectate()
+	}
 	if r.err != nil {
 		return nil, r.err
 	}
@@ -154,6 +157,16 @@ func (s *session) perform(op int, r *reader) (reply []byte, err error) {
 		if on := r.whole(); r.err == nil {
 			s.bridge.SetExplaining(on != 0)
 		}
+	case opFollow:
+		if player := r.player(); r.err == nil {
+			err = s.bridge.Client().Follow(player)
+		}
+	case opRoam:
+		if eye := r.point(); r.err == nil {
+			err = s.bridge.Client().Roam(eye)
+		}
+	case opSkip:
+		s.bridge.Client().SkipKillCam()
 	default:
 		r.fail("there is no operation %d", op)
 	}

@@ -64,6 +64,8 @@ func TestEachBadRequestHasItsCode(t *testing.T) {
 		{numbers(opInput, 1, 0, 0, 1), Refused, "not a fixture.Input"},
 		{numbers(opSend, 1, 0, 7, "\xff"), BadArgument, "Text is not UTF-8"},
 		{numbers(opCall, 1, "nothing", 0, 1), Refused, "no function"},
+		{numbers(opFollow, 1, 2), Refused, "only a spectator"},
+		{numbers(opRoam, 1, 0, 0), BadArgument, "cut short"},
 		{numbers(opClose, 1), OK, ""},
 		{numbers(opClose, 1), StaleHandle, "closed"},
 	} {

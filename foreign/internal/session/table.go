@@ -37,7 +37,7 @@ const (
 
 // The operations, with their arguments and replies.
 const (
-	opOpen    = iota // version, server, world, name, token, payload, guest, transports → handle
+	opOpen    = iota // version, server, world, name, token, payload, guest, transports, and perhaps spectate → handle
 	opClose          //
 	opAgain          // → the reply that did not fit
 	opNames          // → the names of kinds, events, messages and figures
@@ -47,6 +47,9 @@ const (
 	opSend           // message, value
 	opCall           // name, form in, form out, argument → result
 	opExplain        // on
+	opFollow         // player
+	opRoam           // x, y, z
+	opSkip           //
 )
 
 // codedError is an error that is not a plain refusal.

@@ -76,6 +76,32 @@ static size_t size;
 
 static ft_code call(const char *what, size_t room) { return ft_call(client, "do", FT_STRING, what, strlen(what), FT_STRING, result, room, &size); }
 
+static void see_again(void) {
+    step((fixture_Input){.shout = true});
+    while (!heard[FT_CONFIRMED]) step((fixture_Input){0});
+    OK(ft_send(client, parcel, &fixture_Parcel_layout, &(fixture_Parcel){.text = "again"}));
+    size_t shouts = 0;
+    for (; !frame.kill_cam.holding; shouts += frame.kill_cam.event_count) step((fixture_Input){0});
+    WANT(shouts == 1 && frame.kill_cam.playing && frame.kill_cam.following == frame.player && frame.kill_cam.entity_count > 100);
+    OK(ft_skip_kill_cam(client));
+    step((fixture_Input){0});
+    WANT(!frame.kill_cam.playing && frame.kill_cam.entity_count == 0);
+}
+
+static void spectate(ft_options options) {
+    ft_client spectator;
+    ft_frame seen = {0};
+    options.spectate = true;
+    OK(ft_open(&options, &spectator));
+    OK(ft_follow(spectator, frame.player));
+    for (; seen.spectating.following != frame.player; step((fixture_Input){0})) OK(ft_update(spectator, &seen));
+    WANT(seen.status == FT_PLAYING && seen.entity_count > 100 && seen.spectating.viewpoint != 0 && seen.spectating.free_camera);
+    OK(ft_roam(spectator, (ft_vec3){1, 2, 3}));
+    for (; seen.spectating.following != 0; step((fixture_Input){0})) OK(ft_update(spectator, &seen));
+    OK(ft_close(spectator));
+    FAILS(ft_follow(client, 1), FT_REFUSED, "only a spectator");
+}
+
 static void *trespass(void *unused) {
     ft_frame theirs;
     FAILS(ft_update(client, &theirs), FT_WRONG_THREAD, "thread");
@@ -123,6 +149,8 @@ int main(int argc, char **argv) {
     OK(ft_explain(client, true));
     play();
     send_everything();
+    see_again();
+    spectate(options);
     misuse();
     if (child) {
         FAILS(call("exit", 0), FT_GONE, "ended");

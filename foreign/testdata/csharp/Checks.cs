@@ -99,7 +99,33 @@ sealed class Checks : IDisposable
 
         SendEverything();
         MakeNoGarbage();
+        SeeAgain(own);
+        Spectate();
         Misuse();
+    }
+
+    void SeeAgain(Entity<Runner> own)
+    {
+        client.Message<Parcel>("parcel").Send(new Parcel { Text = "again" });
+        Until(() => client.KillCam?.Holding == true);
+        Want(client.KillCam?.Viewpoint == own.Id && runners.InKillCam.Find(own.Id).Pose.Position.X < own.Pose.Position.X);
+        client.SkipKillCam();
+        Frame();
+        Want(client.KillCam == null && runners.InKillCam.Entities.Count == 0);
+    }
+
+    void Spectate()
+    {
+        options.Spectate = true;
+        using (var s = new Checks())
+        {
+            s.client.Follow(client.Player);
+            s.Until(() => s.client.Spectating?.Following == client.Player);
+            Want(s.runners.Find(s.client.Spectating.Value.Viewpoint).Owner == client.Player);
+            s.client.Roam(new Vec3());
+            s.Until(() => s.client.Spectating?.Following == 0);
+        }
+        options.Spectate = false;
     }
 
     void SendEverything()
