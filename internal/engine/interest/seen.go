@@ -21,7 +21,14 @@ func (v *Viewer) Seats() iter.Seq[Seat] {
 	return func(yield func(Seat) bool) {
 		for i := range v.seats {
 			s := &v.seats[i]
-			if s.track != nil && !yield(Seat{i, s.track, s.form, s.track.History(s.form)}) {
+			if s.track == nil {
+				continue
+			}
+			history := s.track.History(s.form)
+			if s.form == wire.Observers && s.track.Confides(v.Team) {
+				history = s.track.Entity.Allied
+			}
+			if !yield(Seat{i, s.track, s.form, history}) {
 				return
 			}
 		}
