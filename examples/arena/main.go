@@ -53,10 +53,12 @@ func app() host.App {
 
 // files holds the flags that replace the arena's own level and content, and its settings.
 type files struct {
-	Level    string `placeholder:"FILE" help:"Play on the level in this .obj, .gltf or .glb file."`
-	Content  string `placeholder:"DIR" help:"Take attributes, buffs, items, abilities and creatures from this folder."`
-	Teams    bool   `help:"Share the players out between two teams, and keep their score."`
-	Verdicts bool   `help:"Tell each shooter how its shots were judged, even on an address that is not loopback."`
+	Level      string `placeholder:"FILE" help:"Play on the level in this .obj, .gltf or .glb file."`
+	Content    string `placeholder:"DIR" help:"Take attributes, buffs, items, abilities and creatures from this folder."`
+	Teams      bool   `help:"Share the players out between two teams, and keep their score."`
+	KillCams   bool   `help:"Show each player how it died, even in a script. Without one that is always so."`
+	Spectators bool   `help:"Let clients watch, even in a script or on an address that is not loopback."`
+	Verdicts   bool   `help:"Tell each shooter how its shots were judged, even on an address that is not loopback."`
 }
 
 // load reports the faults of the level and of the content together.
@@ -81,6 +83,8 @@ func (f *files) game(options host.Options) (*foretick.Game, error) {
 		return nil, err
 	}
 	config.Monsters, config.Teams = options.NPCs, f.Teams
+	config.KillCams = f.KillCams || options.Script == ""
+	config.Spectators = f.Spectators || options.Script == "" && !options.Public
 	config.NoVerdicts = options.Public && options.Script == "" && !f.Verdicts
 	if script, ok := scripts.Named(options.Script); ok {
 		if err := script.Stage(&config, options.Players); err != nil {

@@ -1,8 +1,10 @@
+import { Group } from "three";
 import { bind, Controls } from "./controls";
 import type { ArenaClient, ArenaView } from "./game";
 import { type Aim, Guide } from "./guide";
 import { Hud } from "./hud/hud";
-import type { Character } from "./kit";
+import { KillCam } from "./killcam";
+import { type Character, headingOf } from "./kit";
 import { Battle } from "./scene/battle";
 import { Boom } from "./scene/camera";
 import { Flashes } from "./scene/flashes";
@@ -10,6 +12,7 @@ import { Sparks } from "./scene/sparks";
 import type { Stage } from "./scene/stage";
 import { Terrain } from "./scene/terrain";
 import { XRay } from "./scene/xray";
+import { Spectator } from "./spectator";
 
 /** Arena is the whole game on the page, for a client that has joined. */
 export class Arena {
@@ -21,10 +24,14 @@ export class Arena {
   private readonly guide: Guide;
   private readonly sparks = new Sparks();
   private readonly flashes = new Flashes();
+  /** Present holds what a kill cam takes the place of. */
+  private readonly present = new Group();
   private readonly terrain: Terrain;
   private readonly battle: Battle;
   private readonly boom: Boom;
   private readonly hud: Hud;
+  private readonly killCam: KillCam;
+  private readonly spectator: Spectator | undefined;
   private followed: Character | undefined;
 
   constructor(
@@ -39,8 +46,15 @@ export class Arena {
     this.xray = new XRay(client, this.flashes);
     this.boom = new Boom(this.stage.camera, this.controls, guide);
     this.hud = new Hud(client, guide, this.controls, this.battle, this.stage.camera);
-    this.stage.scene.add(this.terrain, this.battle, this.xray, this.flashes, this.sparks);
+    this.killCam = new KillCam(client, guide, this.controls, this.stage.camera);
+    this.spectator = client.spectating && new Spectator(client, this.controls, this.stage.camera);
+    this.stage.scene.add(
+      this.terrain,
+      this.present.add(this.battle, this.xray, this.flashes, this.sparks),
+      this.killCam,
+    );
     this.view = client.frame();
+    client.on("death", ({ entity, value }) => entity === this.view.own("player")?.id && this.killCam.died(value));
     // Ticks go on between frames, so a key does not wait for a slow one.
     this.controls.devices.onChange(() => client.status === "playing" && this.steer());
   }
@@ -51,11 +65,14 @@ export class Arena {
     const view = this.client.frame();
     this.view = view;
     const own = view.own("player");
-    const followed = view.followed("player") ?? view.all("monster")[0];
+    const followed = this.spectator?.roaming ? undefined : (view.followed("player") ?? view.all("monster")[0]);
     if (followed && followed !== own) this.lookAs(followed, dt);
     this.follow(followed, dt);
+    this.spectator?.update(view, dt);
+    const past = this.killCam.update(view, dt);
+    this.present.visible = !past;
 
-    this.terrain.update(view, dt);
+    this.terrain.update(past ?? view, dt);
     this.flashes.update(dt);
     this.sparks.update(dt);
     this.battle.update(view, dt, aim);
@@ -77,11 +94,12 @@ export class Arena {
   }
 
   /** lookAs turns a spectator's camera the way that a character looks. */
-  private lookAs({ pose, state }: Character, dt: number): void {
-    const turn = 2 * Math.atan2(pose.rotation.y, pose.rotation.w) - this.controls.yaw;
+  private lookAs(character: Character, dt: number): void {
+    const { yaw, pitch } = headingOf(character);
+    const turn = yaw - this.controls.yaw;
     const share = 1 - Math.exp(-8 * dt);
     this.controls.yaw += share * Math.atan2(Math.sin(turn), Math.cos(turn));
-    this.controls.pitch += share * (state.motion.pitch - 0.2 - this.controls.pitch);
+    this.controls.pitch += share * (pitch - 0.2 - this.controls.pitch);
   }
 
   /** follow moves the camera. A character that has just appeared, or come back, faces the middle. */

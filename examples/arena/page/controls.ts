@@ -86,6 +86,11 @@ export class Controls {
     this.pitch = MathUtils.clamp(this.pitch + this.reading.turn.y, -1.35, 1.2);
   }
 
+  /** Move is how far the player pushes to the right and forwards. */
+  get move(): Reading["move"] {
+    return this.reading.move;
+  }
+
   isDown(code: string): boolean {
     return this.reading.held(code);
   }

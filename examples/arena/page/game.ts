@@ -7,7 +7,14 @@ import * as rules from "./rules.gen";
 const fighter = { state: rules.Fighter, input: rules.Input };
 
 export const schema = {
-  kinds: { ...kitSchema.kinds, player: fighter, monster: fighter, pet: fighter, board: { state: rules.Board } },
+  kinds: {
+    ...kitSchema.kinds,
+    player: fighter,
+    monster: fighter,
+    pet: fighter,
+    board: { state: rules.Board },
+    match: { state: rules.Match },
+  },
   events: { ...kitSchema.events, verdict: rules.Verdict },
 };
 

@@ -50,6 +50,12 @@ export function resource(state: KitState, place: number): { current: number; max
   return (exact?.max ? exact : state.gauges[place]) ?? { current: 0, max: 0 };
 }
 
+/** headingOf returns the way that a character looks. */
+export function headingOf({ pose, state }: Character): { yaw: number; pitch: number } {
+  const { pitch } = state.motion;
+  return { yaw: 2 * Math.atan2(pose.rotation.y, pose.rotation.w), pitch: Math.atan2(Math.sin(pitch), Math.cos(pitch)) };
+}
+
 /** ticksBetween subtracts ticks, which wrap. */
 export function ticksBetween(from: number, to: number): number {
   return (to - from) | 0;

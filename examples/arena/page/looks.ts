@@ -57,10 +57,15 @@ export function lookOf(name = ""): Look {
   return (Object.hasOwn(looks, name) && looks[name]) || { colour: "#ffffff", icon: star };
 }
 
-const teams = ["#2f7bff", "#f0433a", "#ffb020", "#a257f5", "#17c3a5", "#ff62ad", "#8fd12f", "#ff7a2e"];
+const colours = ["#2f7bff", "#f0433a", "#ffb020", "#a257f5", "#17c3a5", "#ff62ad", "#8fd12f", "#ff7a2e"];
 
-export function playerColour(player: number): string {
-  return teams[(player + teams.length - 1) % teams.length] ?? "white";
+/** The teams of the arena's rules, by their numbers there. */
+export const teams = { blue: 101, red: 102 } as const;
+
+/** playerColour is that of a player's team, or else the player's own. */
+export function playerColour(player: number, team = 0): string {
+  const place = team === teams.blue ? 0 : team === teams.red ? 1 : player + colours.length - 1;
+  return colours[place % colours.length] ?? "white";
 }
 
 /** title turns a name such as "charged-shot" into words. */

@@ -30,6 +30,8 @@ type Config struct {
 	Monsters int
 	// Teams shares the players out between [Blue] and [Red], and keeps a [Match].
 	Teams bool
+	// KillCams shows each player how it died, and Spectators lets clients watch.
+	KillCams, Spectators bool
 	// NoVerdicts keeps the server from telling shooters where it had their targets. A
 	// client still predicts its own verdicts, which are then cancelled.
 	NoVerdicts bool
@@ -45,7 +47,7 @@ func New(config Config) (*foretick.Game, error) {
 	if err = errors.Join(err, config.check()); err != nil {
 		return nil, err
 	}
-	return &foretick.Game{
+	return config.allowWatching(&foretick.Game{
 		Name: "arena",
 		Declares: []foretick.Declaration{
 			k.Declarations(),
@@ -61,7 +63,7 @@ func New(config Config) (*foretick.Game, error) {
 		Start:    config.start,
 		Join:     config.join,
 		Update:   config.Update,
-	}, nil
+	}), nil
 }
 
 func (c Config) check() error {
@@ -91,6 +93,9 @@ func (c Config) start(w *foretick.World) {
 	movement.SpawnPlatforms(w)
 	foretick.Spawn(w, Board{}, foretick.SpawnOptions{})
 	kit.Listen(w, kit.Listener{Killed: score})
+	if c.KillCams {
+		kit.Listen(w, kit.Listener{Killed: showKillCam})
+	}
 
 	names := breeds(c.Content)
 	_, lairs := c.places()

@@ -19,7 +19,7 @@ export class Hud {
     this.labels = new Labels(client, guide, battle, camera);
     this.scores = new Scores(client);
 
-    showHelp(controls, client.playback === undefined); // a spectator has no controls
+    showHelp(controls, !client.playback && !client.spectating); // a spectator has no controls
     client.on("death", ({ entity, value }) => {
       const [victim, killer] = [entity, value.killer].map((id) => battle.figure(id)?.character);
       if (!victim) return;
@@ -29,7 +29,7 @@ export class Hud {
   }
 
   update(view: ArenaView, dt: number, aim?: Aim): void {
-    const own = view.own("player");
+    const own = view.following ? view.followed("player") : view.own("player");
     this.labels.update(view, own?.id ?? 0, dt);
     this.scores.update(view);
     this.own.update(own?.state, aim);

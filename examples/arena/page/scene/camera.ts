@@ -22,7 +22,7 @@ export class Boom {
 
   constructor(
     private readonly camera: PerspectiveCamera,
-    private readonly controls: Controls,
+    private readonly controls: Pick<Controls, "yaw" | "pitch" | "distance">,
     private readonly guide: Guide,
   ) {}
 

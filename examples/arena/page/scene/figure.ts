@@ -54,7 +54,7 @@ export class Figure extends THREE.Group {
     private readonly guide: Guide,
   ) {
     super();
-    this.colour = new THREE.Color(playerColour(character.owner));
+    this.colour = new THREE.Color(playerColour(character.owner, character.team));
     const creature = guide.creatures.get(character.state.creature)?.name ?? "";
     this.model = modelOf(character, creature, this.material, this.colour);
     this.scale.setScalar(sizes.get(creature) ?? 1);
