@@ -21,6 +21,7 @@ func TestInChromium(t *testing.T) {
 	t.Run("EverythingCrossesOverWebTransport", r.everythingCrosses)
 	t.Run("GoFunctions", r.goFunctions)
 	t.Run("TheOverlayWorsensTheLinkAndExplains", r.overlay)
+	t.Run("Controls", r.controls)
 	t.Run("PlaybackControls", r.playback)
 	t.Run("FallsBackWhenWebTransportIsBlocked", r.blocked)
 	t.Run("ASilentHandshake", r.silentHandshake)

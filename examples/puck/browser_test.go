@@ -117,3 +117,21 @@ func TestInChromiumASecondPlayerReplacesTheBotAndItsNameStaysText(t *testing.T) 
 	second.Do(`page.goto("about:blank")`)
 	first.Wait(`document.querySelector("#right").textContent === "Bot"`)
 }
+
+func TestInChromiumAFingerAndAGamepadMoveThePaddle(t *testing.T) {
+	server := browsertest.Serve(t, browsertest.Build(t, "."))
+	tab := join(browsertest.Launch(t), server.URL)
+	tab.Resize(390, 720)
+	hands := tab.Touch()
+	hands.Tap(".panel summary") // it opened in a larger window
+	tab.ExpectApart(".panel", "header", "body > canvas", "footer")
+	const paddle = `view.own("paddle").verified.position`
+	hands.Down(1, 100, 360)
+	hands.Move(1, 100, 600)
+	tab.Wait(paddle + ".y > 0.3")
+	tab.Screenshot("touch")
+	hands.Lift()
+
+	tab.Run(browsertest.Gamepad + "pad.axes[1] = -1")
+	tab.Wait(paddle + ".y < -0.3")
+}

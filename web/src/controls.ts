@@ -147,6 +147,7 @@ export class Controls {
       const [source, button] = [`Mouse${event.button}`, buttonOf(event)];
       if (!button && event.target !== this.#surface) return;
       this.#use("keyboard");
+      if (!button && !this.#options.look) this.#point(event, "keyboard");
       if (button || captured() || !this.#options.look) {
         this.#change(source, { key: button?.dataset.key ?? source, button });
       } else {

@@ -94,11 +94,11 @@ func (u user) tutorial(t *testing.T) {
 	tab := play(t, browsertest.Serve(t, browsertest.Build(t, game)), "runner")
 	tab.Run(`client.onConfirm("shot", () => (globalThis.shot = true))`)
 	for effect, press := range map[string]string{
-		`client.frame().own("mine")?.verified`: `new KeyboardEvent("keydown", {code: "Space"})`,
-		`globalThis.shot`:                      `new MouseEvent("click")`,
+		`client.frame().own("mine")?.verified`: `new KeyboardEvent("keydown", {code: "Space", bubbles: true})`,
+		`globalThis.shot`:                      `new MouseEvent("mousedown", {bubbles: true})`,
 	} {
 		tab.Try(100*time.Millisecond, func() error { // a stall can make a press too late to count
-			tab.Run("dispatchEvent(" + press + ")")
+			tab.Run(`document.querySelector("canvas").dispatchEvent(` + press + ")")
 			tab.Wait(fmt.Sprint(effect, " || client.stats.verifiedTick > ", browsertest.Eval[int](tab, "client.stats.predictedTick")+30))
 			if !browsertest.Eval[bool](tab, "Boolean("+effect+")") {
 				return fmt.Errorf("%s had no effect", press)
@@ -107,6 +107,7 @@ func (u user) tutorial(t *testing.T) {
 		})
 	}
 	tab.Screenshot("played")
+	playByTouch(tab, "runner")
 }
 
 // kit starts from a local copy of the library.
@@ -121,6 +122,7 @@ func (u user) kit(t *testing.T) {
 	tab := play(t, browsertest.Serve(t, browsertest.Build(t, game), "--npcs=0"), "player")
 	tab.Wait(`client.frame().own("player").verified.gold === 0`)
 	tab.Screenshot("played")
+	playByTouch(tab, "player")
 }
 
 func (u user) installedArena(t *testing.T) {
@@ -183,7 +185,7 @@ func play(t *testing.T, server *browsertest.Server, kind string) *browsertest.Ta
 		scripts = append(scripts, noDrawing)
 	}
 	tab := browsertest.Launch(t).Open(server.URL+"?quality=low&transport=websocket", scripts...)
-	tab.Do("page.setViewportSize({width: 480, height: 270})")
+	tab.Resize(480, 270)
 	position := fmt.Sprintf("client.frame().own(%q).verifiedPose.position", kind)
 	tab.Wait(`client.status === "ended" || (globalThis.start = ` + position + `)`)
 	if browsertest.Eval[bool](tab, `client.status === "ended"`) {
@@ -201,6 +203,19 @@ func play(t *testing.T, server *browsertest.Server, kind string) *browsertest.Ta
 		`((p) => Math.hypot(p.x - start.x, p.z - start.z) > 1)(` + position + `)`)
 	tab.Run("hold()")
 	return tab
+}
+
+// playByTouch walks across a phone's screen by the stick.
+func playByTouch(tab *browsertest.Tab, kind string) {
+	x := fmt.Sprintf("client.frame().own(%q).verifiedPose.position.x", kind)
+	tab.Resize(390, 720)
+	tab.Run("start.x = " + x)
+	hands := tab.Touch()
+	hands.Down(1, 80, 560)
+	hands.Move(1, 140, 560)
+	tab.Wait("Math.abs(" + x + " - start.x) > 0.3")
+	tab.Screenshot("touch")
+	hands.Lift()
 }
 
 // checkDownload checks that WebAssembly is compressed, and not sent twice.

@@ -91,10 +91,10 @@ export class Field {
     pen.restore();
   }
 
-  /** Returns the point of the field under the mouse. */
-  pointOf(event: MouseEvent): Point {
+  /** Returns the point of the field under the mouse or a finger. */
+  pointOf(pointer: { x: number; y: number }): Point {
     const metres = devicePixelRatio / this.#scale;
-    return { x: (event.clientX - innerWidth / 2) * metres, z: (event.clientY - innerHeight / 2) * metres };
+    return { x: (pointer.x - innerWidth / 2) * metres, z: (pointer.y - innerHeight / 2) * metres };
   }
 
   #circle(at: Point, radius: number): void {

@@ -13,13 +13,19 @@ showOverlay(client, { open: false });
 Object.assign(globalThis, { client }); // for the browser's console, and for tests
 const canvas = document.querySelector("canvas") as HTMLCanvasElement;
 const field = new Field(canvas);
-const controls = new Controls(canvas); // the keyboard, a touch screen and gamepads
+// It reads the keyboard and mouse, a touch screen and gamepads.
+const controls = new Controls(canvas, {
+  stick: true,
+});
 
 const colourOf = (player: number) => `hsl(${60 + player * 137} 85% 65%)`;
 
 function frame() {
-  const { move } = controls.read();
-  client.setInput("runner", { x: move.x, z: -move.y });
+  const reading = controls.read();
+  client.setInput("runner", {
+    x: reading.move.x,
+    z: -reading.move.y,
+  });
   const view = client.frame();
 
   field.clear();
