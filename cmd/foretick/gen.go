@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
 
 	"github.com/foretick/foretick/internal/tool/gen"
+	"github.com/foretick/foretick/internal/tool/scaffold"
 )
 
 type genCommand struct {
@@ -38,7 +40,10 @@ func (c *genCommand) Run() error {
 func (c *genCommand) generate() error {
 	config := gen.Config{Dir: c.Dir, TS: c.TS, C: c.C, CSharp: c.CSharp, TSTypes: c.TSType}
 	if !c.Check {
-		return gen.Write(config)
+		if err := gen.Write(config); err != nil || c.TS == "" {
+			return err
+		}
+		return scaffold.Relink(context.Background(), c.Dir)
 	}
 	stale, err := gen.Stale(config)
 	if len(stale) > 0 {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 
@@ -28,6 +29,9 @@ func (c *newCommand) Run() error {
 	}
 	if err := scaffold.Write(context.Background(), config); err != nil {
 		return err
+	}
+	if err := scaffold.Tidy(context.Background(), c.Dir); err != nil {
+		fmt.Fprintf(os.Stderr, "%v\n\nThe game's go.mod lists more than it needs. Run go mod tidy there when you can.\n", err)
 	}
 	dir := c.Dir
 	if strings.Contains(dir, " ") {

@@ -51,7 +51,7 @@ func install(t *testing.T) user {
 	// Once installed, nothing may need the repository or the settings that reach it.
 	t.Setenv("GOPRIVATE", "")
 	t.Setenv("GIT_CONFIG_COUNT", "0")
-	t.Setenv("GOPROXY", "off")
+	t.Setenv("GONOPROXY", module) // tidying may fetch other modules, but git may not fetch this one
 	return u
 }
 
@@ -82,6 +82,7 @@ func (u user) tutorial(t *testing.T) {
 		switch words := strings.Fields(command); {
 		case words[0] == "foretick":
 			browsertest.Command(t, home, u.program("foretick"), words[1:]...)
+			browsertest.Command(t, game, "go", "mod", "tidy", "-diff")
 			browsertest.Command(t, game, "go", "test", "./...")
 		case command == "cd stars":
 		case command == "go run .": // only the finished game is played
@@ -114,6 +115,7 @@ func (u user) tutorial(t *testing.T) {
 func (u user) kit(t *testing.T) {
 	game := filepath.Join(t.TempDir(), "brawl")
 	browsertest.Command(t, "", u.program("foretick"), "new", "--kit", "--foretick", u.clone, game)
+	browsertest.Command(t, game, "go", "mod", "tidy", "-diff")
 	applyHunk(t, filepath.Join(game, "rules", "rules.go"), " \tKills uint16 `lasting:\"\"`\n+\tGold  uint32 `lasting:\"\" foretick:\"owner\"`\n")
 	browsertest.Command(t, game, "go", "generate", "./...")
 	browsertest.Command(t, game, "go", "test", "./...")

@@ -77,8 +77,7 @@ func (lib library) linkFrom(modulePath string) (files, error) {
 	if lib.Version != "" {
 		sums = fmt.Appendf(sums, "%s %s %s\n%[1]s %[2]s/go.mod %[4]s\n", libraryPath, lib.Version, lib.Sum, lib.GoModSum)
 	}
-	types, err := json.Marshal(filepath.ToSlash(lib.Dir) + "/web/src/index.ts")
-	return files{"go.mod": lib.goMod(modulePath, own), "go.sum": sums, "tsconfig.json": fmt.Appendf(nil, tsconfig, types)}, err
+	return files{"go.mod": lib.goMod(modulePath, own), "go.sum": sums, "tsconfig.json": []byte(tsconfig), linkFile: link(lib.Dir)}, nil
 }
 
 func (lib library) readGoMod() (*modfile.File, error) {
@@ -106,18 +105,3 @@ func (lib library) goMod(modulePath string, own *modfile.File) []byte {
 	}
 	return append(text, ")\n"...)
 }
-
-const tsconfig = `{
-  "compilerOptions": {
-    "strict": true,
-    "noEmit": true,
-    "allowImportingTsExtensions": true,
-    "skipLibCheck": true,
-    "target": "es2022",
-    "module": "preserve",
-    "lib": ["es2023", "dom"],
-    "paths": { "foretick": [%s] }
-  },
-  "include": ["page"]
-}
-`

@@ -19,6 +19,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/module"
+
+	"github.com/foretick/foretick/internal/tool/command"
 )
 
 // Template names a game to start from.
@@ -75,6 +77,13 @@ func Write(ctx context.Context, c Config) error {
 	}
 	maps.Copy(game, links)
 	return game.write(dir)
+}
+
+// Tidy drops the requirements that a new game does not use. It may need the network.
+// After an error the game still builds.
+func Tidy(ctx context.Context, dir string) error {
+	_, err := command.Output(ctx, dir, nil, "go", "mod", "tidy")
+	return err
 }
 
 // nameOf makes of a folder's name one that suits a program, a module and a Go string.

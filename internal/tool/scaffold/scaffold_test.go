@@ -44,6 +44,27 @@ func TestANewGameResolvesOfflineAndHasItsOwnName(t *testing.T) {
 	}
 }
 
+func TestTheEditorFollowsAnUpgrade(t *testing.T) {
+	dir, next := t.TempDir(), t.TempDir()
+	check(t, Write(t.Context(), Config{Dir: dir, Template: Plain, Library: checkout}))
+	check(t, os.WriteFile(filepath.Join(next, "go.mod"), []byte("module "+libraryPath+"\n"), 0o666))
+	_, err := command.Output(t.Context(), dir, nil, "go", "mod", "edit", "-replace", libraryPath+"="+next)
+	check(t, err)
+
+	check(t, Relink(t.Context(), filepath.Join(dir, "rules")))
+	path := filepath.Join(dir, linkFile)
+	if got, err := os.ReadFile(path); !bytes.Contains(got, []byte(filepath.ToSlash(next)+"/web/src/index.ts")) {
+		t.Errorf("the link is %q (%v), want it to lead to %s", got, err, next)
+	}
+
+	check(t, os.Remove(path))
+	check(t, os.WriteFile(filepath.Join(dir, "tsconfig.json"), []byte("{}"), 0o666))
+	check(t, Relink(t.Context(), dir))
+	if _, err := os.Stat(path); err == nil {
+		t.Error("a game whose tsconfig.json names no link was given one")
+	}
+}
+
 func TestARefusalChangesNothing(t *testing.T) {
 	other := t.TempDir()
 	check(t, os.WriteFile(filepath.Join(other, "go.mod"), []byte("module other\n"), 0o666))
