@@ -8,7 +8,7 @@ import (
 	"github.com/foretick/foretick/dmath"
 )
 
-//go:generate go run github.com/foretick/foretick/cmd/foretick gen --ts page/foretick_gen.ts
+//go:generate go run github.com/foretick/foretick/cmd/foretick gen --ts page/rules.gen.ts
 
 // The table is in metres, with the origin at its centre and a goal at each end of x.
 const (

@@ -1,5 +1,5 @@
 import { Controls, connect, type Policy, showOverlay, type View } from "foretick";
-import { Goal, Input, Paddle, Puck } from "./foretick_gen.js";
+import { Goal, Input, Paddle, Puck } from "./rules.gen.ts";
 import { click, horn } from "./sound.js";
 import { Table } from "./table.js";
 

@@ -1,5 +1,5 @@
 import type { Entity } from "foretick";
-import type { Paddle, Puck } from "./foretick_gen.js";
+import type { Paddle, Puck } from "./rules.gen.ts";
 
 interface Point {
   x: number;
