@@ -81,7 +81,7 @@ type Client struct {
 	random *rand.Rand
 	now    time.Duration
 
-	worldName string
+	route protocol.Route
 	// ahead is the connection to the world that it is travelling to, or nil.
 	ahead   *handshake.Conn
 	shelf   handshake.Shelf

@@ -49,8 +49,8 @@ func (c *Client) Progress() (p Progress) {
 }
 
 // WorldName returns the name of the world that the client was last sent to or asked for.
-// It is empty if that was left to the server.
-func (c *Client) WorldName() string { return c.worldName }
+// It is empty if that was left to the server. In a realm it is a type and any key, such as "wilds/1".
+func (c *Client) WorldName() string { return c.route.WorldName() }
 
 // travellerAccess lets a driver that can travel in, through [handshake.Of].
 type travellerAccess = handshake.Access
@@ -77,13 +77,13 @@ func (t *traveller) Greet(now time.Duration, r handshake.Request, send func([]by
 	}, now)
 }
 
-func (t *traveller) Use(now time.Duration, conn *handshake.Conn, world string) {
+func (t *traveller) Use(now time.Duration, conn *handshake.Conn, route protocol.Route) {
 	c := (*Client)(t)
-	if world != c.worldName { // an id names another entity there
+	if route.World != c.route.World { // an id names another entity there
 		c.pending = slices.DeleteFunc(c.pending, func(p *pendingInput) bool { return p.id != 0 })
 	}
 	c.use(now, conn)
-	c.worldName, c.canTravel, c.ahead = world, true, nil
+	c.route, c.canTravel, c.ahead = route, true, nil
 	if conn.Welcome != nil {
 		c.loadAssets()
 	}
@@ -131,7 +131,7 @@ func (t *traveller) Arrive(pause time.Duration) {
 		t.stats.Travels++
 		t.stats.TravelPause = pause
 	}
-	t.tell(Travel{Stage: TravelArrived, World: t.worldName})
+	t.tell(Travel{Stage: TravelArrived, World: t.route.WorldName()})
 }
 
 func (t *traveller) tell(news Travel) {

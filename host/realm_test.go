@@ -180,10 +180,10 @@ func TestPlayersTravelBetweenNodesAndPlayThroughADrain(t *testing.T) {
 	last.command(t, realmgame.Drop, "")
 	last.hasGold(t, 98)
 	owner := map[any]*served{"a": first, "b": second}[nodeOf("town")]
-	was := last.client.WorldName()
+	was := last.client.World()
 	must(t, owner.stop())
 	last.await(t, "it plays elsewhere", func(h *realmgame.Hero) bool {
-		return last.client.WorldName() != was && h.World == "town" && h.Gold == 98
+		return last.client.World() != was && h.World == "town" && h.Gold == 98
 	})
 	if nodes := figures(t, app, "nodes")["nodes"].([]any); len(nodes) != 1 {
 		t.Errorf("the nodes are %v", nodes)

@@ -61,9 +61,12 @@ func TestThePlayersOfANodeThatLosesTheStoreMoveToAnother(t *testing.T) {
 	r := start(t, realmlab.Config{Nodes: 3})
 	ada := r.join("ada")
 	r.settle()
-	old, was := r.owner("town"), ada.Client.WorldName()
+	old, was := r.owner("town"), ada.Client.World()
 	old.CutOff(time.Minute)
-	r.until(20*time.Second, "it plays elsewhere", func() bool { return ada.Client.WorldName() != was && ada.in("town") })
+	r.until(20*time.Second, "it plays elsewhere", func() bool { return ada.Client.World() != was && ada.in("town") })
+	if name := ada.Client.WorldName(); name != "town" {
+		t.Errorf("the client calls its world %q", name)
+	}
 	r.until(time.Minute, "the node serves again", old.Serving)
 }
 

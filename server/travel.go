@@ -11,9 +11,11 @@ import (
 // Route is the way into another world, which may be on another server. Pages and package
 // host/native follow it by themselves.
 type Route struct {
-	// URL is that server's, such as "https://eu2.example.com", or empty for this one. It
-	// and World hold up to 200 bytes.
+	// URL is that server's, such as "https://eu2.example.com", or empty for this one. It holds
+	// up to 200 bytes, and so do World and Name together.
 	URL, World string
+	// Name is what the client calls the world. The default is World.
+	Name string
 	// Ticket is what the client shows there in place of its token. It and Pass hold up
 	// to 256 bytes.
 	Ticket string
@@ -26,7 +28,8 @@ type Route struct {
 }
 
 func (r Route) redirect() *protocol.Redirect {
-	return &protocol.Redirect{Route: protocol.Route{URL: r.URL, World: r.World, Ticket: r.Ticket}, Pass: r.Pass, Entrances: r.Entrances}
+	route := protocol.Route{URL: r.URL, World: r.World, Name: r.Name, Ticket: r.Ticket}
+	return &protocol.Redirect{Route: route, Pass: r.Pass, Entrances: r.Entrances}
 }
 
 // Redirect sends the client to another world without letting it in. A route that is too

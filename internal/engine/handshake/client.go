@@ -11,7 +11,7 @@ type Client interface {
 	// Greet starts a new connection, and leaves the present one as it is.
 	Greet(now time.Duration, r Request, send func([]byte)) *Conn
 	// Use leaves the present connection, and joins over another.
-	Use(now time.Duration, c *Conn, world string)
+	Use(now time.Duration, c *Conn, route protocol.Route)
 	// Key returns the key that gets the present player back.
 	Key() protocol.ResumeKey
 	// NewKey makes up a resume key. Until the server has given the real one, it lets a

@@ -106,7 +106,7 @@ func TestTheLongestHelloAndRedirectFitADatagram(t *testing.T) {
 	if hello.Write(&w); w.Len() > protocol.MaxBits {
 		t.Errorf("a hello has %d bits", w.Len())
 	}
-	route := protocol.Route{URL: text(protocol.MaxURL), World: text(protocol.MaxWorld), Ticket: text(protocol.MaxTicket)}
+	route := protocol.Route{URL: text(protocol.MaxURL), World: text(protocol.MaxWorld / 2), Name: text(protocol.MaxWorld / 2), Ticket: text(protocol.MaxTicket)}
 	protocol.Start(&w, protocol.TypeRedirect)
 	(&protocol.Redirect{Route: route, Pass: route.Ticket, Entrances: slices.Repeat([]string{text(30)}, 40)}).Write(&w)
 	r := newRig(t, false)

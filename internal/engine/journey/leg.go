@@ -114,7 +114,7 @@ func (j *Journey) greet(l *leg) {
 // use has the client join over a leg's connection.
 func (j *Journey) use(l *leg) {
 	l.line.receive = j.client.Receive
-	j.traveller.Use(j.now, l.conn, l.route.World)
+	j.traveller.Use(j.now, l.conn, l.route)
 }
 
 // fallBack moves a leg on to the next transport, or returns why none has worked.

@@ -20,7 +20,7 @@ func (j *Journey) depart(to *protocol.Redirect) {
 	j.traveller.SetAhead(nil)
 	j.ahead, j.travel = j.legTo(j.main, to), new(travel)
 	j.start(j.ahead)
-	j.traveller.Depart(to.World)
+	j.traveller.Depart(to.WorldName())
 }
 
 // advanceTravel gets on with the leg ahead, and moves the client there once it has the assets.
@@ -61,7 +61,7 @@ func (j *Journey) switchWorlds() {
 
 // stay gives a travel up.
 func (j *Journey) stay(reason string) {
-	world := j.ahead.route.World
+	world := j.ahead.route.WorldName()
 	j.hangUp(j.ahead)
 	j.ahead, j.travel = nil, nil
 	j.traveller.Stay(world, reason)

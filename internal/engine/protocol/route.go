@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/foretick/foretick/wire"
@@ -19,9 +20,14 @@ const (
 type Route struct {
 	// URL is the server's, or empty for the one that sent the route.
 	URL, World string
+	// Name is what the game calls the world, where World is only an address.
+	Name string
 	// Ticket admits the client in place of a token.
 	Ticket string
 }
+
+// WorldName returns what the game is told that the world is called.
+func (r Route) WorldName() string { return cmp.Or(r.Name, r.World) }
 
 // Redirect sends a client to a world. It answers a Hello, or tells a player to travel.
 type Redirect struct {
@@ -37,8 +43,8 @@ func (d *Redirect) Check() error {
 	switch {
 	case len(d.URL) > MaxURL:
 		return fmt.Errorf("the URL has %d bytes, and the limit is %d", len(d.URL), MaxURL)
-	case len(d.World) > MaxWorld:
-		return fmt.Errorf("the world's name has %d bytes, and the limit is %d", len(d.World), MaxWorld)
+	case len(d.World)+len(d.Name) > MaxWorld:
+		return fmt.Errorf("the world's name has %d bytes, and the limit is %d", len(d.World)+len(d.Name), MaxWorld)
 	case max(len(d.Ticket), len(d.Pass)) > MaxTicket:
 		return fmt.Errorf("the ticket has %d bytes and the pass %d, and the limit is %d", len(d.Ticket), len(d.Pass), MaxTicket)
 	}
@@ -49,6 +55,7 @@ func (d *Redirect) Check() error {
 func (d *Redirect) Write(w *wire.Writer) {
 	w.Text(d.URL)
 	w.Text(d.World)
+	w.Text(d.Name)
 	w.Text(d.Ticket)
 	w.Text(d.Pass)
 	const overhead = 4 // bytes beside an entrance's text
@@ -62,7 +69,8 @@ func (d *Redirect) Write(w *wire.Writer) {
 }
 
 func (d *Redirect) Read(r *wire.Reader) error {
-	*d = Redirect{Route: Route{URL: r.Text(MaxURL), World: r.Text(MaxWorld), Ticket: r.Text(MaxTicket)}, Pass: r.Text(MaxTicket)}
+	route := Route{URL: r.Text(MaxURL), World: r.Text(MaxWorld), Name: r.Text(MaxWorld), Ticket: r.Text(MaxTicket)}
+	*d = Redirect{Route: route, Pass: r.Text(MaxTicket)}
 	for r.Bool() && len(d.Entrances) < maxEntrances {
 		d.Entrances = append(d.Entrances, r.Text(MaxURL))
 	}

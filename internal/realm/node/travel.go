@@ -75,7 +75,7 @@ func (w *World) travel(to realm.Place, players []foretick.PlayerID) {
 
 // routeOf words a route for a client of this node.
 func (n *Node) routeOf(r ledger.Route) server.Route {
-	route := server.Route{World: NameOf(r.Run), Ticket: r.Ticket}
+	route := server.Route{World: NameOf(r.Run), Name: r.Run.World().String(), Ticket: r.Ticket}
 	if r.Node != n.config.Name {
 		route.URL = r.URL
 	}
