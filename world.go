@@ -182,12 +182,12 @@ func Get[P any](w *World, id EntityID) (P, bool) {
 }
 
 // All returns the living entities whose state is a P, as for [Get], in the order
-// in which they run. Those spawned in this tick come last.
+// in which they run. Those spawned in this tick come last. It includes those that sleep: see [Awake].
 func All[P any](w *World) iter.Seq2[EntityID, P] {
 	return func(yield func(EntityID, P) bool) {
 		engine := w.engine()
 		sim.Must(sim.CheckState[P](engine.Game()))
-		for _, entities := range [...][]*sim.Entity{engine.Entities(), engine.Pending()} {
+		for _, entities := range [...][]*sim.Entity{sim.Including[P](engine), engine.Pending()} {
 			for _, e := range entities {
 				if state, ok := e.State.Pointer().(P); ok && engine.Use(e) && !yield(e.ID, state) {
 					return

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"slices"
 	"time"
 
 	"github.com/foretick/foretick/internal/engine/sim"
@@ -18,7 +19,9 @@ type audit struct {
 	hasher sim.Hasher
 	// pages holds checksums of the last ticks, for states that outlive the server's
 	// own history.
-	pages   [auditTicks]page
+	pages [auditTicks]page
+	// shelved holds those of the sleepers, which the pages leave out, as each was last shelved.
+	shelved map[sim.EntityID]entry
 	wrong   uint64
 	census  census
 	scratch wire.Writer
@@ -42,20 +45,32 @@ func (a *audit) record() {
 	a.hash = a.hasher.Fold(a.hash, a.world)
 	p := &a.pages[now%auditTicks]
 	p.tick, p.entries = now, p.entries[:0]
-	for _, e := range a.world.Entities() {
-		if !e.Alive {
-			continue
+	for _, e := range a.world.Active() {
+		if e.Alive {
+			p.entries = append(p.entries, a.entryOf(e))
 		}
-		sums := entry{id: e.ID, owner: a.sum(e.Simulated.At(now), wire.Owner)}
-		if e.Kind.HasObservers() {
-			sums.observer = a.sum(e.Observed.At(now), wire.Observers)
-		}
-		sums.allied = sums.observer
-		if e.Allied != nil {
-			sums.allied = a.sum(e.Allied.At(now), wire.Observers)
-		}
-		p.entries = append(p.entries, sums)
 	}
+	if a.shelved == nil {
+		a.shelved = map[sim.EntityID]entry{}
+		a.world.WatchShelf(func(e *sim.Entity, shelved bool) {
+			if shelved {
+				a.shelved[e.ID] = a.entryOf(e)
+			}
+		})
+	}
+}
+
+func (a *audit) entryOf(e *sim.Entity) entry {
+	now := a.world.Tick()
+	sums := entry{id: e.ID, owner: a.sum(e.Simulated.At(now), wire.Owner)}
+	if e.Kind.HasObservers() {
+		sums.observer = a.sum(e.Observed.At(now), wire.Observers)
+	}
+	sums.allied = sums.observer
+	if e.Allied != nil {
+		sums.allied = a.sum(e.Allied.At(now), wire.Observers)
+	}
+	return sums
 }
 
 func (a *audit) sum(s *sim.Snapshot, form wire.Audience) uint32 {
@@ -83,10 +98,9 @@ func (a *audit) published(id sim.EntityID, decoded *sim.Snapshot, owner bool) bo
 		}
 	}
 	p, sum := &a.pages[decoded.Tick%auditTicks], a.sum(decoded, form)
-	for _, sums := range p.entries {
-		if sums.id == id && p.tick == decoded.Tick {
-			return owner && sums.owner == sum || !owner && (sums.observer == sum || sums.allied == sum)
-		}
+	sums, known := a.shelved[id]
+	if at := slices.IndexFunc(p.entries, func(e entry) bool { return e.id == id }); at >= 0 {
+		sums, known = p.entries[at], true
 	}
-	return false
+	return known && p.tick == decoded.Tick && (owner && sums.owner == sum || !owner && (sums.observer == sum || sums.allied == sum))
 }

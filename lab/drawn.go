@@ -122,7 +122,7 @@ func (j *judge) saved(t *tally) {
 	}
 	page.tick = now
 	clear(page.of)
-	for _, e := range j.server.Entities() {
+	for _, e := range j.server.Active() {
 		if pose, ok := j.server.PoseOf(e); ok && e.Alive {
 			page.of[e.ID] = place{pose.Position, e.Teleports}
 		}

@@ -98,7 +98,7 @@ func (c *census) take(w *sim.World) {
 	for i := range c.changed {
 		c.changed[i] = c.changed[i][:0]
 	}
-	for _, e := range w.Entities() {
+	for _, e := range w.Active() {
 		if !e.Alive {
 			continue
 		}

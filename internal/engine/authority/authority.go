@@ -76,7 +76,8 @@ type Authority struct {
 func New(setup sim.Setup) *Authority {
 	a := &Authority{game: setup.Game, depth: sim.RingSize(max(sim.Ticks(setup.Rate), setup.Rate.Past(setup.History)))}
 	a.world = sim.NewWorld(setup, (*machine)(a))
-	a.Scene.World = a.world
+	a.Scene.Init(a.world, a.depth)
+	a.hitboxes.init(&a.Scene)
 	return a
 }
 
@@ -90,6 +91,7 @@ func (a *Authority) Start() {
 // fails, [Authority.Conclude] must follow. A panic in the rules passes through.
 func (a *Authority) Tick() error {
 	w := a.world
+	w.Rouse()
 	if err := a.Source.Open(); err != nil {
 		return err
 	}
@@ -99,17 +101,20 @@ func (a *Authority) Tick() error {
 		return err
 	}
 	w.OwnersChanged() // a playback edits entities directly
+	w.Rouse()
 
 	if a.Tap.Simulating != nil {
 		a.Tap.Simulating()
 	}
 	w.Call("Game.Update", a.game.Update)
+	w.Rouse()
 	w.Settle()
-	for _, e := range w.Entities() {
+	for _, e := range w.Active() {
 		a.prepareInput(a.Scene.Tracks[e.Index])
 	}
 	a.watch()
 	w.Simulate()
+	w.Rouse()
 
 	a.Save()
 	a.summarise()
@@ -147,6 +152,7 @@ func (a *Authority) prepareInput(t *scene.Track) {
 // Save stores the entities as they are, as the present tick's states. Besides
 // [Authority.Tick], a playback calls it to rebuild a world's past.
 func (a *Authority) Save() {
+	a.world.EndLoans()
 	a.Scene.Save()
 	a.hitboxes.index(&a.Scene, a.depth)
 }
@@ -160,12 +166,13 @@ func (a *Authority) Publish() {
 // Conclude ends a tick whose scene has been sent.
 func (a *Authority) Conclude() {
 	a.world.Release(func(e *sim.Entity) bool { return !e.Alive })
+	a.Scene.Shelve()
 	a.world.Post()
 	a.Announce()
 }
 
 // Adopt readies an entity that was added to the world without a spawn.
 func (a *Authority) Adopt(e *sim.Entity) {
-	a.Scene.Start(e, a.depth)
+	a.Scene.Start(e)
 	a.hitboxes.start(e)
 }

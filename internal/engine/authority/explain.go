@@ -13,7 +13,7 @@ func (a *Authority) watch() {
 		return
 	}
 	a.watching = len(asking) > 0
-	for _, e := range a.world.Entities() {
+	for _, e := range a.world.Active() {
 		switch wanted := a.watching && (e.Kind.Forward || asking[e.Driver]); {
 		case !wanted:
 			e.Watch = nil
@@ -28,7 +28,7 @@ func (a *Authority) summarise() {
 	if !a.watching {
 		return
 	}
-	for _, e := range a.world.Entities() {
+	for _, e := range a.world.Active() {
 		if e.Watch != nil {
 			a.Scene.Tracks[e.Index].Summary.Add(e.Watch)
 		}

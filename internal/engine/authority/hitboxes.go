@@ -2,6 +2,7 @@ package authority
 
 import (
 	"math"
+	"slices"
 
 	"github.com/foretick/foretick/collide"
 	"github.com/foretick/foretick/dmath"
@@ -23,6 +24,10 @@ const (
 type hitboxIndex struct {
 	grid grid.Grid
 	wide []int
+	// shelved and shelvedWide are the same for the shelved entities.
+	shelved, shelvedWide *grid.Sparse
+	// stale means that an entity has been shelved since the last index, and so is listed twice.
+	stale bool
 	// swept is by Entity.Index.
 	swept  []sweep
 	shapes []collide.Shape
@@ -40,6 +45,46 @@ type sweep [2]collide.Bounds
 
 func (s *sweep) lately() collide.Bounds { return s[0].Union(s[1]) }
 
+// narrow reports whether the grid can find an entity.
+func (s *sweep) narrow() bool {
+	b := s.lately()
+	return b.Max.X-b.Min.X <= 2*roam && b.Max.Z-b.Min.Z <= 2*roam
+}
+
+func (s *sweep) point(e *sim.Entity) grid.Point {
+	b := s.lately()
+	return grid.Point{At: b.Min.Lerp(b.Max, 0.5), Index: e.Index}
+}
+
+func (x *hitboxIndex) init(s *scene.Scene) {
+	x.shelved, x.shelvedWide = grid.NewSparse(2*roam), grid.NewSparse(2*roam)
+	s.World.WatchShelf(func(e *sim.Entity, shelved bool) {
+		t := s.Tracks[e.Index]
+		if e.Kind.Hitboxes == nil || !t.Placed {
+			return
+		}
+		if shelved { // it has been nowhere else within the history
+			x.swept[e.Index] = sweep{x.bounds(t, s.World.Tick()), nowhere()}
+		}
+		x.file(e, shelved)
+	})
+}
+
+// file follows an entity onto the shelf or off it.
+func (x *hitboxIndex) file(e *sim.Entity, shelved bool) {
+	swept, set := &x.swept[e.Index], x.shelved
+	if !swept.narrow() {
+		set = x.shelvedWide
+	}
+	if shelved {
+		set.Add(swept.point(e))
+		x.stale = true
+	} else {
+		set.Remove(swept.point(e))
+		x.wide = append(x.wide, e.Index) // until the next index
+	}
+}
+
 // start makes room for a new entity.
 func (x *hitboxIndex) start(e *sim.Entity) {
 	if e.Index == len(x.swept) {
@@ -50,10 +95,10 @@ func (x *hitboxIndex) start(e *sim.Entity) {
 
 func (x *hitboxIndex) index(s *scene.Scene, depth int) {
 	x.grid.Reset()
-	x.wide = x.wide[:0]
+	x.wide, x.stale = x.wide[:0], false
 	x.removed.expire(s.World)
 	turn := s.Ticks%uint64(s.World.Setup().History+3) == 0
-	for _, e := range s.World.Entities() {
+	for _, e := range s.World.Active() {
 		t, swept := s.Tracks[e.Index], &x.swept[e.Index]
 		if e.Kind.Hitboxes == nil || !t.Placed {
 			continue
@@ -65,14 +110,19 @@ func (x *hitboxIndex) index(s *scene.Scene, depth int) {
 		if turn {
 			*swept = sweep{nowhere(), swept[0]}
 		}
-		swept[0] = swept[0].Union(collide.Bounds{Min: t.Position, Max: t.Position}.Expand(x.reach(e, s.World.Tick())))
-		if b := swept.lately(); b.Max.X-b.Min.X <= 2*roam && b.Max.Z-b.Min.Z <= 2*roam {
-			x.grid.Add(grid.Point{At: b.Min.Lerp(b.Max, 0.5), Index: e.Index})
+		swept[0] = swept[0].Union(x.bounds(t, s.World.Tick()))
+		if swept.narrow() {
+			x.grid.Add(swept.point(e))
 		} else {
 			x.wide = append(x.wide, e.Index)
 		}
 	}
 	x.grid.Build(roam)
+}
+
+// bounds holds an entity's hitboxes on this tick.
+func (x *hitboxIndex) bounds(t *scene.Track, now sim.Tick) collide.Bounds {
+	return collide.Bounds{Min: t.Position, Max: t.Position}.Expand(x.reach(t.Entity, now))
 }
 
 // reach returns how far an entity's hitboxes extend from its position, however it
@@ -94,19 +144,34 @@ func (x *hitboxIndex) reach(e *sim.Entity, now sim.Tick) float64 {
 }
 
 func (x *hitboxIndex) near(dst []*sim.Entity, tracks []*scene.Track, bounds collide.Bounds) []*sim.Entity {
+	start := len(dst)
 	add := func(index int) {
 		if x.swept[index].lately().Overlaps(bounds) {
 			dst = append(dst, tracks[index].Entity)
 		}
 	}
-	around := bounds.Expand(roam)
-	for row := range x.grid.Rows(around.Min, around.Max) {
+	addAll := func(row []grid.Point) {
 		for _, p := range row {
 			add(p.Index)
 		}
 	}
+	around := bounds.Expand(roam)
+	for row := range x.grid.Rows(around.Min, around.Max) {
+		addAll(row)
+	}
 	for _, index := range x.wide {
 		add(index)
+	}
+	for row := range x.shelved.Rows(around.Min, around.Max) {
+		addAll(row)
+	}
+	for row := range x.shelvedWide.All() {
+		addAll(row)
+	}
+	if x.stale {
+		found := dst[start:]
+		slices.SortFunc(found, func(a, b *sim.Entity) int { return a.Index - b.Index })
+		dst = dst[:start+len(slices.Compact(found))]
 	}
 	return x.removed.near(dst, bounds)
 }

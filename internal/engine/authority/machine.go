@@ -2,6 +2,7 @@ package authority
 
 import (
 	"github.com/foretick/foretick/collide"
+	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/internal/engine/sim"
 )
@@ -38,6 +39,10 @@ func (m *machine) ShowKillCam(to sim.PlayerID, cam sim.KillCam) { m.Clients.Show
 
 func (m *machine) Near(dst []*sim.Entity, bounds collide.Bounds) []*sim.Entity {
 	return m.hitboxes.near(dst, m.Scene.Tracks, bounds)
+}
+
+func (m *machine) SleepersNear(dst []*sim.Entity, centre dmath.Vec3, distance float64) []*sim.Entity {
+	return m.Scene.SleepersNear(dst, centre, distance)
 }
 
 func (m *machine) Drawn(player sim.PlayerID, e *sim.Entity, t sim.Tick, frames sim.Received) sim.Drawn {

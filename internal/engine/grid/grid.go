@@ -69,8 +69,14 @@ func (a *axis) span(low, high float64) (first, n int) {
 	return 0, int(a.kept)
 }
 
-// Reset forgets the points added.
-func (g *Grid) Reset() { g.added = g.added[:0] }
+// Reset forgets the points added. It gives back memory that is far more than they needed, as
+// when most entities have fallen asleep.
+func (g *Grid) Reset() {
+	const small = 4096
+	if g.added = g.added[:0]; cap(g.sorted) > 4*len(g.sorted)+small {
+		*g = Grid{}
+	}
+}
 
 // Add adds a point, unless it is not finite. Queries see it after Build.
 func (g *Grid) Add(p Point) {

@@ -6,9 +6,11 @@
 package interest
 
 import (
+	"iter"
 	"slices"
 	"sync/atomic"
 
+	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/engine/grid"
 	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/internal/engine/sim"
@@ -36,6 +38,8 @@ type places struct {
 	everywhere []*scene.Track
 	// grids holds the others, by kind.
 	grids []grid.Grid
+	// shelf, if it is not nil, holds more of both, by kind.
+	shelf []*grid.Sparse
 }
 
 func (p *places) reset() {
@@ -54,11 +58,27 @@ func (p *places) add(t *scene.Track) {
 	}
 }
 
+// around returns runs of points that include the entities of a kind within a distance of a place.
+func (p *places) around(kind int, at dmath.Vec3, distance float64) iter.Seq[[]grid.Point] {
+	return func(yield func([]grid.Point) bool) {
+		corner := dmath.Vec3{X: distance, Z: distance}
+		for row := range p.grids[kind].Rows(at.Sub(corner), at.Add(corner)) {
+			if !yield(row) {
+				return
+			}
+		}
+		if p.shelf != nil && distance > 0 {
+			p.shelf[kind].Rows(at.Sub(corner), at.Add(corner))(yield)
+		}
+	}
+}
+
 // New makes an index of a scene, with no viewers.
 func New(s *scene.Scene, clock *scene.Clock) *Index {
 	game := s.World.Game()
 	x := &Index{scene: s, clock: clock, world: s.World, game: game, byID: map[sim.PlayerID]*Viewer{}}
 	x.living.grids, x.ended.grids = make([]grid.Grid, len(game.Kinds)), make([]grid.Grid, len(game.Kinds))
+	x.living.shelf = s.Shelf
 	return x
 }
 
@@ -86,12 +106,15 @@ func (x *Index) Update() {
 		v.own, v.ownEnded, v.driven = v.own[:0], v.ownEnded[:0], 0
 		v.Team = x.world.PlayerTeam(v.Player)
 	}
-	for _, e := range x.world.Entities() {
+	for _, e := range x.world.Active() {
 		x.add(x.scene.Tracks[e.Index])
 	}
 	for i, k := range x.game.Kinds {
 		x.living.grids[i].Build(k.Range / 3)
 		x.ended.grids[i].Build(k.Range)
+		if k.Range == 0 {
+			x.addShelved(i)
+		}
 	}
 	for _, v := range x.viewers {
 		v.viewpoint = x.viewpointOf(v)
@@ -99,6 +122,15 @@ func (x *Index) Update() {
 			v.eye, v.placed = v.viewpoint.Position, true
 		} else if !v.toldBlind && x.longBlind(v) {
 			x.troubled.Store(true)
+		}
+	}
+}
+
+// addShelved adds the shelved entities of a kind that is seen from everywhere.
+func (x *Index) addShelved(kind int) {
+	for row := range x.scene.Shelf[kind].All() {
+		for _, p := range row {
+			x.living.everywhere = append(x.living.everywhere, x.scene.Tracks[p.Index])
 		}
 	}
 }

@@ -3,7 +3,6 @@ package interest
 import (
 	"slices"
 
-	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/wire"
 )
@@ -129,8 +128,7 @@ func (s *Selector) keep(at int) {
 // scan appends the entities of a kind that are in range and not marked.
 func (s *Selector) scan(dst []*scene.Track, among *places, kind int) []*scene.Track {
 	eye, reach := s.viewer.eye, s.viewer.reach[kind]
-	corner := dmath.Vec3{X: reach.distance, Z: reach.distance}
-	for row := range among.grids[kind].Rows(eye.Sub(corner), eye.Add(corner)) {
+	for row := range among.around(kind, eye, reach.distance) {
 		for i := range row {
 			// Each test alone is unpredictable, but they seldom hold together. Counting them
 			// leaves one branch, which the processor predicts.

@@ -156,12 +156,12 @@ func (s *Selector) shrink(rules *sim.Shrink) {
 
 // neighbours counts the ranked entities around a viewer, whether it sees them or not.
 func (s *Selector) neighbours(radius float64) int {
-	v, n, corner := s.viewer, 0, dmath.Vec3{X: radius, Z: radius}
+	v, n := s.viewer, 0
 	for i, k := range s.game.Kinds {
 		if !k.Ranked {
 			continue
 		}
-		for row := range s.living.grids[i].Rows(v.eye.Sub(corner), v.eye.Add(corner)) {
+		for row := range s.living.around(i, v.eye, radius) {
 			for _, point := range row {
 				n += count(point.At.Sub(v.eye).LenSq() <= radius*radius && s.scene.Tracks[point.Index] != v.viewpoint)
 			}

@@ -9,7 +9,6 @@ import (
 	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/format/recording"
-	"github.com/foretick/foretick/wire"
 )
 
 // Recorder passes on what a live source supplies, and writes it down.
@@ -77,16 +76,17 @@ func (r *Recorder) Open() error {
 // call that changed it.
 func (r *Recorder) edits() (edits recording.Edits) {
 	w := r.world
+	w.Rouse()
 	edits.Teams = r.lineup.changes(w)
 	if w.LastID() != r.lastID {
 		edits.LastID = w.LastID()
 	}
-	for _, entities := range [...][]*sim.Entity{w.Entities(), w.Pending()} {
+	for _, entities := range [...][]*sim.Entity{w.Active(), w.Pending()} {
 		for _, e := range entities {
 			switch last := e.Simulated.At(r.saved); {
 			case !e.Alive && last != nil:
 				edits.Removed = append(edits.Removed, e.ID)
-			case e.Alive && (last == nil || e.Header != last.Header || !e.State.Equal(last.State, wire.Server)):
+			case e.Alive && (last == nil || !e.Matches(last)):
 				now := recording.Entity{Identity: identityOf(e), Header: e.Header, State: r.flatten(e.State)}
 				edits.Changed = append(edits.Changed, recording.Edit{Entity: now, Sight: e.Sight})
 			}
@@ -170,9 +170,15 @@ func (r *Recorder) Saved() error {
 
 func (r *Recorder) gatherOutcome() *recording.Outcome {
 	o := &r.outcome
-	o.Entities, o.Events = o.Entities[:0], o.Events[:0]
-	for _, e := range r.world.Entities() {
-		if e.Alive {
+	o.Entities, o.Removed, o.Events = o.Entities[:0], o.Removed[:0], o.Events[:0]
+	entities := r.world.Active()
+	if r.out.WholeDue() {
+		entities = r.world.Entities()
+	}
+	for _, e := range entities {
+		if !e.Alive {
+			o.Removed = append(o.Removed, e.ID)
+		} else {
 			s := e.Simulated.At(r.saved)
 			o.Entities = append(o.Entities, recording.Entity{Identity: identityOf(e), Header: s.Header, State: r.flatten(s.State)})
 		}

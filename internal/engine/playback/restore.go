@@ -6,33 +6,41 @@ import (
 
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/format/recording"
-	"github.com/foretick/foretick/wire"
 )
 
 // This file puts recorded states into the world, without running any rule.
 
-// all visits every entity, whether or not it has its place in the order yet.
-func all(w *sim.World, visit func(*sim.Entity)) {
+// endAll marks every entity as removed, whether or not it has its place in the order yet.
+func endAll(w *sim.World) {
 	for _, entities := range [...][]*sim.Entity{w.Entities(), w.Pending()} {
 		for _, e := range entities {
-			visit(e)
+			end(w, e)
 		}
 	}
+}
+
+func end(w *sim.World, e *sim.Entity) {
+	w.Wake(e)
+	e.Alive = false
 }
 
 // apply makes the world its last snapshots plus some edits, whatever hooks have done.
 func (p *Reel) apply(edits *recording.Edits) error {
 	w := p.world
-	all(w, func(e *sim.Entity) {
-		if last := e.Simulated.At(p.saved()); last == nil {
-			e.Alive = false
-		} else if !e.Alive || e.Header != last.Header || !e.State.Equal(last.State, wire.Server) {
-			e.Load(last)
+	w.Rouse() // which leaves only unchanged entities on the shelf
+	for _, entities := range [...][]*sim.Entity{w.Active(), w.Pending()} {
+		for _, e := range entities {
+			if last := e.Simulated.At(p.saved()); last == nil {
+				end(w, e)
+			} else if !e.Alive || !e.Matches(last) {
+				w.SetSleep(e, last.Sleep)
+				e.Load(last)
+			}
 		}
-	})
+	}
 	for _, id := range edits.Removed {
 		if e := w.Lookup(id); e != nil {
-			e.Alive = false
+			end(w, e)
 		}
 	}
 	for i := range edits.Changed {
@@ -57,6 +65,7 @@ func (p *Reel) load(recorded *recording.Entity) (*sim.Entity, error) {
 	}
 	e := w.Lookup(recorded.ID)
 	if e != nil && (e.Kind != k.now || e.Born != recorded.Born) {
+		end(w, e)
 		w.Release(func(other *sim.Entity) bool { return other == e })
 		e = nil
 	}
@@ -65,6 +74,7 @@ func (p *Reel) load(recorded *recording.Entity) (*sim.Entity, error) {
 		e.State.Zero()
 		p.authority.Adopt(e)
 	}
+	w.SetSleep(e, recorded.Header.Sleep)
 	e.Alive, e.Header = true, recorded.Header
 	if k.now.Allows(e.Policy) != nil {
 		e.Policy = k.now.Policy
@@ -120,7 +130,7 @@ func (p *Reel) showVisits() {
 
 func (p *Reel) showOutcome(o *recording.Outcome) error {
 	w := p.world
-	all(w, func(e *sim.Entity) { e.Alive = false })
+	endAll(w)
 	for i := range o.Entities {
 		e, err := p.load(&o.Entities[i])
 		if err != nil {
@@ -185,7 +195,7 @@ func (p *Reel) MoveTo(at recording.Mark) error {
 
 // loadPast makes the world what it was some ticks before a keyframe.
 func (p *Reel) loadPast(k *recording.Keyframe, age int) error {
-	all(p.world, func(e *sim.Entity) { e.Alive = false })
+	endAll(p.world)
 	var faults []error
 	loadFrom := func(past []recording.Entity, age int) {
 		if age >= 0 && age < len(past) {

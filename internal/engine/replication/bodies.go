@@ -43,11 +43,14 @@ func (b *body) appendTo(w *wire.Writer) {
 // sharedSpans bounds the spans of the deltas that are shared. Longer ones are rare.
 const sharedSpans = 5
 
+// smallTable is a size at which a table is not worth replacing with a shorter one.
+const smallTable = 4096
+
 // sharedDeltas remembers the deltas coded for observers on this tick. It has a table
 // for each basis, since most of a client's updates have the same one.
 type sharedDeltas struct {
 	run    uint32
-	tables [][]body // by basis, then by entity
+	tables [][]body // by basis, then by the entity's turn
 	arena  arena
 	reader wire.Reader
 }
@@ -59,34 +62,37 @@ func (d *sharedDeltas) begin(depth, entities int) {
 	}
 	d.arena.used = 0
 	for i, table := range d.tables {
-		if len(table) < entities {
+		if len(table) < entities || len(table) > 4*entities+smallTable {
 			d.tables[i] = nil
 		}
 	}
 }
 
-// table returns the deltas on a basis, or nil if there is no table for it yet.
-func (d *sharedDeltas) table(basis protocol.Basis) []body {
-	if basis.Span >= sharedSpans {
+// find returns an entity's delta on a basis, or nil.
+func (d *sharedDeltas) find(basis protocol.Basis, turn int32) *body {
+	if basis.Span >= sharedSpans || turn < 0 {
 		return nil
 	}
-	return d.tables[int(basis.Age)*sharedSpans+int(basis.Span)]
+	if table := d.tables[int(basis.Age)*sharedSpans+int(basis.Span)]; table != nil && table[turn].run == d.run {
+		return &table[turn]
+	}
+	return nil
 }
 
 // keep takes the writer last had from the arena, and remembers it as an entity's delta.
-func (d *sharedDeltas) keep(w *wire.Writer, basis protocol.Basis, entity int32, entities int) body {
+func (d *sharedDeltas) keep(w *wire.Writer, basis protocol.Basis, turn int32, entities int) body {
 	kept := bodyOf(w)
 	if kept.run = d.run; w.Len() <= 64 {
 		d.reader.Reset(w.Bytes())
 		kept.short, kept.long = d.reader.Bits(w.Len()), nil
 		d.arena.used--
 	}
-	if basis.Span < sharedSpans {
+	if basis.Span < sharedSpans && turn >= 0 {
 		table := &d.tables[int(basis.Age)*sharedSpans+int(basis.Span)]
 		if *table == nil {
 			*table = make([]body, entities+entities/4)
 		}
-		(*table)[entity] = kept
+		(*table)[turn] = kept
 	}
 	return kept
 }

@@ -52,14 +52,16 @@ type builder struct {
 	shared, allied, forwarded sharedDeltas
 
 	block, bulk, sum wire.Writer
+	// dated is scratch for the states of a sleeper: the present one, and its two baselines.
+	dated [3]sim.Snapshot
 }
 
 // begin readies a builder to serve some clients on this tick.
 func (b *builder) begin(share []*Client) {
 	b.share, b.now, b.counts = share, b.scene.World.Tick(), Counts{}
-	b.shared.begin(b.ring, len(b.scene.Tracks))
-	b.allied.begin(b.ring, len(b.scene.Tracks))
-	b.forwarded.begin(b.ring, len(b.scene.Tracks))
+	b.shared.begin(b.ring, b.scene.Turns)
+	b.allied.begin(b.ring, b.scene.Turns)
+	b.forwarded.begin(b.ring, b.scene.Turns)
 }
 
 // serve makes what a client is due on this tick, as far as its link allows.

@@ -74,8 +74,8 @@ func (b *builder) prepare(u *update, c *Client, index int) bool {
 	if s.allied {
 		deltas = &b.allied
 	}
-	if table := deltas.table(basis); table != nil && table[s.track.Index].run == deltas.run {
-		u.body = table[s.track.Index]
+	if kept := deltas.find(basis, s.track.Turn); kept != nil {
+		u.body = *kept
 	} else {
 		u.body = b.sharedDelta(deltas, c, s, basis)
 	}
@@ -155,28 +155,35 @@ func (b *builder) whole(c *Client, s *slot) *wire.Writer {
 // is shared, unless its trailer is for this client alone.
 func (b *builder) ownersDelta(c *Client, s *slot, basis protocol.Basis) body {
 	if t := s.track; !t.Forwarded || t.Driver == c.viewer.Player || c.Explains || s.bulk != nil {
-		base, _ := basis.Find(s.history(), b.now)
+		base := b.baselines(s, basis)
 		w := b.arena.next()
 		b.state(w, c, s, base)
 		return bodyOf(w)
 	}
-	if table := b.forwarded.table(basis); table != nil && table[s.track.Index].run == b.forwarded.run {
-		return table[s.track.Index]
+	if kept := b.forwarded.find(basis, s.track.Turn); kept != nil {
+		return *kept
 	}
 	return b.sharedDelta(&b.forwarded, c, s, basis)
 }
 
 // sharedDelta codes a state against a basis, for all the clients that have that basis.
 func (b *builder) sharedDelta(deltas *sharedDeltas, c *Client, s *slot, basis protocol.Basis) body {
-	base, _ := basis.Find(s.history(), b.now)
+	base := b.baselines(s, basis)
 	w := deltas.arena.next()
 	b.state(w, c, s, base)
-	return deltas.keep(w, basis, s.track.Index, len(b.scene.Tracks))
+	return deltas.keep(w, basis, s.track.Turn, b.scene.Turns)
+}
+
+// baselines returns the states that a basis names.
+func (b *builder) baselines(s *slot, basis protocol.Basis) protocol.Baselines {
+	base, _ := basis.Find(s.history(), b.now)
+	last := b.now.Add(-sim.Ticks(basis.Age))
+	return protocol.Baselines{Last: base.Last.Dated(last, &b.dated[1]), Older: base.Older.Dated(last.Add(-sim.Ticks(basis.Span)), &b.dated[2])}
 }
 
 func (b *builder) state(w *wire.Writer, c *Client, s *slot, base protocol.Baselines) {
 	t, now := s.track, b.now
-	snapshot := s.history().At(now)
+	snapshot := s.history().At(now).Dated(now, &b.dated[0])
 	protocol.WriteState(w, snapshot, base, s.form)
 	if s.form != wire.Owner {
 		return

@@ -5,6 +5,7 @@ package scene
 import (
 	"time"
 
+	"github.com/foretick/foretick/internal/engine/grid"
 	"github.com/foretick/foretick/internal/engine/sim"
 )
 
@@ -15,10 +16,20 @@ type Scene struct {
 	Ticks uint64
 	// Tracks is by Entity.Index.
 	Tracks []*Track
+	// Turns is above every Track.Turn.
+	Turns int
 	// Events holds what the tick raised, in order.
 	Events []Event
 	// WorldEvents indexes those for clients that were raised on no entity.
 	WorldEvents []int32
+	// Shelf holds the shelved entities by kind, at their tracks' positions.
+	Shelf []*grid.Sparse
+
+	// depth is the number of ticks that each entity's history holds, and rings is by kind.
+	depth int
+	rings []sim.Rings
+	// carriers holds the tracks that have Carries set.
+	carriers []*Track
 }
 
 // Event is something that the rules announced.

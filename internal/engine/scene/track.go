@@ -40,6 +40,8 @@ type Track struct {
 	// constant means that nothing that observers see has ever changed, and moving that
 	// its position changed on this tick.
 	constant, moving bool
+	// quiet counts the ticks for which it has slept without a change.
+	quiet sim.Ticks
 }
 
 // Outline is what is read of an entity for each viewer on each tick. It is gathered
@@ -52,6 +54,8 @@ type Outline struct {
 	Owner, Driver sim.PlayerID
 	// Index is that of the entity, and Kind that of its kind.
 	Index, Kind int32
+	// Turn is its place among the active entities of this tick, or -1 if it is shelved.
+	Turn int32
 	// Changed is the last tick on which observers' state or header changed, and Abrupt
 	// the last on which it stopped, set off or had its header changed.
 	Changed, Abrupt sim.Tick
@@ -78,33 +82,29 @@ func (t *Track) History(form wire.Audience) *sim.History {
 	return t.Entity.Observed
 }
 
-// Start readies the track of a new entity, whose histories hold depth ticks.
-func (s *Scene) Start(e *sim.Entity, depth int) {
+// Start readies the track of a new entity.
+func (s *Scene) Start(e *sim.Entity) {
 	if e.Index == len(s.Tracks) {
-		s.Tracks = append(s.Tracks, newTrack(e, depth))
+		s.Tracks = append(s.Tracks, newTrack(e, &s.rings[e.Kind.Index]))
 	}
 	t := s.Tracks[e.Index]
 	e.Mode = sim.Live | sim.Verified | sim.FirstVerified
-	e.Simulated.Clear()
-	e.Observed.Clear()
-	if t.Secretive {
-		e.Allied.Clear()
-	}
+	histories(e, (*sim.History).Clear)
 	t.Ran.Clear()
-	t.Placed = false
+	t.Placed, t.quiet = false, 0
 	t.Tenure++
 }
 
-func newTrack(e *sim.Entity, depth int) *Track {
+func newTrack(e *sim.Entity, rings *sim.Rings) *Track {
 	k := e.Kind
 	t := &Track{Entity: e, Outline: Outline{Index: int32(e.Index), Kind: int32(k.Index), Ranked: k.Ranked, Forwarded: k.Forward}}
-	e.Simulated = sim.NewHistory(k.State, depth)
+	e.Simulated = rings.NewStill()
 	e.Observed = e.Simulated
 	if k.HasObservers() {
-		e.Observed = sim.NewHistory(k.State, depth)
+		e.Observed = rings.NewStill()
 	}
 	if k.Secretive() {
-		t.Secretive, e.Allied = true, sim.NewHistory(k.State, depth)
+		t.Secretive, e.Allied = true, rings.NewStill()
 	}
 	if k.Forward && !k.Input.Empty {
 		t.Ran = sim.NewInputLog(k.Input, protocol.MaxForwarded)
@@ -112,17 +112,23 @@ func newTrack(e *sim.Entity, depth int) *Track {
 	return t
 }
 
-// Save rounds and stores every entity's state as that of the present tick.
+// Save rounds and stores every active entity's state as that of the present tick.
 func (s *Scene) Save() {
 	w := s.World
-	for _, e := range w.Entities() {
+	w.MarkSaved()
+	s.keepShelfRecent()
+	for _, t := range s.carriers {
+		t.Carries = false
+	}
+	s.carriers = s.carriers[:0]
+	for _, e := range w.Active() {
 		t := s.Tracks[e.Index]
-		t.Parent, t.Rides, t.Carries = nil, false, false
+		t.Parent, t.Rides = nil, false
 		if e.Alive {
-			t.publish(w.Save(e))
+			s.save(t)
 		}
 	}
-	for _, e := range w.Entities() {
+	for _, e := range w.Active() {
 		if e.Kind.Pose != nil {
 			s.locate(s.Tracks[e.Index])
 		}
@@ -140,17 +146,19 @@ func (s *Scene) locate(t *Track) {
 			return
 		}
 		t.Parent, t.Rides = s.Tracks[w.Lookup(parent).Index], true
-		t.Parent.Carries = true
+		t.Parent.Carries, s.carriers = true, append(s.carriers, t.Parent)
 	}
 	t.place(pose.Position, w.Tick())
 	t.Rotation = pose.Rotation
 }
 
-// Outline brings every entity's outline up to date.
+// Outline brings every active entity's outline up to date.
 func (s *Scene) Outline() {
 	streaming := s.World.Game().Interest.Streaming != nil
-	for _, e := range s.World.Entities() {
+	s.Turns = len(s.World.Active())
+	for i, e := range s.World.Active() {
 		t := s.Tracks[e.Index]
+		t.Turn = int32(i)
 		t.Owner, t.Driver, t.Team, t.Ended, t.Mortal, t.Anchor = e.Owner, e.Driver, e.Team, !e.Alive, e.Mortal, nil
 		if streaming && e.Kind.Tie != nil {
 			t.Tie = e.Kind.Tie(e.State)
@@ -198,11 +206,7 @@ func (t *Track) publish(full *sim.Snapshot) {
 	if public.Header != last.Header {
 		t.Reheaded = now
 	}
-	keepRecent(&t.Changed, now)
-	keepRecent(&t.Abrupt, now)
-	keepRecent(&t.Reheaded, now)
-	keepRecent(&t.Stopped, now)
-	keepRecent(&t.SetOff, now)
+	t.keepRecent(now)
 	if !sim.Same(public, last, wire.Observers) {
 		t.Changed, t.constant = now, false
 	}
@@ -221,6 +225,14 @@ func publishTo(h *sim.History, e *sim.Entity, full *sim.Snapshot) (public, last 
 		public.State.Publish(full.State, e.Simulated.At(before).State)
 	}
 	return public, last
+}
+
+func (t *Track) keepRecent(now sim.Tick) {
+	keepRecent(&t.Changed, now)
+	keepRecent(&t.Abrupt, now)
+	keepRecent(&t.Reheaded, now)
+	keepRecent(&t.Stopped, now)
+	keepRecent(&t.SetOff, now)
 }
 
 // keepRecent moves a tick forward before it is so old that it would seem to lie ahead.

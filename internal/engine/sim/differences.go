@@ -18,6 +18,9 @@ func Differences(a, b *Snapshot, form wire.Audience) []wire.Difference {
 	d = differ(d, "(teleports)", a.Teleports, b.Teleports)
 	d = differ(d, "(mortal)", a.Mortal, b.Mortal)
 	d = differ(d, "(expiry)", a.Expiry, b.Expiry)
+	if form == wire.Server {
+		d = differ(d, "(sleep)", a.Sleep, b.Sleep)
+	}
 	return differ(d, "(random)", a.Rand, b.Rand)
 }
 

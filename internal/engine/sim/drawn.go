@@ -93,13 +93,14 @@ func (h *History) AsDrawn(t Time, d Drawn, reach Ticks) (Span, bool) {
 	if d.Back == 0 && d.On == 0 {
 		return h.Around(t, reach)
 	}
-	from, to := h.At(t.Tick.Add(-Ticks(d.Back))), h.At(t.Tick.Add(1+Ticks(d.On)))
+	first, second := t.Tick.Add(-Ticks(d.Back)), t.Tick.Add(1+Ticks(d.On))
+	from, to := h.At(first), h.At(second)
 	switch {
 	case from == nil || to == nil:
 		return h.Around(t, reach)
-	case from != to && continuous(from, to):
-		return spanOf(from, to, t, reach), true
-	case to.Tick.After(t.Tick):
+	case first != second && continuous(from, to):
+		return Span{From: from, To: to, Part: partOf(first, second, t, reach)}, true
+	case second.After(t.Tick):
 		return Span{From: from, To: from}, from.Alive
 	}
 	return Span{From: to, To: to}, to.Alive

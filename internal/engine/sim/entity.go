@@ -24,11 +24,12 @@ type Header struct {
 	Mortal bool
 	Expiry Tick
 	Rand   dmath.Rand
+	Sleep
 }
 
 // Public returns the header as observers get it.
 func (h Header) Public() Header {
-	h.Rand = dmath.Rand{}
+	h.Rand, h.Sleep = dmath.Rand{}, Sleep{}
 	return h
 }
 
@@ -75,10 +76,16 @@ type Entity struct {
 	used      bool   // it has been in the pool
 	children  int    // how many it spawned...
 	spawnedIn uint64 // ...in this run of a tick
+
+	idle, shelved bool
+	// loan and queued are its places among the sleepers' loans and the shelf's deadlines, plus 1.
+	loan, queued int32
 }
 
 // Steps reports whether an entity's controllers run on this tick.
-func (w *World) Steps(e *Entity) bool { return e.Alive && e.Mode&Live != 0 && e.birth != w.age }
+func (w *World) Steps(e *Entity) bool {
+	return e.Alive && e.Mode&Live != 0 && e.birth != w.age && !e.idle
+}
 
 // Load makes a snapshot the entity's present.
 func (e *Entity) Load(s *Snapshot) {

@@ -17,25 +17,31 @@ type Snapshot struct {
 // History is a ring of an entity's snapshots, found by tick. It may have gaps.
 type History struct {
 	ring []Snapshot
+	// earlier counts the ticks before its newest that a still history stands for. That is the
+	// tick of clock, if it is set.
+	earlier Ticks
+	clock   *Tick
 }
 
 // RingSize rounds a number of ticks up to the size of a ring that holds them.
 func RingSize(n Ticks) int { return 1 << bits.Len32(uint32(n-1)) }
 
 // NewHistory makes room for size snapshots, a power of two.
-func NewHistory(state *Type, size int) *History {
-	h := &History{ring: make([]Snapshot, size)}
+func NewHistory(state *Type, size int) *History { return &History{ring: newRing(state, size)} }
+
+func newRing(state *Type, size int) []Snapshot {
+	ring := make([]Snapshot, size)
 	for i, v := range state.Many(size) {
-		h.ring[i].State = v
+		ring[i].State = v
 	}
-	return h
+	return ring
 }
 
 func (h *History) cell(t Tick) *Snapshot { return &h.ring[int(t)&(len(h.ring)-1)] }
 
 // At returns the snapshot of tick t, or nil.
 func (h *History) At(t Tick) *Snapshot {
-	if s := h.cell(t); s.used && s.Tick == t {
+	if s := h.cell(t); s.used && s.Tick == t || h.holds(t) {
 		return s
 	}
 	return nil
@@ -58,9 +64,16 @@ func (h *History) Put(t Tick, header Header, state Value) *Snapshot {
 	return s
 }
 
-// CopyFrom makes h the same as another history of its size.
+// CopyFrom makes h the same as another history of its size, or a still one.
 func (h *History) CopyFrom(other *History) {
 	h.Clear()
+	if other.earlier > 0 {
+		s, newest := other.Newest(), other.newest()
+		for back := range other.earlier + 1 {
+			h.Put(newest.Add(-back), s.Header, s.State)
+		}
+		return
+	}
 	for i := range other.ring {
 		if s := &other.ring[i]; s.used {
 			h.Put(s.Tick, s.Header, s.State).Alive = s.Alive
@@ -70,6 +83,7 @@ func (h *History) CopyFrom(other *History) {
 
 // Clear forgets every snapshot.
 func (h *History) Clear() {
+	h.earlier = 0
 	for i := range h.ring {
 		h.ring[i].used = false
 	}
@@ -84,6 +98,12 @@ func (h *History) AtOrAfter(t Tick) *Snapshot { return h.nearest(t, 1) }
 func (h *History) nearest(t Tick, direction Ticks) *Snapshot {
 	if s := h.At(t); s != nil {
 		return s
+	}
+	if h.earlier > 0 {
+		if h.newest().Sub(t)*direction > 0 {
+			return h.Newest()
+		}
+		return nil
 	}
 	var best *Snapshot
 	for i := range h.ring {
@@ -114,6 +134,9 @@ func (s Span) Current() *Snapshot {
 // for up to reach ticks and then holds. It never spans a teleport or a removal.
 // It fails if the entity did not exist at t.
 func (h *History) Around(t Time, reach Ticks) (Span, bool) {
+	if h.earlier > 0 {
+		return h.aroundStill(t, reach)
+	}
 	from := h.AtOrBefore(t.Tick)
 	if from == nil || !from.Alive {
 		return Span{}, false
@@ -131,8 +154,12 @@ func (h *History) Around(t Time, reach Ticks) (Span, bool) {
 }
 
 func spanOf(from, to *Snapshot, t Time, reach Ticks) Span {
-	length := float64(to.Tick.Sub(from.Tick))
-	return Span{From: from, To: to, Part: min(t.Since(from.Tick), length+float64(reach)) / length}
+	return Span{From: from, To: to, Part: partOf(from.Tick, to.Tick, t, reach)}
+}
+
+func partOf(from, to Tick, t Time, reach Ticks) float64 {
+	length := float64(to.Sub(from))
+	return min(t.Since(from), length+float64(reach)) / length
 }
 
 func continuous(from, to *Snapshot) bool {

@@ -20,27 +20,56 @@ func (w *World) AgeOf(e *Entity, t Tick) int64 { return w.Age(t) - e.birth }
 func (w *World) SetAgeOf(e *Entity, t Tick, age int64) {
 	if birth := w.Age(t) - age; e.birth != birth {
 		e.Born, e.birth = t-Tick(age), birth
-		slices.SortFunc(w.order, runsBefore)
+		sortEntities(w.order)
+		sortEntities(w.active)
 	}
 }
 
-// Settle gives the entities added since the last call their place in the order.
+// Settle gives the entities added or unshelved since the last call their place in the order.
 func (w *World) Settle() {
 	w.OwnersChanged()
-	if len(w.pending) == 0 {
-		return
-	}
-	slices.SortFunc(w.pending, runsBefore)
-	end := len(w.order)
-	w.order = append(w.order, w.pending...)
-	// From the last to the first, so that no entity is moved twice.
-	for i, e := range slices.Backward(w.pending) {
-		at, _ := slices.BinarySearchFunc(w.order[:end], e, runsBefore)
-		copy(w.order[at+i+1:], w.order[at:end])
-		w.order[at+i], end = e, at
-	}
+	w.settleUnshelved()
+	sortEntities(w.pending)
+	w.order, w.active = merge(w.order, w.pending), merge(w.active, w.pending)
 	w.pending = w.pending[:0]
 }
+
+// merge adds entities to a list. Both are in running order.
+func merge(list, added []*Entity) []*Entity {
+	end := len(list)
+	list = append(list, added...)
+	// From the last to the first, so that no entity is moved twice.
+	for i, e := range slices.Backward(added) {
+		at, _ := slices.BinarySearchFunc(list[:end], e, runsBefore)
+		copy(list[at+i+1:], list[at:end])
+		list[at+i], end = e, at
+	}
+	return list
+}
+
+// dropReleased takes out of the order those that have just left the active entities. It looks
+// at few of the shelved ones.
+func (w *World) dropReleased() {
+	if len(w.active)+len(w.released) == len(w.order) {
+		w.order = append(w.order[:0], w.active...)
+		return
+	}
+	kept, from := 0, 0
+	keep := func(to int) {
+		if kept != from {
+			copy(w.order[kept:], w.order[from:to])
+		}
+		kept, from = kept+to-from, to+1
+	}
+	for _, e := range w.released {
+		at, _ := slices.BinarySearchFunc(w.order[from:], e, runsBefore)
+		keep(from + at)
+	}
+	keep(len(w.order))
+	w.order = w.order[:kept]
+}
+
+func sortEntities(list []*Entity) { slices.SortFunc(list, runsBefore) }
 
 func runsBefore(a, b *Entity) int {
 	return cmp.Or(

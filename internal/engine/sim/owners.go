@@ -6,9 +6,10 @@ import "sync"
 // after a change, so a game that never asks pays nothing.
 type owners struct {
 	// mu lets the functions that several workers call at once ask too.
-	mu    sync.Mutex
-	fresh bool
-	owned map[PlayerID][]*Entity
+	mu      sync.Mutex
+	fresh   bool
+	owned   map[PlayerID][]*Entity
+	settled []*Entity // scratch
 }
 
 // OwnersChanged must follow any change to an entity's owner that is not made through
@@ -18,8 +19,9 @@ func (w *World) OwnersChanged() { w.owners.fresh = false }
 // Owned appends the entities that a player may own, in running order. The caller must
 // check each after [World.Use].
 func (w *World) Owned(dst []*Entity, player PlayerID) []*Entity {
-	if !w.IsServer() {
-		// A client learns an entity's owner only when it borrows the entity.
+	if !w.IsServer() || player == 0 && len(w.order) > len(w.active) {
+		// A client learns an entity's owner only when it borrows the entity. The shelved ones
+		// are all the server's.
 		return append(append(dst, w.order...), w.pending...)
 	}
 	x := &w.owners
@@ -41,7 +43,13 @@ func (x *owners) build(w *World) {
 			delete(x.owned, player)
 		}
 	}
-	for _, entities := range [...][]*Entity{w.order, w.pending} {
+	settled := w.active
+	if len(w.shelf.unshelved) > 0 { // one may have been given an owner
+		x.settled = append(append(x.settled[:0], w.active...), w.shelf.unshelved...)
+		settled = x.settled
+		sortEntities(settled)
+	}
+	for _, entities := range [...][]*Entity{settled, w.pending} {
 		for _, e := range entities {
 			x.owned[e.Owner] = append(x.owned[e.Owner], e)
 		}

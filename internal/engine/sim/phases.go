@@ -57,11 +57,12 @@ func (w *World) Extrapolate(e *Entity, age Ticks) {
 
 // Simulate runs the step, late and physics phases, and ends mortal entities.
 func (w *World) Simulate() {
-	for _, e := range w.order {
+	for _, e := range w.active {
 		if e.Watch != nil {
 			e.Watch.begin(e, w.tick, w.Steps(e))
 		}
-		if w.Steps(e) && e.birth+1 == w.age {
+		if e.Alive && e.Mode&Live != 0 && e.birth+1 == w.age { // even if it sleeps
+			w.recall(e)
 			w.step(e, "OnStart", e.Kind.OnStart)
 		}
 		for i := 0; i < len(e.Kind.Controllers) && w.Steps(e); i++ {
@@ -69,14 +70,14 @@ func (w *World) Simulate() {
 			w.step(e, c.Name, c.Step)
 		}
 	}
-	for _, e := range w.order {
+	for _, e := range w.active {
 		for i := 0; i < len(e.Kind.Controllers) && w.Steps(e); i++ {
 			c := &e.Kind.Controllers[i]
 			w.step(e, c.Name, c.Late)
 		}
 	}
 	w.Call("Game.Physics", w.Game().Physics)
-	for _, e := range w.order {
+	for _, e := range w.active {
 		if e.Mortal && !w.tick.Before(e.Expiry) {
 			w.Remove(e)
 		}
@@ -86,7 +87,7 @@ func (w *World) Simulate() {
 
 // Post runs the last phase of a tick.
 func (w *World) Post() {
-	for _, e := range w.order {
+	for _, e := range w.active {
 		for i := 0; i < len(e.Kind.Controllers) && w.Steps(e); i++ {
 			c := &e.Kind.Controllers[i]
 			w.call(e, c.Name, c.Post)
@@ -150,7 +151,11 @@ func (w *World) RestoreOutside(e *Entity, s *Snapshot) {
 
 // Same reports whether two snapshots agree in everything that a form carries.
 func Same(a, b *Snapshot, form wire.Audience) bool {
-	return a.Header == b.Header && a.State.Equal(b.State, form)
+	header := a.Header
+	if form != wire.Server {
+		header.Sleep = b.Sleep
+	}
+	return header == b.Header && a.State.Equal(b.State, form)
 }
 
 // Call runs one of the game's hooks, if it has it.

@@ -83,7 +83,7 @@ func (w *World) Kick(id PlayerID, message string) {
 // are persistent or that the player only drove.
 func (w *World) Disown(player PlayerID) {
 	w.Settle()
-	for _, e := range w.order {
+	for _, e := range w.active {
 		switch {
 		case e.Owner == player && !e.Kind.Persistent:
 			w.Remove(e)

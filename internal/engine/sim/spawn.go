@@ -54,6 +54,9 @@ func (w *World) SpawnWith(s Spawning, fill func(state Value)) EntityID {
 		if parent != nil && parent.Mode&Live == 0 {
 			return 0
 		}
+		if parent != w.running.entity {
+			w.Wake(parent) // since its generator is drawn from
+		}
 	}
 	header.Team = w.startingTeam(&s, parent)
 	var id EntityID
@@ -135,6 +138,7 @@ func (w *World) Remove(e *Entity) {
 	if e == nil || !e.Alive || e.Mode&Live == 0 {
 		return
 	}
+	w.Wake(e)
 	e.Alive = false
 	if e.Kind.OnRemove != nil {
 		w.within(e, "OnRemove", func() { e.Kind.OnRemove(w, e) })
@@ -145,6 +149,9 @@ func (w *World) Remove(e *Entity) {
 func (w *World) SetOwner(e *Entity, owner, driver PlayerID) {
 	if e == nil {
 		return
+	}
+	if owner != e.Owner || driver != e.Driver {
+		w.Wake(e)
 	}
 	previous := e.Owner
 	e.Owner, e.Driver = owner, driver

@@ -13,13 +13,15 @@ import (
 // pin it in tests, so it never changes: it is made of the bits of package version1,
 // and not of the wire's. A field tagged added counts only while it is not zero.
 //
-// The zero Hasher is ready to use, for one game.
+// The zero Hasher is ready to use, for one world.
 type Hasher struct {
 	// Recorded, if set, returns the state of a kind as a recording has it, or nil.
 	// Fields that the kind has gained since are left out of the hash.
 	Recorded func(*Kind) *wire.Schema
 
-	kinds          []kindHasher
+	kinds []kindHasher
+	// shelved is the sum of the hashes of the shelved entities.
+	shelved        uint64
 	numbers, spare []float64
 	bits           wire.Writer
 }
@@ -35,15 +37,46 @@ type kindHasher struct {
 // Fold folds the tick that the server has just saved into the hash of those before.
 func (h *Hasher) Fold(before uint64, w *World) uint64 {
 	if h.kinds == nil {
-		for _, k := range w.Game().Kinds {
-			h.kinds = append(h.kinds, h.prepare(k))
+		h.start(w)
+	}
+	// Sleepers are summed in no order, so that the shelved ones need not be looked at.
+	sum, asleep := mix(before+1), h.shelved
+	for _, e := range w.active {
+		if !e.Alive {
+			continue
+		}
+		if s := e.Simulated.At(w.tick); s.Asleep {
+			asleep += h.sleeper(e, s)
+		} else {
+			sum = mix(mix(sum+uint64(e.ID)) + h.sum(&h.kinds[e.Kind.Index], s))
 		}
 	}
-	sum := mix(before + 1)
-	for _, e := range w.order {
-		if e.Alive {
-			sum = mix(mix(sum+uint64(e.ID)) + h.sum(&h.kinds[e.Kind.Index], e.Simulated.At(w.tick)))
+	return sum + asleep
+}
+
+func (h *Hasher) start(w *World) {
+	for _, k := range w.Game().Kinds {
+		h.kinds = append(h.kinds, h.prepare(k))
+	}
+	count := func(e *Entity, shelved bool) {
+		if sum := h.sleeper(e, e.Simulated.Newest()); shelved {
+			h.shelved += sum
+		} else {
+			h.shelved -= sum
 		}
+	}
+	for _, e := range w.order {
+		if e.shelved {
+			count(e, true)
+		}
+	}
+	w.WatchShelf(count)
+}
+
+func (h *Hasher) sleeper(e *Entity, s *Snapshot) uint64 {
+	sum := mix(mix(uint64(e.ID)) + h.sum(&h.kinds[e.Kind.Index], s))
+	if s.Timed {
+		sum = mix(sum + uint64(s.Alarm))
 	}
 	return sum
 }
@@ -125,16 +158,25 @@ func sumAdded(s *flat.Shape, value []float64, path uint64, added bool) (sum uint
 // LifetimeHash covers what the state hash leaves out of the tick that the server has
 // just saved: when each entity was made, and whether and when it expires.
 func (w *World) LifetimeHash() uint32 {
-	var sum uint64
-	for _, e := range w.order {
+	sum, asleep := uint64(0), w.shelf.lifetimes
+	for _, e := range w.active {
 		if !e.Alive {
 			continue
 		}
-		s := e.Simulated.At(w.tick)
-		sum = mix(mix(sum+uint64(e.ID)) + uint64(e.Born)<<32 + uint64(s.Expiry))
-		if s.Mortal {
-			sum++
+		if s := e.Simulated.At(w.tick); s.Asleep {
+			asleep += mix(lifetimeOf(e, s, 0))
+		} else {
+			sum = lifetimeOf(e, s, sum)
 		}
 	}
-	return uint32(mix(sum))
+	return uint32(mix(sum + asleep))
+}
+
+// lifetimeOf folds an entity's birth and expiry into a sum.
+func lifetimeOf(e *Entity, s *Snapshot, sum uint64) uint64 {
+	sum = mix(mix(sum+uint64(e.ID)) + uint64(e.Born)<<32 + uint64(s.Expiry))
+	if s.Mortal {
+		sum++
+	}
+	return sum
 }

@@ -57,6 +57,7 @@ type World struct {
 	replaying bool
 
 	order   []*Entity // in the order that they run
+	active  []*Entity // those of order that are not shelved
 	pending []*Entity // added since order was last settled
 	byID    map[EntityID]*Entity
 	remains map[EntityID]*Entity
@@ -66,6 +67,10 @@ type World struct {
 	roster  []Member
 	owners  owners
 	locals  locals
+
+	sleepers sleepers
+	shelf    shelf
+	released []*Entity // scratch
 
 	run     uint64 // counts calls of Begin
 	running position
@@ -83,6 +88,7 @@ func NewWorld(setup Setup, machine Machine) *World {
 		tick:    setup.Start,
 		byID:    map[EntityID]*Entity{},
 		pools:   make([][]*Entity, len(setup.Game.Kinds)),
+		shelf:   shelf{kinds: make([]int, len(setup.Game.Kinds))},
 	}
 	for _, k := range setup.Game.Kinds {
 		w.previous = append(w.previous, k.State.New())
@@ -134,7 +140,8 @@ func (w *World) LastID() EntityID { return w.lastID }
 // SetLastID has the counting of ids go on from another, for a playback.
 func (w *World) SetLastID(id EntityID) { w.lastID = id }
 
-// Entities returns every settled entity in running order, removed ones too.
+// Entities returns every settled entity in running order, removed ones too. What is done on
+// each tick should keep to [World.Active].
 func (w *World) Entities() []*Entity { return w.order }
 
 // Len returns the number of entities in use.
@@ -161,6 +168,9 @@ func (w *World) Use(e *Entity) bool {
 	}
 	if e != w.running.entity {
 		w.Look()
+		if e.Asleep {
+			w.sleepers.lend(e)
+		}
 	}
 	if w.tracer != nil {
 		w.tracer.Touch(e, false)
@@ -179,7 +189,7 @@ func (w *World) Add(k *Kind, id EntityID, born Tick) *Entity {
 		w.made++
 	}
 	e.ID, e.Born, e.Alive, e.Mode, e.Header, e.Sight = id, born, false, 0, Header{}, Present()
-	e.birth, e.Watch = w.Age(born), nil
+	e.birth, e.Watch, e.idle = w.Age(born), nil, false
 	e.Input.Zero()
 	w.byID[id] = e
 	w.pending = append(w.pending, e)
@@ -187,18 +197,21 @@ func (w *World) Add(k *Kind, id EntityID, born Tick) *Entity {
 	return e
 }
 
-// Release returns to the pool the entities for which done is true.
+// Release returns to the pool the active entities for which done is true.
 func (w *World) Release(done func(*Entity) bool) {
 	w.Settle()
-	w.order = slices.DeleteFunc(w.order, func(e *Entity) bool {
+	w.released = w.released[:0]
+	w.active = slices.DeleteFunc(w.active, func(e *Entity) bool {
 		if !done(e) {
 			return false
 		}
 		delete(w.byID, e.ID)
-		e.used = true
+		w.sleepers.forget(e)
+		e.used, w.released = true, append(w.released, e)
 		w.pools[e.Kind.Index] = append(w.pools[e.Kind.Index], e)
 		return true
 	})
+	w.dropReleased()
 }
 
 // Emit raises an event on an entity, or on the world if id is zero. An entity

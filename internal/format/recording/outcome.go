@@ -10,10 +10,13 @@ import (
 // outcomeCoder writes or reads the outcomes of the ticks between two keyframes. The
 // first is whole. Each of the rest is the rows that have gone, the entities that are
 // new, each row's change, and the events.
+//
+// The row of an entity that sleeps is parked, and takes no part in that. While any is, an
+// outcome opens with the ids of those that are needed again.
 type outcomeCoder struct {
 	*coders
-	rows []*row
-	byID map[sim.EntityID]*row
+	rows, parked []*row
+	byID         map[sim.EntityID]*row
 	// spare holds the rows of entities that have gone, for their memory.
 	spare []*row
 }
@@ -25,6 +28,8 @@ type row struct {
 	older, header, scratch []float64
 	// next is what a writer has been given for the present tick.
 	next *Entity
+	// place is where it is among the parked rows, plus 1.
+	place int
 }
 
 // What has changed in a row.
@@ -39,7 +44,7 @@ func newOutcomeCoder(c *coders) *outcomeCoder {
 
 // reset makes the next outcome whole.
 func (c *outcomeCoder) reset() {
-	c.spare, c.rows = append(c.spare, c.rows...), c.rows[:0]
+	c.spare, c.rows, c.parked = append(append(c.spare, c.rows...), c.parked...), c.rows[:0], c.parked[:0]
 	clear(c.byID)
 }
 
@@ -49,7 +54,7 @@ func (c *outcomeCoder) add(who Identity) *row {
 		r, c.spare = c.spare[n-1], c.spare[:n-1]
 	}
 	r.Entity = Entity{Identity: who, State: append(r.State[:0], zero...)}
-	r.older, r.header = append(r.older[:0], zero...), r.header[:0]
+	r.older, r.header, r.place = append(r.older[:0], zero...), r.header[:0], 0
 	c.rows, c.byID[who.ID] = append(c.rows, r), r
 	return r
 }
@@ -74,13 +79,66 @@ func (r *row) advance(isNew bool) {
 	}
 }
 
+// park sets the sleepers' rows aside.
+func (c *outcomeCoder) park() {
+	c.rows = slices.DeleteFunc(c.rows, func(r *row) bool {
+		if r.Header.Asleep {
+			c.parked = append(c.parked, r)
+			r.place = len(c.parked)
+		}
+		return r.Header.Asleep
+	})
+}
+
+func (c *outcomeCoder) unpark(r *row) {
+	last := len(c.parked) - 1
+	c.parked[r.place-1], c.parked[last].place = c.parked[last], r.place
+	c.parked, c.rows, r.place = c.parked[:last], append(c.rows, r), 0
+}
+
+// writeUnparked unparks the rows of the sleepers that have changed or gone.
+func (c *outcomeCoder) writeUnparked(to flat.Sink, o *Outcome) {
+	before := len(c.rows)
+	for _, id := range o.Removed {
+		if r := c.byID[id]; r != nil && r.place != 0 {
+			c.unpark(r)
+		}
+	}
+	for i := range o.Entities {
+		e := &o.Entities[i]
+		if r := c.byID[e.ID]; r != nil && r.place != 0 && (r.Identity != e.Identity || r.Header != e.Header || !flat.Equal(r.State, e.State)) {
+			c.unpark(r)
+		}
+	}
+	to.Uint(countColumn, uint64(len(c.rows)-before))
+	for _, r := range c.rows[before:] {
+		to.Uint(idColumn, uint64(r.ID))
+	}
+}
+
+func (c *outcomeCoder) readUnparked(from flat.Source) {
+	readEach(from, countColumn, func() {
+		if r := c.byID[sim.EntityID(from.Uint(idColumn))]; r != nil && r.place != 0 {
+			c.unpark(r)
+		} else {
+			from.Fail(errRange)
+		}
+	})
+}
+
 func (c *outcomeCoder) write(to flat.Sink, o *Outcome) {
+	if len(c.parked) > 0 {
+		c.writeUnparked(to, o)
+	}
 	for _, r := range c.rows {
 		r.next = nil
 	}
-	staying := 0
+	staying, fresh := 0, 0
 	for i := range o.Entities {
-		if r := c.byID[o.Entities[i].ID]; r != nil && r.Identity == o.Entities[i].Identity {
+		switch r := c.byID[o.Entities[i].ID]; {
+		case r == nil || r.Identity != o.Entities[i].Identity:
+			fresh++
+		case r.place == 0:
 			r.next = &o.Entities[i]
 			staying++
 		}
@@ -92,7 +150,7 @@ func (c *outcomeCoder) write(to flat.Sink, o *Outcome) {
 		}
 	}
 	c.removeUnless(func(r *row) bool { return r.next != nil })
-	to.Uint(countColumn, uint64(len(o.Entities)-staying))
+	to.Uint(countColumn, uint64(fresh))
 	for i := range o.Entities {
 		if e := &o.Entities[i]; c.byID[e.ID] == nil {
 			c.identity.write(to, &e.Identity, nil)
@@ -102,6 +160,7 @@ func (c *outcomeCoder) write(to flat.Sink, o *Outcome) {
 	for i, r := range c.rows {
 		c.writeRow(to, r, i >= staying)
 	}
+	c.park()
 	to.Uint(countColumn, uint64(len(o.Events)))
 	for _, e := range o.Events {
 		to.Uint(countColumn, uint64(e.Type))
@@ -131,6 +190,9 @@ func (c *outcomeCoder) writeRow(to flat.Sink, r *row, isNew bool) {
 
 // read fills in an outcome, which is good until the next call.
 func (c *outcomeCoder) read(from flat.Source, o *Outcome) {
+	if len(c.parked) > 0 {
+		c.readUnparked(from)
+	}
 	readEach(from, countColumn, func() {
 		if at := readIndex(from, countColumn, len(c.rows)); from.Err() == nil {
 			delete(c.byID, c.rows[at].ID)
@@ -148,7 +210,12 @@ func (c *outcomeCoder) read(from flat.Source, o *Outcome) {
 	o.Entities, o.Events = o.Entities[:0], o.Events[:0]
 	for i, r := range c.rows {
 		c.readRow(from, r, i >= staying)
-		o.Entities = append(o.Entities, r.Entity)
+	}
+	c.park()
+	for _, rows := range [...][]*row{c.rows, c.parked} {
+		for _, r := range rows {
+			o.Entities = append(o.Entities, r.Entity)
+		}
 	}
 	readEach(from, countColumn, func() {
 		e := Event{Type: readIndex(from, countColumn, len(c.events)), On: sim.EntityID(from.Uint(idColumn))}

@@ -124,8 +124,12 @@ func (t *Tick) Note(s Sighting, d sim.Drawn) {
 
 // Outcome is a world as a tick left it, with the events that everyone may be sent.
 type Outcome struct {
+	// Entities is all of them when it is read. Unless [Writer.WholeDue], a writer need not be
+	// given the sleepers that have not changed.
 	Entities []Entity
-	Events   []Event
+	// Removed tells a writer of the sleepers that have gone. It may list others too.
+	Removed []sim.EntityID
+	Events  []Event
 }
 
 // Event is something that the rules raised on an entity, or on the world if that is zero.

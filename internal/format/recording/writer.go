@@ -10,11 +10,13 @@ import (
 
 // A keyframe is due after keyframeEvery, or sooner in a large world: once the states
 // since the last have keyframeBytes, or there are keyframeRows of them. That bounds both
-// how much a seek has to play, and how much one tick has to compress.
+// how much a seek has to play, and how much one tick has to compress. A keyframe repeats
+// every sleeper, so none comes sooner until there are sleeperRows states for each.
 const (
 	keyframeEvery = 10 * time.Second
 	keyframeBytes = 1 << 20
 	keyframeRows  = 15_000
+	sleeperRows   = 4
 )
 
 // Writer writes a recording. What it is given goes out with the next [Writer.Flush].
@@ -27,7 +29,7 @@ type Writer struct {
 	outcomes *outcomeCoder
 
 	// columns holds the outcomes since the last keyframe, and held and rows count their
-	// ticks and entities.
+	// ticks and their entities that were awake.
 	columns    columnSink
 	held, rows int
 	bits       bitSink
@@ -56,16 +58,19 @@ func (w *Writer) Tick(t *Tick, o *Outcome) {
 	w.chunks = appendChunk(w.chunks, tickChunk, w.bits.Bytes())
 	if !t.Faulted {
 		w.outcomes.write(w.columns, o)
-		w.held, w.rows = w.held+1, w.rows+len(o.Entities)
+		w.held, w.rows = w.held+1, w.rows+len(w.outcomes.rows)
 	}
 }
 
 // KeyframeDue reports whether the last tick is to be followed by a keyframe. A keyframe
 // takes its past from the outcomes before it, so there must be enough of those.
 func (w *Writer) KeyframeDue() bool {
-	return w.held >= w.settings.pastTicks() &&
-		(w.held >= int(w.settings.Rate.Ticks(keyframeEvery)) || w.rows >= keyframeRows || w.columns.size() >= keyframeBytes)
+	large := (w.rows >= keyframeRows || w.columns.size() >= keyframeBytes) && w.rows >= sleeperRows*len(w.outcomes.parked)
+	return w.held >= w.settings.pastTicks() && (w.held >= int(w.settings.Rate.Ticks(keyframeEvery)) || large)
 }
+
+// WholeDue reports whether the next outcome must list every entity.
+func (w *Writer) WholeDue() bool { return w.held == 0 }
 
 // pastTicks is how many ticks of states a playback needs in order to rewind shots.
 func (s *Settings) pastTicks() int { return int(s.Rate.Past(s.Rate.Ticks(s.History))) }
