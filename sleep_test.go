@@ -238,11 +238,16 @@ func TestSleepersAreSeenAndHit(t *testing.T) {
 		t.Fatal("from afar, only the beacon is to be seen")
 	}
 
+	owned := foretick.Spawn(w, part{Position: labtest.Along(-300)}, foretick.SpawnOptions{Owner: p.Client.Player(), ServerDriven: true})
+	w.Sleep(owned)
 	_, me := r.Truth(p)
 	me.Position.X = 60
 	r.Play(5 * second)
 	if !sees(crate, labtest.Along(80)) || !sees(rider, dmath.Vec3{X: 80, Y: 5}) || !sees(drifting, labtest.Along(60)) {
 		t.Fatal("the sleepers in range are not drawn where they are")
+	}
+	if !sees(owned, labtest.Along(-300)) || !w.Asleep(owned) {
+		t.Error("an owner is to see its sleeper from anywhere")
 	}
 	labtest.Steer(p, input{Tap: true})
 	r.Play(second)
@@ -365,6 +370,16 @@ func TestSleepersAreRecorded(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestSleepPassesTheSyncTest(t *testing.T) {
+	game := restless()
+	game.Start = func(w *foretick.World) {
+		for i := range 20 {
+			foretick.Spawn(w, part{Position: labtest.Along(float64(i))}, foretick.SpawnOptions{})
+		}
+	}
+	must(t, lab.SyncTest(game, lab.SyncConfig{Script: testgame.Wander}))
 }
 
 func TestTheStateHashCoversSleepers(t *testing.T) {

@@ -150,7 +150,7 @@ func (c Character) alarmCamp(enemy foretick.EntityID) {
 	if camp == 0 {
 		return
 	}
-	for id, state := range foretick.All[StateHolder](c.w) {
+	for id, state := range foretick.Awake[StateHolder](c.w) {
 		if b := &state.KitState().backstage.mind.brain; b.camp == camp && b.stage == calm {
 			if mate := Of(c.w, id, state); mate.thinks() {
 				mate.resent(enemy, 0)

@@ -50,6 +50,9 @@ type Config struct {
 
 	// RespawnAtHome brings every monster back at its home, and not at a spawn point.
 	RespawnAtHome bool
+	// SleepDistance, if set, lets an idle monster sleep while no player is that near. It should
+	// be above the range from which monsters are seen, which is 50 m.
+	SleepDistance float64
 	// ChooseFoe, if set, has the last word on each tick on whom a monster or a pet fights.
 	// It is given the kit's own choice. Zero is nobody. Only the server calls it.
 	ChooseFoe func(s foretick.Step, c Character, chosen foretick.EntityID) foretick.EntityID
@@ -102,6 +105,9 @@ func New(config Config) (*Kit, error) {
 	}
 	if config.CastQueue < 0 || config.DropLifetime < 0 {
 		faults = append(faults, errors.New("CastQueue and DropLifetime must not be negative"))
+	}
+	if config.SleepDistance < 0 || !finite(config.SleepDistance) {
+		faults = append(faults, errors.New("SleepDistance must be finite, and not negative"))
 	}
 	if config.Content != nil {
 		faults = append(faults, k.checkCustom(config.Content))

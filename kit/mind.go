@@ -39,7 +39,7 @@ func (t turn) gather() {
 		return
 	}
 	m := &t.backstage.mind
-	if m.off || t.step.Driver() != 0 {
+	if m.off || t.step.Driver() != 0 || t.dozeOff() {
 		return
 	}
 	if d := t.breed().brain; d != nil {
@@ -105,10 +105,13 @@ func (c Character) sight() float64 {
 	return 0
 }
 
-// looksRound reports whether a search for a foe is due. Ids stagger those of a crowd.
-func (t turn) looksRound() bool {
+// looksRound reports whether a search for a foe is due.
+func (t turn) looksRound() bool { return t.sight() > 0 && t.onBeat() }
+
+// onBeat is true once in each lookInterval. Ids stagger the beats of a crowd.
+func (t turn) onBeat() bool {
 	beat := uint32(t.w.Ticks(t.w.Elapsed())) + uint32(t.ID)
-	return t.sight() > 0 && beat%uint32(t.w.Ticks(lookInterval)) == 0
+	return beat%uint32(t.w.Ticks(lookInterval)) == 0
 }
 
 // enemy returns a character that this one may fight.

@@ -40,6 +40,7 @@ func (t turn) move() {
 	}
 	t.countRush()
 	t.crossRegions()
+	t.wakeMonsters()
 }
 
 func (c Character) percent(i content.Index) float64 { return float64(c.value(i)) / 100 }

@@ -10,13 +10,15 @@ import (
 	"github.com/foretick/foretick/dmath"
 )
 
-// muster lists a server's characters where the last tick left them, by team and then
+// muster lists a server's waking characters where the last tick left them, by team and then
 // from west to east. A monster searches only the other teams, so a crowd of its allies
 // costs it nothing.
 type muster struct {
 	taken bool
 	at    foretick.Tick
 	all   []entrant
+	// players holds the feet of those that players drive.
+	players []dmath.Vec3
 	// near and batch are room for one search.
 	near  []entrant
 	batch []foretick.EntityID
@@ -40,11 +42,14 @@ func (t turn) muster() *muster {
 	if m.taken && m.at == t.w.Tick() {
 		return m
 	}
-	m.taken, m.at, m.all = true, t.w.Tick(), m.all[:0]
+	m.taken, m.at, m.all, m.players = true, t.w.Tick(), m.all[:0], m.players[:0]
 	view := t.step.Rewind(t.ID)
-	for id, state := range foretick.All[StateHolder](t.w) {
+	for id, state := range foretick.Awake[StateHolder](t.w) {
 		if pose, ok := view.PoseOf(id); ok {
 			m.all = append(m.all, entrant{id: id, side: Character{ID: id, State: state.KitState()}.side(), feet: pose.Position})
+			if t.rules.config.SleepDistance > 0 && t.w.DriverOf(id) != 0 {
+				m.players = append(m.players, pose.Position)
+			}
 		}
 	}
 	slices.SortFunc(m.all, entrant.compare)

@@ -155,7 +155,7 @@ func (t turn) groundAt(point dmath.Vec3, within float64) (dmath.Vec3, bool) {
 		path = hit.Point.Add(hit.Normal.Scale(aside)).Sub(eye)
 	}
 	for range tries {
-		ground, ok := t.groundBelow(eye.Add(path), 2*within+eye.Dist(feet))
+		ground, ok := t.groundBelow(eye.Add(path), float64(2*within)+eye.Dist(feet))
 		if ok && ground.Dist(feet) <= within {
 			return ground, true
 		}

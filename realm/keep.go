@@ -70,10 +70,8 @@ func Keep(w *foretick.World, p foretick.Player, entity foretick.EntityID) (Arriv
 // Its lasting fields are in the same commits as the characters, until it is removed. When the
 // world starts again it is made again, with a new id, no owner and its other fields zero.
 func KeepInWorld(w *foretick.World, entity foretick.EntityID) {
-	s := local.Of(w)
-	kept := func(k *local.Kept) bool { return k.ID == entity }
-	if w.IsServer() && !slices.ContainsFunc(s.Entities, kept) {
-		s.Entities = append(slices.DeleteFunc(s.Entities, (*local.Kept).Gone), &local.Kept{ID: entity, Entity: savable(w, entity)})
+	if s := local.Of(w); w.IsServer() && !s.Keeps(entity) {
+		s.Keep(&local.Kept{ID: entity, Entity: savable(w, entity)})
 	}
 }
 
@@ -107,7 +105,7 @@ func restore(w *foretick.World, n *local.Notice) {
 	for _, note := range notes {
 		s.Order(local.Order{Act: local.Warn, Err: fmt.Errorf("an entity of kind %q: %s", n.Name, note)})
 	}
-	s.Entities = append(s.Entities, kept)
+	s.Keep(kept)
 }
 
 // AddressOf returns the address of a player's character, once it is kept.

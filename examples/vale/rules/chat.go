@@ -62,7 +62,7 @@ func hear(w *foretick.World, key string, line Chat) {
 		foretick.Send(w, 0, line)
 		return
 	}
-	for id, hero := range foretick.All[*Hero](w) {
+	for id, hero := range foretick.Awake[*Hero](w) {
 		if hero.Party != 0 && partyKey(kit.Of(w, id, hero)) == key {
 			foretick.Send(w, w.OwnerOf(id), line)
 		}

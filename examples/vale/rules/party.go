@@ -31,7 +31,7 @@ func partyKey(c kit.Character) string {
 // companions returns the player of a hero, and those of its party who stand near it.
 func companions(c kit.Character) (players []foretick.PlayerID) {
 	w := c.World()
-	for id, other := range foretick.All[*Hero](w) {
+	for id, other := range foretick.Awake[*Hero](w) {
 		if id == c.ID || c.Party != 0 && other.Party == c.Party && within(c, kit.Of(w, id, other), followRange) {
 			players = append(players, w.OwnerOf(id))
 		}
@@ -63,7 +63,7 @@ func leaveParty(w *foretick.World, player foretick.PlayerID) {
 	if !ok || a.Party == 0 {
 		return
 	}
-	for id, other := range foretick.All[*Hero](w) {
+	for id, other := range foretick.Awake[*Hero](w) {
 		if id != a.c.ID && other.Party == a.Party {
 			return
 		}

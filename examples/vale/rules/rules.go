@@ -34,6 +34,7 @@ func New(config Config) (*foretick.Game, error) {
 		LootTaken:     pocketGold,
 		CastQueue:     300 * time.Millisecond,
 		Refusals:      true,
+		SleepDistance: 70,
 	})
 	if err = errors.Join(err, config.check()); err != nil {
 		return nil, err

@@ -61,9 +61,9 @@ func (c chunk) bytes() []byte {
 
 // FuzzPlayback puts any bytes in the place of one chunk of a sample, or of all of it.
 func FuzzPlayback(f *testing.F) {
-	var starts [2][]byte
-	var chunks [2][]chunk
-	for version, file := range [][]byte{version1, version2} {
+	var starts [3][]byte
+	var chunks [3][]chunk
+	for version, file := range [][]byte{version1, version2, sleepers} {
 		starts[version], chunks[version] = split(f, file)
 		for place, c := range chunks[version] {
 			if place < 8 || c.kind != 'T' {
@@ -74,9 +74,9 @@ func FuzzPlayback(f *testing.F) {
 	}
 	games := []*foretick.Game{newGame(), rewritten()}
 	f.Fuzz(func(t *testing.T, version uint8, place uint16, data []byte) {
-		file, all := data, chunks[version%2]
+		file, all := data, chunks[version%3]
 		if int(place) < len(all) {
-			file = bytes.Clone(starts[version%2])
+			file = bytes.Clone(starts[version%3])
 			for i, c := range all[:min(int(place)+3, len(all))] {
 				if i == int(place) {
 					c.body = data

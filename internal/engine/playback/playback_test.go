@@ -31,7 +31,7 @@ const version1Hash, version2Hash = "6bf929f755b684f7", "31185110420ed00a"
 
 // samples holds each version's sample, by its state hash.
 func samples() map[string][]byte {
-	return map[string][]byte{version1Hash: version1, version2Hash: version2}
+	return map[string][]byte{version1Hash: version1, version2Hash: version2, sleepersHash: sleepers}
 }
 
 func TestStateHashOfEachVersionsSample(t *testing.T) {

@@ -92,12 +92,15 @@ func (s *Scene) stays(t *Track) bool {
 		return true
 	}
 	pose := e.Kind.Pose(e.State, sim.Time{Tick: now})
+	if pose.Parent != 0 || t.moving {
+		return false
+	}
 	for _, later := range [...]sim.Ticks{1, 37, 1009, 100_003} {
 		if e.Kind.Pose(e.State, sim.Time{Tick: now.Add(later)}) != pose {
 			return false
 		}
 	}
-	return pose.Parent == 0 && !t.moving
+	return true
 }
 
 // file keeps Shelf up to date.

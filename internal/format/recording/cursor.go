@@ -8,6 +8,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/format/flat"
 )
 
 // outcomeCursor walks through the outcomes in one chunk.
@@ -47,6 +48,7 @@ func (c *outcomeCursor) at(mark Mark, tick int) (*Outcome, error) {
 	for ; c.tick < tick; c.tick++ {
 		c.coder.read(c.columns, &c.outcome)
 	}
+	c.coder.list(&c.outcome)
 	return &c.outcome, c.columns.Err()
 }
 
@@ -63,13 +65,18 @@ func (c *outcomeCursor) keyframe(payload []byte, pastTicks int) (*Keyframe, erro
 		if left > pastTicks {
 			continue
 		}
+		c.coder.list(&c.outcome)
 		living := make(map[sim.EntityID][]Entity, len(c.outcome.Entities))
 		for _, e := range c.outcome.Entities {
 			past := pasts[e.ID]
 			if len(past) > 0 && past[0].Identity != e.Identity {
 				past = nil
 			}
-			e.State = slices.Clone(e.State)
+			if n := len(past); n > 0 && e.Header.Asleep && flat.Equal(past[n-1].State, e.State) {
+				e.State = past[n-1].State
+			} else {
+				e.State = slices.Clone(e.State)
+			}
 			living[e.ID] = append(past, e)
 		}
 		for _, id := range slices.Sorted(maps.Keys(pasts)) {

@@ -188,7 +188,7 @@ func (c *outcomeCoder) writeRow(to flat.Sink, r *row, isNew bool) {
 	r.advance(isNew)
 }
 
-// read fills in an outcome, which is good until the next call.
+// read fills in an outcome's events, and leaves its entities to [outcomeCoder.list].
 func (c *outcomeCoder) read(from flat.Source, o *Outcome) {
 	if len(c.parked) > 0 {
 		c.readUnparked(from)
@@ -207,16 +207,11 @@ func (c *outcomeCoder) read(from flat.Source, o *Outcome) {
 			c.add(who)
 		}
 	})
-	o.Entities, o.Events = o.Entities[:0], o.Events[:0]
+	o.Events = o.Events[:0]
 	for i, r := range c.rows {
 		c.readRow(from, r, i >= staying)
 	}
 	c.park()
-	for _, rows := range [...][]*row{c.rows, c.parked} {
-		for _, r := range rows {
-			o.Entities = append(o.Entities, r.Entity)
-		}
-	}
 	readEach(from, countColumn, func() {
 		e := Event{Type: readIndex(from, countColumn, len(c.events)), On: sim.EntityID(from.Uint(idColumn))}
 		if from.Err() == nil {
@@ -224,6 +219,16 @@ func (c *outcomeCoder) read(from flat.Source, o *Outcome) {
 			o.Events = append(o.Events, e)
 		}
 	})
+}
+
+// list fills in the entities of the outcome that was last read. They are good until the next is.
+func (c *outcomeCoder) list(o *Outcome) {
+	o.Entities = o.Entities[:0]
+	for _, rows := range [...][]*row{c.rows, c.parked} {
+		for _, r := range rows {
+			o.Entities = append(o.Entities, r.Entity)
+		}
+	}
 }
 
 func (c *outcomeCoder) readRow(from flat.Source, r *row, isNew bool) {

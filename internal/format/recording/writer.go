@@ -11,7 +11,8 @@ import (
 // A keyframe is due after keyframeEvery, or sooner in a large world: once the states
 // since the last have keyframeBytes, or there are keyframeRows of them. That bounds both
 // how much a seek has to play, and how much one tick has to compress. A keyframe repeats
-// every sleeper, so none comes sooner until there are sleeperRows states for each.
+// every sleeper, so it comes later for each keyframeRows of them, and no sooner until there are
+// sleeperRows states for each.
 const (
 	keyframeEvery = 10 * time.Second
 	keyframeBytes = 1 << 20
@@ -65,8 +66,10 @@ func (w *Writer) Tick(t *Tick, o *Outcome) {
 // KeyframeDue reports whether the last tick is to be followed by a keyframe. A keyframe
 // takes its past from the outcomes before it, so there must be enough of those.
 func (w *Writer) KeyframeDue() bool {
-	large := (w.rows >= keyframeRows || w.columns.size() >= keyframeBytes) && w.rows >= sleeperRows*len(w.outcomes.parked)
-	return w.held >= w.settings.pastTicks() && (w.held >= int(w.settings.Rate.Ticks(keyframeEvery)) || large)
+	sleepers := len(w.outcomes.parked)
+	large := (w.rows >= keyframeRows || w.columns.size() >= keyframeBytes) && w.rows >= sleeperRows*sleepers
+	late := w.held >= int(w.settings.Rate.Ticks(keyframeEvery))*(1+sleepers/keyframeRows)
+	return w.held >= w.settings.pastTicks() && (late || large)
 }
 
 // WholeDue reports whether the next outcome must list every entity.

@@ -5,6 +5,7 @@
 package local
 
 import (
+	"slices"
 	"time"
 
 	"github.com/foretick/foretick"
@@ -35,6 +36,32 @@ type State struct {
 	Characters map[foretick.PlayerID]*Character
 	// Entities are the world's own, in the order in which they were kept.
 	Entities []*Kept
+	kept     map[foretick.EntityID]bool
+}
+
+// Keeps reports whether an entity is among the world's own.
+func (s *State) Keeps(id foretick.EntityID) bool { return s.kept[id] }
+
+// Keep adds one of the world's own entities.
+func (s *State) Keep(k *Kept) {
+	if s.kept == nil {
+		s.kept = map[foretick.EntityID]bool{}
+	}
+	if len(s.Entities) == cap(s.Entities) { // so that a world which never commits stays bounded
+		s.DropGone()
+		s.Entities = slices.Grow(s.Entities, len(s.Entities))
+	}
+	s.Entities, s.kept[k.ID] = append(s.Entities, k), true
+}
+
+// DropGone forgets those of the world's own entities that have been removed.
+func (s *State) DropGone() {
+	s.Entities = slices.DeleteFunc(s.Entities, func(k *Kept) bool {
+		if k.Gone() {
+			delete(s.kept, k.ID)
+		}
+		return k.Gone()
+	})
 }
 
 // Of returns a world's state.

@@ -132,7 +132,7 @@ func (w *World) cut() (cut ledger.Cut, err error) {
 		}
 	}
 
-	w.rules.Entities = slices.DeleteFunc(w.rules.Entities, (*local.Kept).Gone)
+	w.rules.DropGone()
 	if !w.rules.Opened { // it is moving before its first tick
 		return cut, nil
 	}

@@ -258,7 +258,9 @@ func (s Witness) spend(w *foretick.World, self realm.Address, hero, next *Hero, 
 	case hero.Gold == 0:
 		return
 	case c.Verb == Drop:
-		realm.KeepInWorld(w, foretick.Spawn(w, Pile{1, self.Account, self.Character}, foretick.SpawnOptions{}))
+		pile := foretick.Spawn(w, Pile{1, self.Account, self.Character}, foretick.SpawnOptions{})
+		realm.KeepInWorld(w, pile)
+		w.Sleep(pile)
 	case c.Verb == Give && next != nil && next != hero:
 		next.Gold++
 	case c.Verb != Post || !realm.Post(w, realm.Address{Account: c.Text, Character: "main"}, Parcel{1}):

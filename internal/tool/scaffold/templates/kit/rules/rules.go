@@ -39,7 +39,10 @@ type Config struct {
 
 // New returns the game.
 func New(config Config) (*foretick.Game, error) {
-	k, err := kit.New(kit.Config{Content: config.Content, Level: config.Level, CastQueue: 200 * time.Millisecond, Refusals: true, RespawnAtHome: true})
+	k, err := kit.New(kit.Config{
+		Content: config.Content, Level: config.Level,
+		CastQueue: 200 * time.Millisecond, Refusals: true, RespawnAtHome: true, SleepDistance: 70,
+	})
 	if err != nil {
 		return nil, err
 	}
