@@ -44,6 +44,12 @@ type Kind[S wire.Coded[S], I wire.Coded[I]] struct {
 	// Hitboxes appends the shapes that shots can hit, relative to the pose. It may
 	// read only what observers are sent.
 	Hitboxes func(dst []collide.Shape, state *S) []collide.Shape
+	// HitboxNames names those shapes in order, such as "body" and "head". Several may share
+	// a name, and any past the end of the list have none.
+	HitboxNames []string
+	// BlendHitboxes gives Hitboxes the state blended between two ticks, as the view draws
+	// it, for shapes that follow an animation. Otherwise it gets the state of a whole tick.
+	BlendHitboxes bool
 	// Range is how near a player must be to be sent the entity. Zero is no limit.
 	Range float64
 	// Hysteresis is the share of Range by which an entity must leave it to be
@@ -155,6 +161,7 @@ func (k Kind[S, I]) declare(d *sim.Definition) {
 	if k.Hitboxes != nil {
 		kind.Hitboxes = func(dst []collide.Shape, v sim.Value) []collide.Shape { return k.Hitboxes(dst, sim.As[S](v)) }
 	}
+	kind.HitboxNames, kind.BlendHitboxes = k.HitboxNames, k.BlendHitboxes
 	if k.Tie != nil {
 		kind.Tie = func(v sim.Value) sim.Tie { return sim.Tie(k.Tie(sim.As[S](v))) }
 	}

@@ -33,6 +33,9 @@ type Query struct {
 	// Among, if it is not nil, lists the only entities to test, each once. In a
 	// crowd that costs far less than refusing the others with Accept.
 	Among []EntityID
+	// Hitboxes, if it is not nil, lists the only [Kind.HitboxNames] to test. The query
+	// passes through the other hitboxes. The empty name stands for those that have none.
+	Hitboxes []string
 }
 
 // Rewound is a read-only view of other entities as a shooter saw them. The live
@@ -67,6 +70,10 @@ func (r Rewound) Time() Time { return r.view.Time() }
 // PoseOf returns where an entity was, if it existed and the shooter had been sent it.
 // So it is safe to ask about an id that a client has chosen.
 func (r Rewound) PoseOf(id EntityID) (Pose, bool) { return r.view.Pose(id) }
+
+// HitboxName returns which of its kind's [Kind.HitboxNames] a hit of this view struck. It
+// is empty for scenery, and for a hitbox that has no name.
+func (r Rewound) HitboxName(hit Hit) string { return r.view.HitboxName(hit) }
 
 // StateIn is [Get] for a view. It returns an entity's state as the shooter was shown it, so
 // only the fields that observers are sent count. That state belongs to the history, and

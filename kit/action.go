@@ -25,6 +25,8 @@ type Effect struct {
 	Amount float64
 	// Rand is the effect's own generator.
 	Rand dmath.Rand
+	// Hitbox names the one of Party's that a shot or object has struck, in a hit action.
+	Hitbox string
 }
 
 // caster is what effects need to know of whoever is behind them. An object keeps
@@ -53,6 +55,8 @@ type scene struct {
 	viewer           foretick.EntityID
 	target, selected foretick.EntityID
 	point, heading   dmath.Vec3
+	// hitbox names the one of the target's that the flight has struck.
+	hitbox string
 	// strength multiplies amounts.
 	strength float64
 	periodic bool
@@ -147,10 +151,19 @@ func (s scene) seen(id foretick.EntityID) foretick.EntityID {
 }
 
 func (s scene) effect(party content.Party, amount float64) Effect {
+	id := s.party(party)
 	return Effect{
-		Step: s.step, Caster: s.caster.id, Party: s.party(party), Point: s.point, Heading: s.heading,
-		Amount: amount, Rand: dmath.NewRand(s.rand.Uint64()),
+		Step: s.step, Caster: s.caster.id, Party: id, Point: s.point, Heading: s.heading,
+		Amount: amount, Rand: dmath.NewRand(s.rand.Uint64()), Hitbox: s.struck(id),
 	}
+}
+
+// struck names the hitbox of an entity that the flight has just struck, if any.
+func (s scene) struck(id foretick.EntityID) string {
+	if id != s.target {
+		return ""
+	}
+	return s.hitbox
 }
 
 func (s scene) do(a *content.Action, amount float64) {
@@ -178,6 +191,9 @@ func (s scene) doTo(c Character, a *content.Action, amount float64) {
 	b := blow{source: s.caster.id, amount: amount, damageType: s.rules.DamageTypes.Index(a.DamageType), periodic: s.periodic}
 	switch a.Do {
 	case content.Damage:
+		if s.struck(c.ID) == HeadHitbox {
+			b.head, b.amount = true, float64(amount*cmp.Or(s.flight.spell.Definition.HeadShot, 1))
+		}
 		c.hurt(b)
 	case content.Heal:
 		c.mend(b)
@@ -201,10 +217,7 @@ func (s scene) doTo(c Character, a *content.Action, amount float64) {
 	case content.Taunt:
 		c.Taunt(b.source, a.Duration)
 	case content.Push:
-		if c.simulated() {
-			along := flat(s.heading).Normalize()
-			c.Motion.Push(c.w, along.Scale(amount).Add(dmath.Vec3{Y: a.Lift}))
-		}
+		c.Push(flat(s.heading).Normalize().Scale(amount).Add(dmath.Vec3{Y: a.Lift}))
 	}
 }
 
@@ -230,7 +243,7 @@ func (s scene) area(a *content.Action) {
 	if a.Count > 0 {
 		hits = hits[:min(len(hits), a.Count)]
 	}
-	s.flight = nil
+	s.flight, s.hitbox = nil, ""
 	for _, hit := range hits {
 		s.target, s.point = hit.Entity, hit.Point
 		if hit.Point != centre {
@@ -246,10 +259,12 @@ func (s scene) holds(conditions []content.Condition) bool {
 		var answer bool
 		if s.rules.CustomConditions.Index(string(q.Is)) != 0 {
 			answer = s.rules.config.Conditions[string(q.Is)](s.effect(q.Of, 0), q)
-		} else if c, ok := Find(s.step.World, s.party(q.Of)); ok {
-			answer = c.answers(q)
-		} else {
+		} else if c, ok := Find(s.step.World, s.party(q.Of)); !ok {
 			return false
+		} else if q.Is == content.HeadShot {
+			answer = s.struck(c.ID) == HeadHitbox
+		} else {
+			answer = c.answers(q)
 		}
 		if answer == q.Not {
 			return false

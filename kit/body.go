@@ -13,6 +13,7 @@ type breed struct {
 	mover *movement.Mover
 	// size is zero if the body is the kit's own.
 	size  Size
+	head  float64
 	solid bool
 	brain *content.Brain
 }
@@ -21,7 +22,7 @@ type breed struct {
 func (k *Kit) breedsOf(c *content.Content) []breed {
 	breeds := []breed{{mover: k.mover}}
 	for _, d := range c.Creatures.All() {
-		b := breed{mover: k.mover, solid: d.Solid, brain: d.Brain}
+		b := breed{mover: k.mover, head: d.Head, solid: d.Solid, brain: d.Brain}
 		if d.Radius > 0 || d.Height > 0 || d.Speed > 0 {
 			b.mover = new(k.mover.Resized(d.Radius, d.Height, d.Speed))
 		}
@@ -43,16 +44,38 @@ func (c Character) breed() *breed {
 // Mover returns what moves the character, which has its creature's size and speed.
 func (c Character) Mover() *movement.Mover { return c.breed().mover }
 
+// The names of a character's hitboxes. A kind with hitboxes of the game's own takes head
+// shots on those that it names HeadHitbox.
+const (
+	BodyHitbox = "body"
+	HeadHitbox = "head"
+)
+
+// takeShape gives the character its creature's measures.
+func (c Character) takeShape() { c.Size, c.Head = c.breed().size, c.breed().head }
+
 // hitboxes goes by the state alone, since a kind's hook has no content to ask.
 func (k *Kit) hitboxes(dst []collide.Shape, s *State) []collide.Shape {
-	switch {
-	case s.Dead:
+	if s.Dead {
 		return dst
-	case s.Size == Size{}:
-		return k.mover.Hitboxes(dst, &s.Motion)
 	}
-	sized := k.mover.Resized(s.Size.Radius, s.Size.Height, 0)
-	return sized.Hitboxes(dst, &s.Motion)
+	mover := k.mover
+	if s.Size != (Size{}) {
+		sized := mover.Resized(s.Size.Radius, s.Size.Height, 0)
+		mover = &sized
+	}
+	if s.Head == 0 {
+		return mover.Hitboxes(dst, &s.Motion)
+	}
+	// The shoulders reach a little above the chin, so that no shot slips between.
+	const shoulders = 1.6
+	height := mover.Height(&s.Motion)
+	head := min(s.Head, height/4)
+	top := height - float64(shoulders*head)
+	radius := min(mover.Config().Radius, top/2)
+	return append(dst,
+		collide.Capsule(dmath.Vec3{Y: radius}, dmath.Vec3{Y: top - radius}, radius),
+		collide.Sphere(dmath.Vec3{Y: height - head}, head))
 }
 
 func (c Character) feet() dmath.Vec3 {

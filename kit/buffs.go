@@ -31,9 +31,17 @@ func (c Character) Dispel(kind content.DispelKind, count int) int {
 }
 
 func (c Character) apply(i content.Index, caster foretick.EntityID) {
-	if i != 0 && c.simulated() && c.Alive() {
+	if i == 0 || !c.simulated() || !c.Alive() {
+		return
+	}
+	add := func() {
 		c.stack(i, caster)
 		c.settle()
+	}
+	if caster == c.ID {
+		add()
+	} else {
+		c.disturb(add)
 	}
 }
 

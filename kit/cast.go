@@ -113,8 +113,10 @@ func (t turn) cast() {
 	if t.in.Ability != 0 {
 		t.queued = press{t.in.Ability, t.in.Target, t.in.Point}
 	}
+	casting := t
+	casting.aside = t.allowance()
 	if t.queued.Ability != 0 {
-		t.startAbility()
+		casting.startAbility()
 	}
 	if t.in.Door != 0 {
 		t.useDoor()
@@ -124,7 +126,7 @@ func (t turn) cast() {
 	}
 	switch {
 	case t.Casting.Ability != 0:
-		t.runAbility()
+		casting.runAbility()
 	case t.Casting.Item != 0:
 		t.runUse()
 	}

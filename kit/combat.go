@@ -25,6 +25,8 @@ type blow struct {
 	amount     float64
 	damageType content.Index
 	periodic   bool
+	// head marks a head shot.
+	head bool
 	// applied is by how much it changed the health, once it has.
 	applied float64
 	// trickle marks one tick's share of a steady flow.
@@ -152,7 +154,7 @@ func (c Character) kill(b blow) {
 	c.leaveCombat()
 	c.pushGauges()
 	b.source = c.leaderOf(b.source)
-	foretick.Emit(c.w, c.ID, Death{Killer: b.source})
+	foretick.Emit(c.w, c.ID, Death{Killer: b.source, Head: b.head})
 	c.dropLoot()
 	c.tell(b, credited, func(l Listener) func(Encounter) { return l.Killed })
 	c.Interrupt()
@@ -228,7 +230,7 @@ func (c Character) coolOff() {
 func (c Character) foretell(b blow, kind ReportKind) {
 	player := c.w.DriverOf(b.source)
 	if b.amount > 0 && !b.periodic && player != 0 && c.w.CanSee(player, c.ID) {
-		foretick.Emit(c.w, b.source, Dealt{Target: c.ID, Kind: kind, DamageType: b.damageType, Amount: report.Whole(b.amount)})
+		foretick.Emit(c.w, b.source, Dealt{Target: c.ID, Kind: kind, DamageType: b.damageType, Amount: report.Whole(b.amount), Head: b.head})
 	}
 }
 

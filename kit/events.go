@@ -36,6 +36,8 @@ type Shot struct {
 	From    dmath.Vec3 `foretick:"step=0.05"`
 	// Path leads from there to the hit, or to where the shot ended.
 	Path dmath.Vec3 `foretick:"step=0.05"`
+	// Head means that it struck the target's head.
+	Head bool `foretick:"added"`
 }
 
 // Impact is raised when an [Object] strikes a body, or scenery if there is no
@@ -48,6 +50,8 @@ type Impact struct {
 	Point   dmath.Vec3 `foretick:"step=0.05"`
 	// Last means that the hit ended the object.
 	Last bool
+	// Head means that it struck the target's head.
+	Head bool `foretick:"added"`
 }
 
 // Verdict tells a shooter, if [Config.Verdicts] is set, of each body that a shot or
@@ -101,6 +105,8 @@ type Dealt struct {
 	Kind       ReportKind `foretick:"bits=2"`
 	DamageType content.Index
 	Amount     uint32
+	// Head means that it was a head shot.
+	Head bool `foretick:"added"`
 }
 
 // BuffChange is raised on a character that has gained a buff, or lost it.
@@ -125,6 +131,8 @@ type HiddenBuffChange struct {
 type Death struct {
 	// Killer is the master if a pet struck the blow, and zero if nobody did.
 	Killer foretick.EntityID
+	// Head means that the blow was a head shot.
+	Head bool `foretick:"added"`
 }
 
 // Revival is raised on a character that has been revived.

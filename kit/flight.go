@@ -88,8 +88,10 @@ func (s *scene) collide(from dmath.Vec3, hits []foretick.Hit) {
 		}
 		s.point = from.Add(s.heading.Scale(min(hit.Distance, f.Stride)))
 		f.struck = enrol(f.struck, hit.Entity)
-		s.strike(hit.Entity)
-		foretick.Emit(s.step.World, s.herald(), Impact{Ability: f.Ability, Target: hit.Entity, Point: hit.Point, Last: f.hits == 0})
+		s.strike(hit)
+		foretick.Emit(s.step.World, s.herald(), Impact{
+			Ability: f.Ability, Target: hit.Entity, Point: hit.Point, Last: f.hits == 0, Head: s.hitboxOf(hit) == HeadHitbox,
+		})
 	}
 }
 
@@ -111,32 +113,37 @@ func (s *scene) shoot() {
 			continue
 		}
 		s.point = hit.Point
-		s.trace(hit.Entity)
-		s.strike(hit.Entity)
+		s.trace(hit)
+		s.strike(hit)
 	}
 	if f.hits > 0 {
 		if s.point = f.Origin.Add(s.heading.Scale(reach)); !f.scored {
-			s.trace(0)
+			s.trace(foretick.Hit{})
 		}
 		if walled {
-			s.strike(0)
+			s.strike(foretick.Hit{})
 		}
 	}
 	s.end()
 }
 
-func (s *scene) trace(target foretick.EntityID) {
+func (s *scene) trace(hit foretick.Hit) {
 	if f := s.flight; !f.quiet {
-		foretick.Emit(s.step.World, f.Caster, Shot{Ability: f.Ability, Target: target, From: f.Origin, Path: s.point.Sub(f.Origin)})
+		foretick.Emit(s.step.World, f.Caster, Shot{
+			Ability: f.Ability, Target: hit.Entity, From: f.Origin, Path: s.point.Sub(f.Origin), Head: s.hitboxOf(hit) == HeadHitbox,
+		})
 	}
 }
 
+func (s *scene) hitboxOf(hit foretick.Hit) string { return s.step.Rewind(s.viewer).HitboxName(hit) }
+
 // strike runs the hit actions before it spends the hit, so that they can add more.
-func (s scene) strike(target foretick.EntityID) {
+func (s scene) strike(hit foretick.Hit) {
 	f := s.flight
-	if s.target = target; target != 0 {
+	s.target, s.hitbox = hit.Entity, s.hitboxOf(hit)
+	if hit.Entity != 0 {
 		f.scored = true
-		s.judge(target, target)
+		s.judge(hit.Entity, hit.Entity)
 	}
 	s.trigger(&f.spell, func(on *content.Triggers) []content.Action { return on.Hit })
 	f.hits--
@@ -147,7 +154,7 @@ func (s scene) end() {
 	if !f.scored {
 		s.judge(0, s.selected)
 	}
-	f.ending, s.target = true, 0
+	f.ending, s.target, s.hitbox = true, 0, ""
 	s.trigger(&f.spell, func(on *content.Triggers) []content.Action { return on.Destroy })
 }
 

@@ -332,11 +332,14 @@ func buildShotCodec() *wire.Codec[Shot] {
 		field2.Vec3(wire.Precision{Step: 0.05, Blend: true}))
 	pathField := field2.New("Path", "Vec3", "step=0.05", wire.Everyone,
 		field2.Vec3(wire.Precision{Step: 0.05, Blend: true}))
-	changes := func(a, b *Shot, to wire.Audience) (changed [4]bool) {
+	headField := field2.New("Head", "bool", "added", wire.Everyone,
+		field2.Bool[bool]())
+	changes := func(a, b *Shot, to wire.Audience) (changed [5]bool) {
 		changed[0] = a.Ability != b.Ability
 		changed[1] = a.Target != b.Target
 		changed[2] = !fromField.Equal(&a.From, &b.From, to)
 		changed[3] = !pathField.Equal(&a.Path, &b.Path, to)
+		changed[4] = a.Head != b.Head
 		return changed
 	}
 	return &wire.Codec[Shot]{
@@ -345,6 +348,7 @@ func buildShotCodec() *wire.Codec[Shot] {
 			targetField.Schema,
 			fromField.Schema,
 			pathField.Schema,
+			headField.Schema,
 		}},
 		Quantize: func(v, last *Shot) (err error) {
 			if last == nil {
@@ -363,24 +367,28 @@ func buildShotCodec() *wire.Codec[Shot] {
 			dst.Target = src.Target
 			fromField.Publish(&dst.From, &src.From, &last.From)
 			pathField.Publish(&dst.Path, &src.Path, &last.Path)
+			dst.Head = src.Head
 		},
 		Equal: func(a, b *Shot, to wire.Audience) bool {
 			return a.Ability == b.Ability &&
 				a.Target == b.Target &&
 				fromField.Equal(&a.From, &b.From, to) &&
-				pathField.Equal(&a.Path, &b.Path, to)
+				pathField.Equal(&a.Path, &b.Path, to) &&
+				a.Head == b.Head
 		},
 		Near: func(a, b *Shot) bool {
 			return a.Ability == b.Ability &&
 				a.Target == b.Target &&
 				fromField.Near(&a.From, &b.From) &&
-				pathField.Near(&a.Path, &b.Path)
+				pathField.Near(&a.Path, &b.Path) &&
+				a.Head == b.Head
 		},
 		Diff: func(dst []wire.Difference, a, b *Shot, to wire.Audience) []wire.Difference {
 			dst = abilityField.Compare(dst, &a.Ability, &b.Ability, to)
 			dst = targetField.Compare(dst, &a.Target, &b.Target, to)
 			dst = fromField.Compare(dst, &a.From, &b.From, to)
 			dst = pathField.Compare(dst, &a.Path, &b.Path, to)
+			dst = headField.Compare(dst, &a.Head, &b.Head, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Shot, base wire.Baseline[Shot], to wire.Audience) {
@@ -395,6 +403,7 @@ func buildShotCodec() *wire.Codec[Shot] {
 				w.Bool(changed[1])
 				w.Bool(changed[2])
 				w.Bool(changed[3])
+				w.Bool(changed[4])
 			}
 			if changed[0] {
 				abilityField.Write(w, &v.Ability, &last.Ability, &older.Ability, d)
@@ -408,10 +417,13 @@ func buildShotCodec() *wire.Codec[Shot] {
 			if changed[3] {
 				pathField.Write(w, &v.Path, &last.Path, &older.Path, d)
 			}
+			if changed[4] {
+				headField.Write(w, &v.Head, &last.Head, &older.Head, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *Shot, base wire.Baseline[Shot], to wire.Audience) {
 			last, older, d := field2.Begin(base, &zero, to)
-			var changed [4]bool
+			var changed [5]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -419,12 +431,14 @@ func buildShotCodec() *wire.Codec[Shot] {
 				changed[1] = r.Bool()
 				changed[2] = r.Bool()
 				changed[3] = r.Bool()
+				changed[4] = r.Bool()
 			}
 			*v = zero
 			abilityField.Read(r, changed[0], &v.Ability, &last.Ability, &older.Ability, d)
 			targetField.Read(r, changed[1], &v.Target, &last.Target, &older.Target, d)
 			fromField.Read(r, changed[2], &v.From, &last.From, &older.From, d)
 			pathField.Read(r, changed[3], &v.Path, &last.Path, &older.Path, d)
+			headField.Read(r, changed[4], &v.Head, &last.Head, &older.Head, d)
 		},
 		Blend: func(dst, a, b *Shot, t float64) {
 			fromField.Blend(&dst.From, &a.From, &b.From, t)
@@ -435,6 +449,7 @@ func buildShotCodec() *wire.Codec[Shot] {
 			}
 			dst.Ability = at.Ability
 			dst.Target = at.Target
+			dst.Head = at.Head
 		},
 		Shift: func(v, from, to *Shot, k float64) {
 			fromField.Shift(&v.From, &from.From, &to.From, k)
@@ -450,6 +465,7 @@ func buildShotCodec() *wire.Codec[Shot] {
 			dst = targetField.Flatten(dst, &v.Target)
 			dst = fromField.Flatten(dst, &v.From)
 			dst = pathField.Flatten(dst, &v.Path)
+			dst = headField.Flatten(dst, &v.Head)
 			return dst
 		},
 		Unflatten: func(v *Shot, src []float64) (_ []float64, err error) {
@@ -457,6 +473,7 @@ func buildShotCodec() *wire.Codec[Shot] {
 			src, err = targetField.Take(err, &v.Target, src)
 			src, err = fromField.Take(err, &v.From, src)
 			src, err = pathField.Take(err, &v.Path, src)
+			src, err = headField.Take(err, &v.Head, src)
 			return src, err
 		},
 	}
@@ -472,11 +489,14 @@ func buildImpactCodec() *wire.Codec[Impact] {
 		field2.Vec3(wire.Precision{Step: 0.05, Blend: true}))
 	lastField := field2.New("Last", "bool", "", wire.Everyone,
 		field2.Bool[bool]())
-	changes := func(a, b *Impact, to wire.Audience) (changed [4]bool) {
+	headField := field2.New("Head", "bool", "added", wire.Everyone,
+		field2.Bool[bool]())
+	changes := func(a, b *Impact, to wire.Audience) (changed [5]bool) {
 		changed[0] = a.Ability != b.Ability
 		changed[1] = a.Target != b.Target
 		changed[2] = !pointField.Equal(&a.Point, &b.Point, to)
 		changed[3] = a.Last != b.Last
+		changed[4] = a.Head != b.Head
 		return changed
 	}
 	return &wire.Codec[Impact]{
@@ -485,6 +505,7 @@ func buildImpactCodec() *wire.Codec[Impact] {
 			targetField.Schema,
 			pointField.Schema,
 			lastField.Schema,
+			headField.Schema,
 		}},
 		Quantize: func(v, last *Impact) (err error) {
 			if last == nil {
@@ -502,24 +523,28 @@ func buildImpactCodec() *wire.Codec[Impact] {
 			dst.Target = src.Target
 			pointField.Publish(&dst.Point, &src.Point, &last.Point)
 			dst.Last = src.Last
+			dst.Head = src.Head
 		},
 		Equal: func(a, b *Impact, to wire.Audience) bool {
 			return a.Ability == b.Ability &&
 				a.Target == b.Target &&
 				pointField.Equal(&a.Point, &b.Point, to) &&
-				a.Last == b.Last
+				a.Last == b.Last &&
+				a.Head == b.Head
 		},
 		Near: func(a, b *Impact) bool {
 			return a.Ability == b.Ability &&
 				a.Target == b.Target &&
 				pointField.Near(&a.Point, &b.Point) &&
-				a.Last == b.Last
+				a.Last == b.Last &&
+				a.Head == b.Head
 		},
 		Diff: func(dst []wire.Difference, a, b *Impact, to wire.Audience) []wire.Difference {
 			dst = abilityField.Compare(dst, &a.Ability, &b.Ability, to)
 			dst = targetField.Compare(dst, &a.Target, &b.Target, to)
 			dst = pointField.Compare(dst, &a.Point, &b.Point, to)
 			dst = lastField.Compare(dst, &a.Last, &b.Last, to)
+			dst = headField.Compare(dst, &a.Head, &b.Head, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Impact, base wire.Baseline[Impact], to wire.Audience) {
@@ -534,6 +559,7 @@ func buildImpactCodec() *wire.Codec[Impact] {
 				w.Bool(changed[1])
 				w.Bool(changed[2])
 				w.Bool(changed[3])
+				w.Bool(changed[4])
 			}
 			if changed[0] {
 				abilityField.Write(w, &v.Ability, &last.Ability, &older.Ability, d)
@@ -547,10 +573,13 @@ func buildImpactCodec() *wire.Codec[Impact] {
 			if changed[3] {
 				lastField.Write(w, &v.Last, &last.Last, &older.Last, d)
 			}
+			if changed[4] {
+				headField.Write(w, &v.Head, &last.Head, &older.Head, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *Impact, base wire.Baseline[Impact], to wire.Audience) {
 			last, older, d := field2.Begin(base, &zero, to)
-			var changed [4]bool
+			var changed [5]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -558,12 +587,14 @@ func buildImpactCodec() *wire.Codec[Impact] {
 				changed[1] = r.Bool()
 				changed[2] = r.Bool()
 				changed[3] = r.Bool()
+				changed[4] = r.Bool()
 			}
 			*v = zero
 			abilityField.Read(r, changed[0], &v.Ability, &last.Ability, &older.Ability, d)
 			targetField.Read(r, changed[1], &v.Target, &last.Target, &older.Target, d)
 			pointField.Read(r, changed[2], &v.Point, &last.Point, &older.Point, d)
 			lastField.Read(r, changed[3], &v.Last, &last.Last, &older.Last, d)
+			headField.Read(r, changed[4], &v.Head, &last.Head, &older.Head, d)
 		},
 		Blend: func(dst, a, b *Impact, t float64) {
 			pointField.Blend(&dst.Point, &a.Point, &b.Point, t)
@@ -574,6 +605,7 @@ func buildImpactCodec() *wire.Codec[Impact] {
 			dst.Ability = at.Ability
 			dst.Target = at.Target
 			dst.Last = at.Last
+			dst.Head = at.Head
 		},
 		Shift: func(v, from, to *Impact, k float64) {
 			pointField.Shift(&v.Point, &from.Point, &to.Point, k)
@@ -588,6 +620,7 @@ func buildImpactCodec() *wire.Codec[Impact] {
 			dst = targetField.Flatten(dst, &v.Target)
 			dst = pointField.Flatten(dst, &v.Point)
 			dst = lastField.Flatten(dst, &v.Last)
+			dst = headField.Flatten(dst, &v.Head)
 			return dst
 		},
 		Unflatten: func(v *Impact, src []float64) (_ []float64, err error) {
@@ -595,6 +628,7 @@ func buildImpactCodec() *wire.Codec[Impact] {
 			src, err = targetField.Take(err, &v.Target, src)
 			src, err = pointField.Take(err, &v.Point, src)
 			src, err = lastField.Take(err, &v.Last, src)
+			src, err = headField.Take(err, &v.Head, src)
 			return src, err
 		},
 	}
@@ -1042,11 +1076,14 @@ func buildDealtCodec() *wire.Codec[Dealt] {
 		field2.Int[content.Index](wire.Precision{}))
 	amountField := field2.New("Amount", "uint32", "", wire.Everyone,
 		field2.Int[uint32](wire.Precision{}))
-	changes := func(a, b *Dealt, to wire.Audience) (changed [4]bool) {
+	headField := field2.New("Head", "bool", "added", wire.Everyone,
+		field2.Bool[bool]())
+	changes := func(a, b *Dealt, to wire.Audience) (changed [5]bool) {
 		changed[0] = a.Target != b.Target
 		changed[1] = a.Kind != b.Kind
 		changed[2] = a.DamageType != b.DamageType
 		changed[3] = a.Amount != b.Amount
+		changed[4] = a.Head != b.Head
 		return changed
 	}
 	return &wire.Codec[Dealt]{
@@ -1055,6 +1092,7 @@ func buildDealtCodec() *wire.Codec[Dealt] {
 			kindField.Schema,
 			damageTypeField.Schema,
 			amountField.Schema,
+			headField.Schema,
 		}},
 		Quantize: func(v, last *Dealt) (err error) {
 			if last == nil {
@@ -1072,24 +1110,28 @@ func buildDealtCodec() *wire.Codec[Dealt] {
 			dst.Kind = src.Kind
 			dst.DamageType = src.DamageType
 			dst.Amount = src.Amount
+			dst.Head = src.Head
 		},
 		Equal: func(a, b *Dealt, to wire.Audience) bool {
 			return a.Target == b.Target &&
 				a.Kind == b.Kind &&
 				a.DamageType == b.DamageType &&
-				a.Amount == b.Amount
+				a.Amount == b.Amount &&
+				a.Head == b.Head
 		},
 		Near: func(a, b *Dealt) bool {
 			return a.Target == b.Target &&
 				a.Kind == b.Kind &&
 				a.DamageType == b.DamageType &&
-				a.Amount == b.Amount
+				a.Amount == b.Amount &&
+				a.Head == b.Head
 		},
 		Diff: func(dst []wire.Difference, a, b *Dealt, to wire.Audience) []wire.Difference {
 			dst = targetField.Compare(dst, &a.Target, &b.Target, to)
 			dst = kindField.Compare(dst, &a.Kind, &b.Kind, to)
 			dst = damageTypeField.Compare(dst, &a.DamageType, &b.DamageType, to)
 			dst = amountField.Compare(dst, &a.Amount, &b.Amount, to)
+			dst = headField.Compare(dst, &a.Head, &b.Head, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Dealt, base wire.Baseline[Dealt], to wire.Audience) {
@@ -1104,6 +1146,7 @@ func buildDealtCodec() *wire.Codec[Dealt] {
 				w.Bool(changed[1])
 				w.Bool(changed[2])
 				w.Bool(changed[3])
+				w.Bool(changed[4])
 			}
 			if changed[0] {
 				targetField.Write(w, &v.Target, &last.Target, &older.Target, d)
@@ -1117,10 +1160,13 @@ func buildDealtCodec() *wire.Codec[Dealt] {
 			if changed[3] {
 				amountField.Write(w, &v.Amount, &last.Amount, &older.Amount, d)
 			}
+			if changed[4] {
+				headField.Write(w, &v.Head, &last.Head, &older.Head, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *Dealt, base wire.Baseline[Dealt], to wire.Audience) {
 			last, older, d := field2.Begin(base, &zero, to)
-			var changed [4]bool
+			var changed [5]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -1128,12 +1174,14 @@ func buildDealtCodec() *wire.Codec[Dealt] {
 				changed[1] = r.Bool()
 				changed[2] = r.Bool()
 				changed[3] = r.Bool()
+				changed[4] = r.Bool()
 			}
 			*v = zero
 			targetField.Read(r, changed[0], &v.Target, &last.Target, &older.Target, d)
 			kindField.Read(r, changed[1], &v.Kind, &last.Kind, &older.Kind, d)
 			damageTypeField.Read(r, changed[2], &v.DamageType, &last.DamageType, &older.DamageType, d)
 			amountField.Read(r, changed[3], &v.Amount, &last.Amount, &older.Amount, d)
+			headField.Read(r, changed[4], &v.Head, &last.Head, &older.Head, d)
 		},
 		Blend: func(dst, a, b *Dealt, t float64) {
 			at := a
@@ -1144,6 +1192,7 @@ func buildDealtCodec() *wire.Codec[Dealt] {
 			dst.Kind = at.Kind
 			dst.DamageType = at.DamageType
 			dst.Amount = at.Amount
+			dst.Head = at.Head
 		},
 		Shift: func(v, from, to *Dealt, k float64) {
 		},
@@ -1157,6 +1206,7 @@ func buildDealtCodec() *wire.Codec[Dealt] {
 			dst = kindField.Flatten(dst, &v.Kind)
 			dst = damageTypeField.Flatten(dst, &v.DamageType)
 			dst = amountField.Flatten(dst, &v.Amount)
+			dst = headField.Flatten(dst, &v.Head)
 			return dst
 		},
 		Unflatten: func(v *Dealt, src []float64) (_ []float64, err error) {
@@ -1164,6 +1214,7 @@ func buildDealtCodec() *wire.Codec[Dealt] {
 			src, err = kindField.Take(err, &v.Kind, src)
 			src, err = damageTypeField.Take(err, &v.DamageType, src)
 			src, err = amountField.Take(err, &v.Amount, src)
+			src, err = headField.Take(err, &v.Head, src)
 			return src, err
 		},
 	}
@@ -1375,13 +1426,17 @@ func buildDeathCodec() *wire.Codec[Death] {
 	var zero Death
 	killerField := field2.New("Killer", "uint64", "", wire.Everyone,
 		field2.ID[foretick.EntityID]())
-	changes := func(a, b *Death, to wire.Audience) (changed [1]bool) {
+	headField := field2.New("Head", "bool", "added", wire.Everyone,
+		field2.Bool[bool]())
+	changes := func(a, b *Death, to wire.Audience) (changed [2]bool) {
 		changed[0] = a.Killer != b.Killer
+		changed[1] = a.Head != b.Head
 		return changed
 	}
 	return &wire.Codec[Death]{
 		Schema: wire.Schema{Type: "Death", Fields: []wire.Schema{
 			killerField.Schema,
+			headField.Schema,
 		}},
 		Quantize: func(v, last *Death) (err error) {
 			if last == nil {
@@ -1395,15 +1450,19 @@ func buildDeathCodec() *wire.Codec[Death] {
 				last = &zero
 			}
 			dst.Killer = src.Killer
+			dst.Head = src.Head
 		},
 		Equal: func(a, b *Death, to wire.Audience) bool {
-			return a.Killer == b.Killer
+			return a.Killer == b.Killer &&
+				a.Head == b.Head
 		},
 		Near: func(a, b *Death) bool {
-			return a.Killer == b.Killer
+			return a.Killer == b.Killer &&
+				a.Head == b.Head
 		},
 		Diff: func(dst []wire.Difference, a, b *Death, to wire.Audience) []wire.Difference {
 			dst = killerField.Compare(dst, &a.Killer, &b.Killer, to)
+			dst = headField.Compare(dst, &a.Head, &b.Head, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Death, base wire.Baseline[Death], to wire.Audience) {
@@ -1415,21 +1474,27 @@ func buildDeathCodec() *wire.Codec[Death] {
 			}
 			if !steady {
 				w.Bool(changed[0])
+				w.Bool(changed[1])
 			}
 			if changed[0] {
 				killerField.Write(w, &v.Killer, &last.Killer, &older.Killer, d)
 			}
+			if changed[1] {
+				headField.Write(w, &v.Head, &last.Head, &older.Head, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *Death, base wire.Baseline[Death], to wire.Audience) {
 			last, older, d := field2.Begin(base, &zero, to)
-			var changed [1]bool
+			var changed [2]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
 				changed[0] = r.Bool()
+				changed[1] = r.Bool()
 			}
 			*v = zero
 			killerField.Read(r, changed[0], &v.Killer, &last.Killer, &older.Killer, d)
+			headField.Read(r, changed[1], &v.Head, &last.Head, &older.Head, d)
 		},
 		Blend: func(dst, a, b *Death, t float64) {
 			at := a
@@ -1437,6 +1502,7 @@ func buildDeathCodec() *wire.Codec[Death] {
 				at = b
 			}
 			dst.Killer = at.Killer
+			dst.Head = at.Head
 		},
 		Shift: func(v, from, to *Death, k float64) {
 		},
@@ -1447,10 +1513,12 @@ func buildDeathCodec() *wire.Codec[Death] {
 		},
 		Flatten: func(dst []float64, v *Death) []float64 {
 			dst = killerField.Flatten(dst, &v.Killer)
+			dst = headField.Flatten(dst, &v.Head)
 			return dst
 		},
 		Unflatten: func(v *Death, src []float64) (_ []float64, err error) {
 			src, err = killerField.Take(err, &v.Killer, src)
+			src, err = headField.Take(err, &v.Head, src)
 			return src, err
 		},
 	}
@@ -5286,6 +5354,309 @@ func buildMindCodec() *wire.Codec[mind] {
 	}
 }
 
+func buildGaitCodec() *wire.Codec[gait] {
+	var zero gait
+	runField := field2.New("Run", "float64", "", wire.Everyone,
+		field2.Float[float64](wire.Precision{Blend: true}))
+	sprintField := field2.New("Sprint", "float64", "", wire.Everyone,
+		field2.Float[float64](wire.Precision{Blend: true}))
+	jumpField := field2.New("Jump", "float64", "", wire.Everyone,
+		field2.Float[float64](wire.Precision{Blend: true}))
+	gravityField := field2.New("Gravity", "float64", "", wire.Everyone,
+		field2.Float[float64](wire.Precision{Blend: true}))
+	helplessField := field2.New("Helpless", "bool", "", wire.Everyone,
+		field2.Bool[bool]())
+	rootedField := field2.New("Rooted", "bool", "", wire.Everyone,
+		field2.Bool[bool]())
+	changes := func(a, b *gait, to wire.Audience) (changed [6]bool) {
+		changed[0] = !runField.Equal(&a.Run, &b.Run, to)
+		changed[1] = !sprintField.Equal(&a.Sprint, &b.Sprint, to)
+		changed[2] = !jumpField.Equal(&a.Jump, &b.Jump, to)
+		changed[3] = !gravityField.Equal(&a.Gravity, &b.Gravity, to)
+		changed[4] = a.Helpless != b.Helpless
+		changed[5] = a.Rooted != b.Rooted
+		return changed
+	}
+	return &wire.Codec[gait]{
+		Schema: wire.Schema{Type: "gait", Fields: []wire.Schema{
+			runField.Schema,
+			sprintField.Schema,
+			jumpField.Schema,
+			gravityField.Schema,
+			helplessField.Schema,
+			rootedField.Schema,
+		}},
+		Quantize: func(v, last *gait) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = runField.Round(err, &v.Run, &last.Run)
+			err = sprintField.Round(err, &v.Sprint, &last.Sprint)
+			err = jumpField.Round(err, &v.Jump, &last.Jump)
+			err = gravityField.Round(err, &v.Gravity, &last.Gravity)
+			return err
+		},
+		Publish: func(dst, src, last *gait) {
+			if last == nil {
+				last = &zero
+			}
+			runField.Publish(&dst.Run, &src.Run, &last.Run)
+			sprintField.Publish(&dst.Sprint, &src.Sprint, &last.Sprint)
+			jumpField.Publish(&dst.Jump, &src.Jump, &last.Jump)
+			gravityField.Publish(&dst.Gravity, &src.Gravity, &last.Gravity)
+			dst.Helpless = src.Helpless
+			dst.Rooted = src.Rooted
+		},
+		Equal: func(a, b *gait, to wire.Audience) bool {
+			return runField.Equal(&a.Run, &b.Run, to) &&
+				sprintField.Equal(&a.Sprint, &b.Sprint, to) &&
+				jumpField.Equal(&a.Jump, &b.Jump, to) &&
+				gravityField.Equal(&a.Gravity, &b.Gravity, to) &&
+				a.Helpless == b.Helpless &&
+				a.Rooted == b.Rooted
+		},
+		Near: func(a, b *gait) bool {
+			return runField.Near(&a.Run, &b.Run) &&
+				sprintField.Near(&a.Sprint, &b.Sprint) &&
+				jumpField.Near(&a.Jump, &b.Jump) &&
+				gravityField.Near(&a.Gravity, &b.Gravity) &&
+				a.Helpless == b.Helpless &&
+				a.Rooted == b.Rooted
+		},
+		Diff: func(dst []wire.Difference, a, b *gait, to wire.Audience) []wire.Difference {
+			dst = runField.Compare(dst, &a.Run, &b.Run, to)
+			dst = sprintField.Compare(dst, &a.Sprint, &b.Sprint, to)
+			dst = jumpField.Compare(dst, &a.Jump, &b.Jump, to)
+			dst = gravityField.Compare(dst, &a.Gravity, &b.Gravity, to)
+			dst = helplessField.Compare(dst, &a.Helpless, &b.Helpless, to)
+			dst = rootedField.Compare(dst, &a.Rooted, &b.Rooted, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *gait, base wire.Baseline[gait], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+				w.Bool(changed[2])
+				w.Bool(changed[3])
+				w.Bool(changed[4])
+				w.Bool(changed[5])
+			}
+			if changed[0] {
+				runField.Write(w, &v.Run, &last.Run, &older.Run, d)
+			}
+			if changed[1] {
+				sprintField.Write(w, &v.Sprint, &last.Sprint, &older.Sprint, d)
+			}
+			if changed[2] {
+				jumpField.Write(w, &v.Jump, &last.Jump, &older.Jump, d)
+			}
+			if changed[3] {
+				gravityField.Write(w, &v.Gravity, &last.Gravity, &older.Gravity, d)
+			}
+			if changed[4] {
+				helplessField.Write(w, &v.Helpless, &last.Helpless, &older.Helpless, d)
+			}
+			if changed[5] {
+				rootedField.Write(w, &v.Rooted, &last.Rooted, &older.Rooted, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *gait, base wire.Baseline[gait], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [6]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+				changed[2] = r.Bool()
+				changed[3] = r.Bool()
+				changed[4] = r.Bool()
+				changed[5] = r.Bool()
+			}
+			*v = zero
+			runField.Read(r, changed[0], &v.Run, &last.Run, &older.Run, d)
+			sprintField.Read(r, changed[1], &v.Sprint, &last.Sprint, &older.Sprint, d)
+			jumpField.Read(r, changed[2], &v.Jump, &last.Jump, &older.Jump, d)
+			gravityField.Read(r, changed[3], &v.Gravity, &last.Gravity, &older.Gravity, d)
+			helplessField.Read(r, changed[4], &v.Helpless, &last.Helpless, &older.Helpless, d)
+			rootedField.Read(r, changed[5], &v.Rooted, &last.Rooted, &older.Rooted, d)
+		},
+		Blend: func(dst, a, b *gait, t float64) {
+			runField.Blend(&dst.Run, &a.Run, &b.Run, t)
+			sprintField.Blend(&dst.Sprint, &a.Sprint, &b.Sprint, t)
+			jumpField.Blend(&dst.Jump, &a.Jump, &b.Jump, t)
+			gravityField.Blend(&dst.Gravity, &a.Gravity, &b.Gravity, t)
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Helpless = at.Helpless
+			dst.Rooted = at.Rooted
+		},
+		Shift: func(v, from, to *gait, k float64) {
+			runField.Shift(&v.Run, &from.Run, &to.Run, k)
+			sprintField.Shift(&v.Sprint, &from.Sprint, &to.Sprint, k)
+			jumpField.Shift(&v.Jump, &from.Jump, &to.Jump, k)
+			gravityField.Shift(&v.Gravity, &from.Gravity, &to.Gravity, k)
+		},
+		Strip: func(v *gait) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *gait) {
+		},
+		Flatten: func(dst []float64, v *gait) []float64 {
+			dst = runField.Flatten(dst, &v.Run)
+			dst = sprintField.Flatten(dst, &v.Sprint)
+			dst = jumpField.Flatten(dst, &v.Jump)
+			dst = gravityField.Flatten(dst, &v.Gravity)
+			dst = helplessField.Flatten(dst, &v.Helpless)
+			dst = rootedField.Flatten(dst, &v.Rooted)
+			return dst
+		},
+		Unflatten: func(v *gait, src []float64) (_ []float64, err error) {
+			src, err = runField.Take(err, &v.Run, src)
+			src, err = sprintField.Take(err, &v.Sprint, src)
+			src, err = jumpField.Take(err, &v.Jump, src)
+			src, err = gravityField.Take(err, &v.Gravity, src)
+			src, err = helplessField.Take(err, &v.Helpless, src)
+			src, err = rootedField.Take(err, &v.Rooted, src)
+			return src, err
+		},
+	}
+}
+
+func buildCourseCodec() *wire.Codec[course] {
+	var zero course
+	sinceField := field2.New("Since", "uint32", "", wire.Everyone,
+		field2.Int[foretick.Tick](wire.Precision{}))
+	motionField := field2.New("Motion", "State", "", wire.Everyone,
+		movement.State{}.Codec())
+	gaitField := field2.New("Gait", "gait", "", wire.Everyone,
+		buildGaitCodec())
+	changes := func(a, b *course, to wire.Audience) (changed [3]bool) {
+		changed[0] = a.Since != b.Since
+		changed[1] = !motionField.Equal(&a.Motion, &b.Motion, to)
+		changed[2] = !gaitField.Equal(&a.Gait, &b.Gait, to)
+		return changed
+	}
+	return &wire.Codec[course]{
+		Schema: wire.Schema{Type: "course", Fields: []wire.Schema{
+			sinceField.Schema,
+			motionField.Schema,
+			gaitField.Schema,
+		}},
+		Quantize: func(v, last *course) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = motionField.Round(err, &v.Motion, &last.Motion)
+			err = gaitField.Round(err, &v.Gait, &last.Gait)
+			return err
+		},
+		Publish: func(dst, src, last *course) {
+			if last == nil {
+				last = &zero
+			}
+			dst.Since = src.Since
+			motionField.Publish(&dst.Motion, &src.Motion, &last.Motion)
+			gaitField.Publish(&dst.Gait, &src.Gait, &last.Gait)
+		},
+		Equal: func(a, b *course, to wire.Audience) bool {
+			return a.Since == b.Since &&
+				motionField.Equal(&a.Motion, &b.Motion, to) &&
+				gaitField.Equal(&a.Gait, &b.Gait, to)
+		},
+		Near: func(a, b *course) bool {
+			return a.Since == b.Since &&
+				motionField.Near(&a.Motion, &b.Motion) &&
+				gaitField.Near(&a.Gait, &b.Gait)
+		},
+		Diff: func(dst []wire.Difference, a, b *course, to wire.Audience) []wire.Difference {
+			dst = sinceField.Compare(dst, &a.Since, &b.Since, to)
+			dst = motionField.Compare(dst, &a.Motion, &b.Motion, to)
+			dst = gaitField.Compare(dst, &a.Gait, &b.Gait, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *course, base wire.Baseline[course], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+				w.Bool(changed[2])
+			}
+			if changed[0] {
+				sinceField.Write(w, &v.Since, &last.Since, &older.Since, d)
+			}
+			if changed[1] {
+				motionField.Write(w, &v.Motion, &last.Motion, &older.Motion, d)
+			}
+			if changed[2] {
+				gaitField.Write(w, &v.Gait, &last.Gait, &older.Gait, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *course, base wire.Baseline[course], to wire.Audience) {
+			last, older, d := field2.Begin(base, &zero, to)
+			var changed [3]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+				changed[2] = r.Bool()
+			}
+			*v = zero
+			sinceField.Read(r, changed[0], &v.Since, &last.Since, &older.Since, d)
+			motionField.Read(r, changed[1], &v.Motion, &last.Motion, &older.Motion, d)
+			gaitField.Read(r, changed[2], &v.Gait, &last.Gait, &older.Gait, d)
+		},
+		Blend: func(dst, a, b *course, t float64) {
+			motionField.Blend(&dst.Motion, &a.Motion, &b.Motion, t)
+			gaitField.Blend(&dst.Gait, &a.Gait, &b.Gait, t)
+			at := a
+			if t >= 1 {
+				at = b
+			}
+			dst.Since = at.Since
+		},
+		Shift: func(v, from, to *course, k float64) {
+			motionField.Shift(&v.Motion, &from.Motion, &to.Motion, k)
+			gaitField.Shift(&v.Gait, &from.Gait, &to.Gait, k)
+		},
+		Strip: func(v *course) (set bool) {
+			set = motionField.Strip(&v.Motion) || set
+			set = gaitField.Strip(&v.Gait) || set
+			return set
+		},
+		Latch: func(dst, src *course) {
+			motionField.Latch(&dst.Motion, &src.Motion)
+			gaitField.Latch(&dst.Gait, &src.Gait)
+		},
+		Flatten: func(dst []float64, v *course) []float64 {
+			dst = sinceField.Flatten(dst, &v.Since)
+			dst = motionField.Flatten(dst, &v.Motion)
+			dst = gaitField.Flatten(dst, &v.Gait)
+			return dst
+		},
+		Unflatten: func(v *course, src []float64) (_ []float64, err error) {
+			src, err = sinceField.Take(err, &v.Since, src)
+			src, err = motionField.Take(err, &v.Motion, src)
+			src, err = gaitField.Take(err, &v.Gait, src)
+			return src, err
+		},
+	}
+}
+
 func buildBackstageCodec() *wire.Codec[backstage] {
 	var zero backstage
 	gaugeWaitField := field2.New("gaugeWait", "int32", "", wire.Everyone,
@@ -5304,7 +5675,9 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 		field2.List[[]member](4096, buildMemberCodec()))
 	ringField := field2.New("ring", "[8]uint64", "added", wire.Everyone,
 		field2.Array(func(a *[8]foretick.EntityID) []foretick.EntityID { return a[:] }, field2.ID[foretick.EntityID]()))
-	changes := func(a, b *backstage, to wire.Audience) (changed [8]bool) {
+	coursesField := field2.New("courses", "[]course", "added", wire.Everyone,
+		field2.List[[]course](4096, buildCourseCodec()))
+	changes := func(a, b *backstage, to wire.Audience) (changed [9]bool) {
 		changed[0] = a.gaugeWait != b.gaugeWait
 		changed[1] = !tricklesField.Equal(&a.trickles, &b.trickles, to)
 		changed[2] = !attackersField.Equal(&a.attackers, &b.attackers, to)
@@ -5313,6 +5686,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 		changed[5] = a.target != b.target
 		changed[6] = !huntersField.Equal(&a.hunters, &b.hunters, to)
 		changed[7] = !ringField.Equal(&a.ring, &b.ring, to)
+		changed[8] = !coursesField.Equal(&a.courses, &b.courses, to)
 		return changed
 	}
 	return &wire.Codec[backstage]{
@@ -5325,6 +5699,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			targetField.Schema,
 			huntersField.Schema,
 			ringField.Schema,
+			coursesField.Schema,
 		}},
 		Quantize: func(v, last *backstage) (err error) {
 			if last == nil {
@@ -5337,6 +5712,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			err = targetField.Round(err, &v.target, &last.target)
 			err = huntersField.Round(err, &v.hunters, &last.hunters)
 			err = ringField.Round(err, &v.ring, &last.ring)
+			err = coursesField.Round(err, &v.courses, &last.courses)
 			return err
 		},
 		Publish: func(dst, src, last *backstage) {
@@ -5351,6 +5727,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			dst.target = src.target
 			huntersField.Publish(&dst.hunters, &src.hunters, &last.hunters)
 			ringField.Publish(&dst.ring, &src.ring, &last.ring)
+			coursesField.Publish(&dst.courses, &src.courses, &last.courses)
 		},
 		Equal: func(a, b *backstage, to wire.Audience) bool {
 			return a.gaugeWait == b.gaugeWait &&
@@ -5360,7 +5737,8 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				mindField.Equal(&a.mind, &b.mind, to) &&
 				a.target == b.target &&
 				huntersField.Equal(&a.hunters, &b.hunters, to) &&
-				ringField.Equal(&a.ring, &b.ring, to)
+				ringField.Equal(&a.ring, &b.ring, to) &&
+				coursesField.Equal(&a.courses, &b.courses, to)
 		},
 		Near: func(a, b *backstage) bool {
 			return a.gaugeWait == b.gaugeWait &&
@@ -5370,7 +5748,8 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				mindField.Near(&a.mind, &b.mind) &&
 				a.target == b.target &&
 				huntersField.Near(&a.hunters, &b.hunters) &&
-				ringField.Near(&a.ring, &b.ring)
+				ringField.Near(&a.ring, &b.ring) &&
+				coursesField.Near(&a.courses, &b.courses)
 		},
 		Diff: func(dst []wire.Difference, a, b *backstage, to wire.Audience) []wire.Difference {
 			dst = gaugeWaitField.Compare(dst, &a.gaugeWait, &b.gaugeWait, to)
@@ -5381,6 +5760,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			dst = targetField.Compare(dst, &a.target, &b.target, to)
 			dst = huntersField.Compare(dst, &a.hunters, &b.hunters, to)
 			dst = ringField.Compare(dst, &a.ring, &b.ring, to)
+			dst = coursesField.Compare(dst, &a.courses, &b.courses, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *backstage, base wire.Baseline[backstage], to wire.Audience) {
@@ -5399,6 +5779,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				w.Bool(changed[5])
 				w.Bool(changed[6])
 				w.Bool(changed[7])
+				w.Bool(changed[8])
 			}
 			if changed[0] {
 				gaugeWaitField.Write(w, &v.gaugeWait, &last.gaugeWait, &older.gaugeWait, d)
@@ -5424,10 +5805,13 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			if changed[7] {
 				ringField.Write(w, &v.ring, &last.ring, &older.ring, d)
 			}
+			if changed[8] {
+				coursesField.Write(w, &v.courses, &last.courses, &older.courses, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *backstage, base wire.Baseline[backstage], to wire.Audience) {
 			last, older, d := field2.Begin(base, &zero, to)
-			var changed [8]bool
+			var changed [9]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -5439,6 +5823,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 				changed[5] = r.Bool()
 				changed[6] = r.Bool()
 				changed[7] = r.Bool()
+				changed[8] = r.Bool()
 			}
 			*v = zero
 			gaugeWaitField.Read(r, changed[0], &v.gaugeWait, &last.gaugeWait, &older.gaugeWait, d)
@@ -5449,6 +5834,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			targetField.Read(r, changed[5], &v.target, &last.target, &older.target, d)
 			huntersField.Read(r, changed[6], &v.hunters, &last.hunters, &older.hunters, d)
 			ringField.Read(r, changed[7], &v.ring, &last.ring, &older.ring, d)
+			coursesField.Read(r, changed[8], &v.courses, &last.courses, &older.courses, d)
 		},
 		Blend: func(dst, a, b *backstage, t float64) {
 			tricklesField.Blend(&dst.trickles, &a.trickles, &b.trickles, t)
@@ -5457,6 +5843,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			mindField.Blend(&dst.mind, &a.mind, &b.mind, t)
 			huntersField.Blend(&dst.hunters, &a.hunters, &b.hunters, t)
 			ringField.Blend(&dst.ring, &a.ring, &b.ring, t)
+			coursesField.Blend(&dst.courses, &a.courses, &b.courses, t)
 			at := a
 			if t >= 1 {
 				at = b
@@ -5471,6 +5858,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			mindField.Shift(&v.mind, &from.mind, &to.mind, k)
 			huntersField.Shift(&v.hunters, &from.hunters, &to.hunters, k)
 			ringField.Shift(&v.ring, &from.ring, &to.ring, k)
+			coursesField.Shift(&v.courses, &from.courses, &to.courses, k)
 		},
 		Strip: func(v *backstage) (set bool) {
 			set = tricklesField.Strip(&v.trickles) || set
@@ -5479,6 +5867,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			set = mindField.Strip(&v.mind) || set
 			set = huntersField.Strip(&v.hunters) || set
 			set = ringField.Strip(&v.ring) || set
+			set = coursesField.Strip(&v.courses) || set
 			return set
 		},
 		Latch: func(dst, src *backstage) {
@@ -5488,6 +5877,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			mindField.Latch(&dst.mind, &src.mind)
 			huntersField.Latch(&dst.hunters, &src.hunters)
 			ringField.Latch(&dst.ring, &src.ring)
+			coursesField.Latch(&dst.courses, &src.courses)
 		},
 		Flatten: func(dst []float64, v *backstage) []float64 {
 			dst = gaugeWaitField.Flatten(dst, &v.gaugeWait)
@@ -5498,6 +5888,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			dst = targetField.Flatten(dst, &v.target)
 			dst = huntersField.Flatten(dst, &v.hunters)
 			dst = ringField.Flatten(dst, &v.ring)
+			dst = coursesField.Flatten(dst, &v.courses)
 			return dst
 		},
 		Unflatten: func(v *backstage, src []float64) (_ []float64, err error) {
@@ -5509,6 +5900,7 @@ func buildBackstageCodec() *wire.Codec[backstage] {
 			src, err = targetField.Take(err, &v.target, src)
 			src, err = huntersField.Take(err, &v.hunters, src)
 			src, err = ringField.Take(err, &v.ring, src)
+			src, err = coursesField.Take(err, &v.courses, src)
 			return src, err
 		},
 	}
@@ -5542,6 +5934,8 @@ func buildStateCodec() *wire.Codec[State] {
 		field2.Int[uint8](wire.Precision{}))
 	sizeField := field2.New("Size", "Size", "added", wire.Everyone,
 		buildSizeCodec())
+	headField := field2.New("Head", "float64", "added,blend=none", wire.Everyone,
+		field2.Float[float64](wire.Precision{}))
 	gaugesField := field2.New("Gauges", "[6]Gauge", "observers", wire.ObserversOnly,
 		field2.Array(func(a *[6]Gauge) []Gauge { return a[:] }, buildGaugeCodec()))
 	resourcesField := field2.New("Resources", "[6]Pool", "owner", wire.OwnerOnly,
@@ -5566,13 +5960,15 @@ func buildStateCodec() *wire.Codec[State] {
 		buildPressCodec())
 	rushField := field2.New("rush", "rush", "owner,added", wire.OwnerOnly,
 		buildRushCodec())
+	favouredField := field2.New("favoured", "bool", "owner,added", wire.OwnerOnly,
+		field2.Bool[bool]())
 	partyField := field2.New("Party", "uint64", "server", wire.ServerOnly,
 		field2.Int[uint64](wire.Precision{}))
 	guildField := field2.New("Guild", "uint64", "server", wire.ServerOnly,
 		field2.Int[uint64](wire.Precision{}))
 	backstageField := field2.New("backstage", "backstage", "server", wire.ServerOnly,
 		buildBackstageCodec())
-	changes := func(a, b *State, to wire.Audience) (changed [28]bool) {
+	changes := func(a, b *State, to wire.Audience) (changed [30]bool) {
 		changed[0] = !motionField.Equal(&a.Motion, &b.Motion, to)
 		changed[1] = a.Creature != b.Creature
 		changed[2] = a.Team != b.Team
@@ -5586,26 +5982,28 @@ func buildStateCodec() *wire.Codec[State] {
 		changed[10] = !itemsField.Equal(&a.Items, &b.Items, to)
 		changed[11] = a.Lacks != b.Lacks
 		changed[12] = !sizeField.Equal(&a.Size, &b.Size, to)
+		changed[13] = !headField.Equal(&a.Head, &b.Head, to)
 		if to != wire.Owner {
-			changed[13] = !gaugesField.Equal(&a.Gauges, &b.Gauges, to)
+			changed[14] = !gaugesField.Equal(&a.Gauges, &b.Gauges, to)
 		}
 		if to != wire.Observers {
-			changed[14] = !resourcesField.Equal(&a.Resources, &b.Resources, to)
-			changed[15] = !ledgerField.Equal(&a.Ledger, &b.Ledger, to)
-			changed[16] = !abilitiesField.Equal(&a.Abilities, &b.Abilities, to)
-			changed[17] = !cooldownsField.Equal(&a.Cooldowns, &b.Cooldowns, to)
-			changed[18] = !itemCooldownsField.Equal(&a.ItemCooldowns, &b.ItemCooldowns, to)
-			changed[19] = a.CombatEnds != b.CombatEnds
-			changed[20] = a.Pet != b.Pet
-			changed[21] = !regionField.Equal(&a.Region, &b.Region, to)
-			changed[22] = !globalCooldownField.Equal(&a.GlobalCooldown, &b.GlobalCooldown, to)
-			changed[23] = !queuedField.Equal(&a.queued, &b.queued, to)
-			changed[24] = !rushField.Equal(&a.rush, &b.rush, to)
+			changed[15] = !resourcesField.Equal(&a.Resources, &b.Resources, to)
+			changed[16] = !ledgerField.Equal(&a.Ledger, &b.Ledger, to)
+			changed[17] = !abilitiesField.Equal(&a.Abilities, &b.Abilities, to)
+			changed[18] = !cooldownsField.Equal(&a.Cooldowns, &b.Cooldowns, to)
+			changed[19] = !itemCooldownsField.Equal(&a.ItemCooldowns, &b.ItemCooldowns, to)
+			changed[20] = a.CombatEnds != b.CombatEnds
+			changed[21] = a.Pet != b.Pet
+			changed[22] = !regionField.Equal(&a.Region, &b.Region, to)
+			changed[23] = !globalCooldownField.Equal(&a.GlobalCooldown, &b.GlobalCooldown, to)
+			changed[24] = !queuedField.Equal(&a.queued, &b.queued, to)
+			changed[25] = !rushField.Equal(&a.rush, &b.rush, to)
+			changed[26] = a.favoured != b.favoured
 		}
 		if to == wire.Server {
-			changed[25] = a.Party != b.Party
-			changed[26] = a.Guild != b.Guild
-			changed[27] = !backstageField.Equal(&a.backstage, &b.backstage, to)
+			changed[27] = a.Party != b.Party
+			changed[28] = a.Guild != b.Guild
+			changed[29] = !backstageField.Equal(&a.backstage, &b.backstage, to)
 		}
 		return changed
 	}
@@ -5624,6 +6022,7 @@ func buildStateCodec() *wire.Codec[State] {
 			itemsField.Schema,
 			lacksField.Schema,
 			sizeField.Schema,
+			headField.Schema,
 			gaugesField.Schema,
 			resourcesField.Schema,
 			ledgerField.Schema,
@@ -5636,6 +6035,7 @@ func buildStateCodec() *wire.Codec[State] {
 			globalCooldownField.Schema,
 			queuedField.Schema,
 			rushField.Schema,
+			favouredField.Schema,
 			partyField.Schema,
 			guildField.Schema,
 			backstageField.Schema,
@@ -5651,6 +6051,7 @@ func buildStateCodec() *wire.Codec[State] {
 			err = buffsField.Round(err, &v.Buffs, &last.Buffs)
 			err = itemsField.Round(err, &v.Items, &last.Items)
 			err = sizeField.Round(err, &v.Size, &last.Size)
+			err = headField.Round(err, &v.Head, &last.Head)
 			err = gaugesField.Round(err, &v.Gauges, &last.Gauges)
 			err = resourcesField.Round(err, &v.Resources, &last.Resources)
 			err = ledgerField.Round(err, &v.Ledger, &last.Ledger)
@@ -5682,6 +6083,7 @@ func buildStateCodec() *wire.Codec[State] {
 			itemsField.Publish(&dst.Items, &src.Items, &last.Items)
 			dst.Lacks = src.Lacks
 			sizeField.Publish(&dst.Size, &src.Size, &last.Size)
+			headField.Publish(&dst.Head, &src.Head, &last.Head)
 			gaugesField.Publish(&dst.Gauges, &src.Gauges, &last.Gauges)
 			dst.Resources = zero.Resources
 			dst.Ledger = zero.Ledger
@@ -5694,6 +6096,7 @@ func buildStateCodec() *wire.Codec[State] {
 			dst.GlobalCooldown = zero.GlobalCooldown
 			dst.queued = zero.queued
 			dst.rush = zero.rush
+			dst.favoured = zero.favoured
 			dst.Party = zero.Party
 			dst.Guild = zero.Guild
 			dst.backstage = zero.backstage
@@ -5712,6 +6115,7 @@ func buildStateCodec() *wire.Codec[State] {
 				itemsField.Equal(&a.Items, &b.Items, to) &&
 				a.Lacks == b.Lacks &&
 				sizeField.Equal(&a.Size, &b.Size, to) &&
+				headField.Equal(&a.Head, &b.Head, to) &&
 				(to == wire.Owner || gaugesField.Equal(&a.Gauges, &b.Gauges, to)) &&
 				(to == wire.Observers || resourcesField.Equal(&a.Resources, &b.Resources, to)) &&
 				(to == wire.Observers || ledgerField.Equal(&a.Ledger, &b.Ledger, to)) &&
@@ -5724,6 +6128,7 @@ func buildStateCodec() *wire.Codec[State] {
 				(to == wire.Observers || globalCooldownField.Equal(&a.GlobalCooldown, &b.GlobalCooldown, to)) &&
 				(to == wire.Observers || queuedField.Equal(&a.queued, &b.queued, to)) &&
 				(to == wire.Observers || rushField.Equal(&a.rush, &b.rush, to)) &&
+				(to == wire.Observers || a.favoured == b.favoured) &&
 				(to != wire.Server || a.Party == b.Party) &&
 				(to != wire.Server || a.Guild == b.Guild) &&
 				(to != wire.Server || backstageField.Equal(&a.backstage, &b.backstage, to))
@@ -5742,6 +6147,7 @@ func buildStateCodec() *wire.Codec[State] {
 				itemsField.Near(&a.Items, &b.Items) &&
 				a.Lacks == b.Lacks &&
 				sizeField.Near(&a.Size, &b.Size) &&
+				headField.Near(&a.Head, &b.Head) &&
 				resourcesField.Near(&a.Resources, &b.Resources) &&
 				ledgerField.Near(&a.Ledger, &b.Ledger) &&
 				abilitiesField.Near(&a.Abilities, &b.Abilities) &&
@@ -5752,7 +6158,8 @@ func buildStateCodec() *wire.Codec[State] {
 				regionField.Near(&a.Region, &b.Region) &&
 				globalCooldownField.Near(&a.GlobalCooldown, &b.GlobalCooldown) &&
 				queuedField.Near(&a.queued, &b.queued) &&
-				rushField.Near(&a.rush, &b.rush)
+				rushField.Near(&a.rush, &b.rush) &&
+				a.favoured == b.favoured
 		},
 		Diff: func(dst []wire.Difference, a, b *State, to wire.Audience) []wire.Difference {
 			dst = motionField.Compare(dst, &a.Motion, &b.Motion, to)
@@ -5768,6 +6175,7 @@ func buildStateCodec() *wire.Codec[State] {
 			dst = itemsField.Compare(dst, &a.Items, &b.Items, to)
 			dst = lacksField.Compare(dst, &a.Lacks, &b.Lacks, to)
 			dst = sizeField.Compare(dst, &a.Size, &b.Size, to)
+			dst = headField.Compare(dst, &a.Head, &b.Head, to)
 			dst = gaugesField.Compare(dst, &a.Gauges, &b.Gauges, to)
 			dst = resourcesField.Compare(dst, &a.Resources, &b.Resources, to)
 			dst = ledgerField.Compare(dst, &a.Ledger, &b.Ledger, to)
@@ -5780,6 +6188,7 @@ func buildStateCodec() *wire.Codec[State] {
 			dst = globalCooldownField.Compare(dst, &a.GlobalCooldown, &b.GlobalCooldown, to)
 			dst = queuedField.Compare(dst, &a.queued, &b.queued, to)
 			dst = rushField.Compare(dst, &a.rush, &b.rush, to)
+			dst = favouredField.Compare(dst, &a.favoured, &b.favoured, to)
 			dst = partyField.Compare(dst, &a.Party, &b.Party, to)
 			dst = guildField.Compare(dst, &a.Guild, &b.Guild, to)
 			dst = backstageField.Compare(dst, &a.backstage, &b.backstage, to)
@@ -5806,11 +6215,11 @@ func buildStateCodec() *wire.Codec[State] {
 				w.Bool(changed[10])
 				w.Bool(changed[11])
 				w.Bool(changed[12])
+				w.Bool(changed[13])
 				if to != wire.Owner {
-					w.Bool(changed[13])
+					w.Bool(changed[14])
 				}
 				if to != wire.Observers {
-					w.Bool(changed[14])
 					w.Bool(changed[15])
 					w.Bool(changed[16])
 					w.Bool(changed[17])
@@ -5821,11 +6230,13 @@ func buildStateCodec() *wire.Codec[State] {
 					w.Bool(changed[22])
 					w.Bool(changed[23])
 					w.Bool(changed[24])
-				}
-				if to == wire.Server {
 					w.Bool(changed[25])
 					w.Bool(changed[26])
+				}
+				if to == wire.Server {
 					w.Bool(changed[27])
+					w.Bool(changed[28])
+					w.Bool(changed[29])
 				}
 			}
 			if changed[0] {
@@ -5868,54 +6279,60 @@ func buildStateCodec() *wire.Codec[State] {
 				sizeField.Write(w, &v.Size, &last.Size, &older.Size, d)
 			}
 			if changed[13] {
-				gaugesField.Write(w, &v.Gauges, &last.Gauges, &older.Gauges, d)
+				headField.Write(w, &v.Head, &last.Head, &older.Head, d)
 			}
 			if changed[14] {
-				resourcesField.Write(w, &v.Resources, &last.Resources, &older.Resources, d)
+				gaugesField.Write(w, &v.Gauges, &last.Gauges, &older.Gauges, d)
 			}
 			if changed[15] {
-				ledgerField.Write(w, &v.Ledger, &last.Ledger, &older.Ledger, d)
+				resourcesField.Write(w, &v.Resources, &last.Resources, &older.Resources, d)
 			}
 			if changed[16] {
-				abilitiesField.Write(w, &v.Abilities, &last.Abilities, &older.Abilities, d)
+				ledgerField.Write(w, &v.Ledger, &last.Ledger, &older.Ledger, d)
 			}
 			if changed[17] {
-				cooldownsField.Write(w, &v.Cooldowns, &last.Cooldowns, &older.Cooldowns, d)
+				abilitiesField.Write(w, &v.Abilities, &last.Abilities, &older.Abilities, d)
 			}
 			if changed[18] {
-				itemCooldownsField.Write(w, &v.ItemCooldowns, &last.ItemCooldowns, &older.ItemCooldowns, d)
+				cooldownsField.Write(w, &v.Cooldowns, &last.Cooldowns, &older.Cooldowns, d)
 			}
 			if changed[19] {
-				combatEndsField.Write(w, &v.CombatEnds, &last.CombatEnds, &older.CombatEnds, d)
+				itemCooldownsField.Write(w, &v.ItemCooldowns, &last.ItemCooldowns, &older.ItemCooldowns, d)
 			}
 			if changed[20] {
-				petField.Write(w, &v.Pet, &last.Pet, &older.Pet, d)
+				combatEndsField.Write(w, &v.CombatEnds, &last.CombatEnds, &older.CombatEnds, d)
 			}
 			if changed[21] {
-				regionField.Write(w, &v.Region, &last.Region, &older.Region, d)
+				petField.Write(w, &v.Pet, &last.Pet, &older.Pet, d)
 			}
 			if changed[22] {
-				globalCooldownField.Write(w, &v.GlobalCooldown, &last.GlobalCooldown, &older.GlobalCooldown, d)
+				regionField.Write(w, &v.Region, &last.Region, &older.Region, d)
 			}
 			if changed[23] {
-				queuedField.Write(w, &v.queued, &last.queued, &older.queued, d)
+				globalCooldownField.Write(w, &v.GlobalCooldown, &last.GlobalCooldown, &older.GlobalCooldown, d)
 			}
 			if changed[24] {
-				rushField.Write(w, &v.rush, &last.rush, &older.rush, d)
+				queuedField.Write(w, &v.queued, &last.queued, &older.queued, d)
 			}
 			if changed[25] {
-				partyField.Write(w, &v.Party, &last.Party, &older.Party, d)
+				rushField.Write(w, &v.rush, &last.rush, &older.rush, d)
 			}
 			if changed[26] {
-				guildField.Write(w, &v.Guild, &last.Guild, &older.Guild, d)
+				favouredField.Write(w, &v.favoured, &last.favoured, &older.favoured, d)
 			}
 			if changed[27] {
+				partyField.Write(w, &v.Party, &last.Party, &older.Party, d)
+			}
+			if changed[28] {
+				guildField.Write(w, &v.Guild, &last.Guild, &older.Guild, d)
+			}
+			if changed[29] {
 				backstageField.Write(w, &v.backstage, &last.backstage, &older.backstage, d)
 			}
 		},
 		Decode: func(r *wire.Reader, v *State, base wire.Baseline[State], to wire.Audience) {
 			last, older, d := field2.Begin(base, &zero, to)
-			var changed [28]bool
+			var changed [30]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -5932,11 +6349,11 @@ func buildStateCodec() *wire.Codec[State] {
 				changed[10] = r.Bool()
 				changed[11] = r.Bool()
 				changed[12] = r.Bool()
+				changed[13] = r.Bool()
 				if to != wire.Owner {
-					changed[13] = r.Bool()
+					changed[14] = r.Bool()
 				}
 				if to != wire.Observers {
-					changed[14] = r.Bool()
 					changed[15] = r.Bool()
 					changed[16] = r.Bool()
 					changed[17] = r.Bool()
@@ -5947,11 +6364,13 @@ func buildStateCodec() *wire.Codec[State] {
 					changed[22] = r.Bool()
 					changed[23] = r.Bool()
 					changed[24] = r.Bool()
-				}
-				if to == wire.Server {
 					changed[25] = r.Bool()
 					changed[26] = r.Bool()
+				}
+				if to == wire.Server {
 					changed[27] = r.Bool()
+					changed[28] = r.Bool()
+					changed[29] = r.Bool()
 				}
 			}
 			*v = zero
@@ -5968,26 +6387,28 @@ func buildStateCodec() *wire.Codec[State] {
 			itemsField.Read(r, changed[10], &v.Items, &last.Items, &older.Items, d)
 			lacksField.Read(r, changed[11], &v.Lacks, &last.Lacks, &older.Lacks, d)
 			sizeField.Read(r, changed[12], &v.Size, &last.Size, &older.Size, d)
+			headField.Read(r, changed[13], &v.Head, &last.Head, &older.Head, d)
 			if to != wire.Owner {
-				gaugesField.Read(r, changed[13], &v.Gauges, &last.Gauges, &older.Gauges, d)
+				gaugesField.Read(r, changed[14], &v.Gauges, &last.Gauges, &older.Gauges, d)
 			}
 			if to != wire.Observers {
-				resourcesField.Read(r, changed[14], &v.Resources, &last.Resources, &older.Resources, d)
-				ledgerField.Read(r, changed[15], &v.Ledger, &last.Ledger, &older.Ledger, d)
-				abilitiesField.Read(r, changed[16], &v.Abilities, &last.Abilities, &older.Abilities, d)
-				cooldownsField.Read(r, changed[17], &v.Cooldowns, &last.Cooldowns, &older.Cooldowns, d)
-				itemCooldownsField.Read(r, changed[18], &v.ItemCooldowns, &last.ItemCooldowns, &older.ItemCooldowns, d)
-				combatEndsField.Read(r, changed[19], &v.CombatEnds, &last.CombatEnds, &older.CombatEnds, d)
-				petField.Read(r, changed[20], &v.Pet, &last.Pet, &older.Pet, d)
-				regionField.Read(r, changed[21], &v.Region, &last.Region, &older.Region, d)
-				globalCooldownField.Read(r, changed[22], &v.GlobalCooldown, &last.GlobalCooldown, &older.GlobalCooldown, d)
-				queuedField.Read(r, changed[23], &v.queued, &last.queued, &older.queued, d)
-				rushField.Read(r, changed[24], &v.rush, &last.rush, &older.rush, d)
+				resourcesField.Read(r, changed[15], &v.Resources, &last.Resources, &older.Resources, d)
+				ledgerField.Read(r, changed[16], &v.Ledger, &last.Ledger, &older.Ledger, d)
+				abilitiesField.Read(r, changed[17], &v.Abilities, &last.Abilities, &older.Abilities, d)
+				cooldownsField.Read(r, changed[18], &v.Cooldowns, &last.Cooldowns, &older.Cooldowns, d)
+				itemCooldownsField.Read(r, changed[19], &v.ItemCooldowns, &last.ItemCooldowns, &older.ItemCooldowns, d)
+				combatEndsField.Read(r, changed[20], &v.CombatEnds, &last.CombatEnds, &older.CombatEnds, d)
+				petField.Read(r, changed[21], &v.Pet, &last.Pet, &older.Pet, d)
+				regionField.Read(r, changed[22], &v.Region, &last.Region, &older.Region, d)
+				globalCooldownField.Read(r, changed[23], &v.GlobalCooldown, &last.GlobalCooldown, &older.GlobalCooldown, d)
+				queuedField.Read(r, changed[24], &v.queued, &last.queued, &older.queued, d)
+				rushField.Read(r, changed[25], &v.rush, &last.rush, &older.rush, d)
+				favouredField.Read(r, changed[26], &v.favoured, &last.favoured, &older.favoured, d)
 			}
 			if to == wire.Server {
-				partyField.Read(r, changed[25], &v.Party, &last.Party, &older.Party, d)
-				guildField.Read(r, changed[26], &v.Guild, &last.Guild, &older.Guild, d)
-				backstageField.Read(r, changed[27], &v.backstage, &last.backstage, &older.backstage, d)
+				partyField.Read(r, changed[27], &v.Party, &last.Party, &older.Party, d)
+				guildField.Read(r, changed[28], &v.Guild, &last.Guild, &older.Guild, d)
+				backstageField.Read(r, changed[29], &v.backstage, &last.backstage, &older.backstage, d)
 			}
 		},
 		Blend: func(dst, a, b *State, t float64) {
@@ -6019,8 +6440,10 @@ func buildStateCodec() *wire.Codec[State] {
 			dst.InCombat = at.InCombat
 			dst.Mount = at.Mount
 			dst.Lacks = at.Lacks
+			dst.Head = at.Head
 			dst.CombatEnds = at.CombatEnds
 			dst.Pet = at.Pet
+			dst.favoured = at.favoured
 			dst.Party = at.Party
 			dst.Guild = at.Guild
 		},
@@ -6096,6 +6519,7 @@ func buildStateCodec() *wire.Codec[State] {
 			dst = itemsField.Flatten(dst, &v.Items)
 			dst = lacksField.Flatten(dst, &v.Lacks)
 			dst = sizeField.Flatten(dst, &v.Size)
+			dst = headField.Flatten(dst, &v.Head)
 			dst = gaugesField.Flatten(dst, &v.Gauges)
 			dst = resourcesField.Flatten(dst, &v.Resources)
 			dst = ledgerField.Flatten(dst, &v.Ledger)
@@ -6108,6 +6532,7 @@ func buildStateCodec() *wire.Codec[State] {
 			dst = globalCooldownField.Flatten(dst, &v.GlobalCooldown)
 			dst = queuedField.Flatten(dst, &v.queued)
 			dst = rushField.Flatten(dst, &v.rush)
+			dst = favouredField.Flatten(dst, &v.favoured)
 			dst = partyField.Flatten(dst, &v.Party)
 			dst = guildField.Flatten(dst, &v.Guild)
 			dst = backstageField.Flatten(dst, &v.backstage)
@@ -6127,6 +6552,7 @@ func buildStateCodec() *wire.Codec[State] {
 			src, err = itemsField.Take(err, &v.Items, src)
 			src, err = lacksField.Take(err, &v.Lacks, src)
 			src, err = sizeField.Take(err, &v.Size, src)
+			src, err = headField.Take(err, &v.Head, src)
 			src, err = gaugesField.Take(err, &v.Gauges, src)
 			src, err = resourcesField.Take(err, &v.Resources, src)
 			src, err = ledgerField.Take(err, &v.Ledger, src)
@@ -6139,6 +6565,7 @@ func buildStateCodec() *wire.Codec[State] {
 			src, err = globalCooldownField.Take(err, &v.GlobalCooldown, src)
 			src, err = queuedField.Take(err, &v.queued, src)
 			src, err = rushField.Take(err, &v.rush, src)
+			src, err = favouredField.Take(err, &v.favoured, src)
 			src, err = partyField.Take(err, &v.Party, src)
 			src, err = guildField.Take(err, &v.Guild, src)
 			src, err = backstageField.Take(err, &v.backstage, src)
@@ -6173,7 +6600,9 @@ func buildInputCodec() *wire.Codec[Input] {
 		field2.Once(field2.Int[uint32](wire.Precision{})))
 	pickUpField := field2.New("PickUp", "uint64", "added,once", wire.Everyone,
 		field2.Once(field2.ID[foretick.EntityID]()))
-	changes := func(a, b *Input, to wire.Audience) (changed [12]bool) {
+	feetField := field2.New("feet", "Vec3", "added,step=0.0009765625", wire.Everyone,
+		field2.Vec3(wire.Precision{Step: 0.0009765625, Blend: true}))
+	changes := func(a, b *Input, to wire.Audience) (changed [13]bool) {
 		changed[0] = !inputField.Equal(&a.Input, &b.Input, to)
 		changed[1] = a.Ability != b.Ability
 		changed[2] = a.Consume != b.Consume
@@ -6186,6 +6615,7 @@ func buildInputCodec() *wire.Codec[Input] {
 		changed[9] = a.Equip != b.Equip
 		changed[10] = a.Unequip != b.Unequip
 		changed[11] = a.PickUp != b.PickUp
+		changed[12] = !feetField.Equal(&a.feet, &b.feet, to)
 		return changed
 	}
 	return &wire.Codec[Input]{
@@ -6202,6 +6632,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			equipField.Schema,
 			unequipField.Schema,
 			pickUpField.Schema,
+			feetField.Schema,
 		}},
 		Quantize: func(v, last *Input) (err error) {
 			if last == nil {
@@ -6212,6 +6643,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			err = pointField.Round(err, &v.Point, &last.Point)
 			err = doorField.Round(err, &v.Door, &last.Door)
 			err = pickUpField.Round(err, &v.PickUp, &last.PickUp)
+			err = feetField.Round(err, &v.feet, &last.feet)
 			return err
 		},
 		Publish: func(dst, src, last *Input) {
@@ -6230,6 +6662,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			dst.Equip = src.Equip
 			dst.Unequip = src.Unequip
 			dst.PickUp = src.PickUp
+			feetField.Publish(&dst.feet, &src.feet, &last.feet)
 		},
 		Equal: func(a, b *Input, to wire.Audience) bool {
 			return inputField.Equal(&a.Input, &b.Input, to) &&
@@ -6243,7 +6676,8 @@ func buildInputCodec() *wire.Codec[Input] {
 				a.Door == b.Door &&
 				a.Equip == b.Equip &&
 				a.Unequip == b.Unequip &&
-				a.PickUp == b.PickUp
+				a.PickUp == b.PickUp &&
+				feetField.Equal(&a.feet, &b.feet, to)
 		},
 		Near: func(a, b *Input) bool {
 			return inputField.Near(&a.Input, &b.Input) &&
@@ -6257,7 +6691,8 @@ func buildInputCodec() *wire.Codec[Input] {
 				a.Door == b.Door &&
 				a.Equip == b.Equip &&
 				a.Unequip == b.Unequip &&
-				a.PickUp == b.PickUp
+				a.PickUp == b.PickUp &&
+				feetField.Near(&a.feet, &b.feet)
 		},
 		Diff: func(dst []wire.Difference, a, b *Input, to wire.Audience) []wire.Difference {
 			dst = inputField.Compare(dst, &a.Input, &b.Input, to)
@@ -6272,6 +6707,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			dst = equipField.Compare(dst, &a.Equip, &b.Equip, to)
 			dst = unequipField.Compare(dst, &a.Unequip, &b.Unequip, to)
 			dst = pickUpField.Compare(dst, &a.PickUp, &b.PickUp, to)
+			dst = feetField.Compare(dst, &a.feet, &b.feet, to)
 			return dst
 		},
 		Encode: func(w *wire.Writer, v *Input, base wire.Baseline[Input], to wire.Audience) {
@@ -6294,6 +6730,7 @@ func buildInputCodec() *wire.Codec[Input] {
 				w.Bool(changed[9])
 				w.Bool(changed[10])
 				w.Bool(changed[11])
+				w.Bool(changed[12])
 			}
 			if changed[0] {
 				inputField.Write(w, &v.Input, &last.Input, &older.Input, d)
@@ -6331,10 +6768,13 @@ func buildInputCodec() *wire.Codec[Input] {
 			if changed[11] {
 				pickUpField.Write(w, &v.PickUp, &last.PickUp, &older.PickUp, d)
 			}
+			if changed[12] {
+				feetField.Write(w, &v.feet, &last.feet, &older.feet, d)
+			}
 		},
 		Decode: func(r *wire.Reader, v *Input, base wire.Baseline[Input], to wire.Audience) {
 			last, older, d := field2.Begin(base, &zero, to)
-			var changed [12]bool
+			var changed [13]bool
 			if d.Predicts() && r.Bool() {
 				changed = changes(last, older, to)
 			} else {
@@ -6350,6 +6790,7 @@ func buildInputCodec() *wire.Codec[Input] {
 				changed[9] = r.Bool()
 				changed[10] = r.Bool()
 				changed[11] = r.Bool()
+				changed[12] = r.Bool()
 			}
 			*v = zero
 			inputField.Read(r, changed[0], &v.Input, &last.Input, &older.Input, d)
@@ -6364,10 +6805,12 @@ func buildInputCodec() *wire.Codec[Input] {
 			equipField.Read(r, changed[9], &v.Equip, &last.Equip, &older.Equip, d)
 			unequipField.Read(r, changed[10], &v.Unequip, &last.Unequip, &older.Unequip, d)
 			pickUpField.Read(r, changed[11], &v.PickUp, &last.PickUp, &older.PickUp, d)
+			feetField.Read(r, changed[12], &v.feet, &last.feet, &older.feet, d)
 		},
 		Blend: func(dst, a, b *Input, t float64) {
 			inputField.Blend(&dst.Input, &a.Input, &b.Input, t)
 			pointField.Blend(&dst.Point, &a.Point, &b.Point, t)
+			feetField.Blend(&dst.feet, &a.feet, &b.feet, t)
 			at := a
 			if t >= 1 {
 				at = b
@@ -6386,6 +6829,7 @@ func buildInputCodec() *wire.Codec[Input] {
 		Shift: func(v, from, to *Input, k float64) {
 			inputField.Shift(&v.Input, &from.Input, &to.Input, k)
 			pointField.Shift(&v.Point, &from.Point, &to.Point, k)
+			feetField.Shift(&v.feet, &from.feet, &to.feet, k)
 		},
 		Strip: func(v *Input) (set bool) {
 			set = inputField.Strip(&v.Input) || set
@@ -6425,6 +6869,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			dst = equipField.Flatten(dst, &v.Equip)
 			dst = unequipField.Flatten(dst, &v.Unequip)
 			dst = pickUpField.Flatten(dst, &v.PickUp)
+			dst = feetField.Flatten(dst, &v.feet)
 			return dst
 		},
 		Unflatten: func(v *Input, src []float64) (_ []float64, err error) {
@@ -6440,6 +6885,7 @@ func buildInputCodec() *wire.Codec[Input] {
 			src, err = equipField.Take(err, &v.Equip, src)
 			src, err = unequipField.Take(err, &v.Unequip, src)
 			src, err = pickUpField.Take(err, &v.PickUp, src)
+			src, err = feetField.Take(err, &v.feet, src)
 			return src, err
 		},
 	}

@@ -27,7 +27,10 @@ func (c Character) Import(data []byte) (dropped []string, err error) {
 		return nil, fmt.Errorf("import character: %w", err)
 	}
 	next := importer{Character: c}
-	next.State = &State{Motion: c.Motion, Master: c.Master, Pet: c.Pet, Region: c.Region, Party: c.Party, Guild: c.Guild, backstage: backstage{mind: c.backstage.mind}}
+	next.State = &State{
+		Motion: c.Motion, Master: c.Master, Pet: c.Pet, Region: c.Region, Party: c.Party, Guild: c.Guild,
+		favoured: c.favoured, backstage: backstage{mind: c.backstage.mind},
+	}
 	next.Ledger = slices.DeleteFunc(slices.Clone(c.Ledger), func(e LedgerEntry) bool { return e.Source.Kind != attribute.Region })
 	if err := next.restore(&r); err != nil {
 		return nil, fmt.Errorf("import character: %w", err)

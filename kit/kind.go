@@ -3,6 +3,7 @@ package kit
 import (
 	"github.com/foretick/foretick"
 	"github.com/foretick/foretick/collide"
+	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/kit/movement"
 	"github.com/foretick/foretick/wire"
 )
@@ -60,7 +61,8 @@ func Kind[S wire.Coded[S], I wire.Coded[I], PS statePointer[S], PI inputPointer[
 		Hitboxes: func(dst []collide.Shape, state *S) []collide.Shape {
 			return k.hitboxes(dst, PS(state).KitState())
 		},
-		Sanitize: func(input *I) { PI(input).kitInput().Sanitize() },
+		HitboxNames: []string{BodyHitbox, HeadHitbox},
+		Sanitize:    func(input *I) { PI(input).kitInput().Sanitize() },
 		// A charge outlasts missing input, since nobody has said that it was released.
 		Neutral: func(input *I) {
 			last := *PI(input).kitInput()
@@ -89,12 +91,14 @@ type turn struct {
 	Character
 	step foretick.Step
 	in   *Input
+	// aside leads from where the character is to where it casts from.
+	aside dmath.Vec3
 }
 
 func controllers[S, I any, PS statePointer[S], PI inputPointer[I]]() []foretick.Controller[S, I] {
 	run := func(phase func(turn)) foretick.StepFunc[S, I] {
 		return func(s foretick.Step, state *S, input *I) {
-			phase(turn{Of(s.World, s.Entity(), PS(state)), s, PI(input).kitInput()})
+			phase(turn{Character: Of(s.World, s.Entity(), PS(state)), step: s, in: PI(input).kitInput()})
 		}
 	}
 	return []foretick.Controller[S, I]{

@@ -45,6 +45,10 @@ type Config struct {
 	CastQueue time.Duration
 	// Refusals turns on the [Refused] event for abilities that have no Target.
 	Refusals bool
+	// FavourShooter lets a player who has been pushed or slowed, and has not heard of it yet,
+	// cast from where its client has it. That may be only as far from its true place as
+	// it was displaced, and not behind a wall. Only the server needs it.
+	FavourShooter bool
 	// PlatformsStopShots makes platforms cover from shots and sight, as doors are.
 	PlatformsStopShots bool
 

@@ -15,7 +15,7 @@ import (
 
 func TestTheManualsRecipesMakeAKit(t *testing.T) {
 	s, recipes, markers := wilds{TB: t}, fstest.MapFS{}, "version = 1\n"
-	for _, page := range []string{"targeting", "monsters", "doors"} {
+	for _, page := range []string{"targeting", "monsters", "doors", "hit-boxes"} {
 		prose, err := os.ReadFile("../docs/" + page + ".md")
 		s.must(err)
 		for i, block := range regexp.MustCompile("(?s)```toml\r?\n(.*?)```").FindAllStringSubmatch(string(prose), -1) {
@@ -33,7 +33,7 @@ func TestTheManualsRecipesMakeAKit(t *testing.T) {
 	s.must(err)
 	_, err = kit.New(kit.Config{Content: c, Level: l})
 	s.must(err)
-	if len(l.Markers) != 2 || c.Abilities.Len() != 7 || len(c.Warnings()) > 0 {
+	if len(l.Markers) != 2 || c.Abilities.Len() != 8 || len(c.Warnings()) > 0 {
 		t.Errorf("%d markers, %d abilities, and the warnings %v", len(l.Markers), c.Abilities.Len(), c.Warnings())
 	}
 }

@@ -36,6 +36,7 @@ func (t turn) gather() {
 		if d := t.rules.Abilities.At(t.in.Ability); d != nil && d.Pet != nil && t.Pet != 0 {
 			t.in.Ability = 0
 		}
+		t.claimPlace()
 		return
 	}
 	m := &t.backstage.mind

@@ -17,25 +17,54 @@ import (
 // ErrInCombat is returned for a teleport during combat.
 var ErrInCombat = errors.New("the character is in combat")
 
-func (t turn) move() {
-	r, stamina := t.rules, &t.Resources[resource.Stamina]
+// gait is what a character's attributes and buffs say about its movement.
+type gait struct {
+	Run, Sprint, Jump, Gravity float64
+	Helpless, Rooted           bool
+}
+
+func (c Character) gait() gait {
+	r := c.rules
+	return gait{
+		Run: c.percent(r.runSpeed), Sprint: c.percent(r.sprintSpeed), Jump: c.percent(r.jumpSpeed), Gravity: c.percent(r.gravity),
+		Helpless: !c.CanAct(), Rooted: c.Has(content.Rooted),
+	}
+}
+
+// conditions returns those of this tick's move at a gait.
+func (t turn) conditions(g gait) movement.Conditions {
 	conditions := movement.Conditions{
-		RunScale: t.percent(r.runSpeed), SprintScale: t.percent(r.sprintSpeed),
-		JumpScale: t.percent(r.jumpSpeed), GravityScale: t.percent(r.gravity),
-		Stamina: stamina.Current, IgnoreInput: !t.CanAct(), RefuseJump: t.Busy(), Rooted: t.Has(content.Rooted),
+		RunScale: g.Run, SprintScale: g.Sprint, JumpScale: g.Jump, GravityScale: g.Gravity,
+		Stamina: t.Resources[resource.Stamina].Current, IgnoreInput: g.Helpless, RefuseJump: t.Busy(), Rooted: g.Rooted,
 	}
 	if t.Casting.Ability != 0 {
 		spell, ok := t.spell(t.Casting.Ability)
 		conditions.Hover = ok && spell.Aerial()
 	}
-	t.Size = t.breed().size // an import may have changed the creature
-	t.steerRush(&conditions)
+	// A rush takes the place of the input.
+	if t.rush.active() && !g.Helpless && !g.Rooted {
+		conditions.Rooted = true
+		if t.rush.Left > 0 {
+			conditions.Forced = t.rush.Velocity
+		}
+	}
+	return conditions
+}
+
+func (t turn) move() {
+	t.takeShape() // an import may have changed the creature
+	t.followCourses()
+	g := t.gait()
+	if g.Helpless || g.Rooted {
+		t.breakRush()
+	}
+	conditions := t.conditions(g)
 	outcome := t.Mover().StepAmong(t.step, &t.Motion, &t.in.Input, conditions, t.obstacles(conditions.Forced))
 	if outcome.StaminaSpent > 0 {
-		resource.Add(stamina, t.w, -outcome.StaminaSpent)
+		resource.Add(&t.Resources[resource.Stamina], t.w, -outcome.StaminaSpent)
 	}
 	if outcome.Respawned {
-		t.rush = rush{}
+		t.forgetMomentum()
 		t.goHome()
 	}
 	t.countRush()
@@ -44,6 +73,14 @@ func (t turn) move() {
 }
 
 func (c Character) percent(i content.Index) float64 { return float64(c.value(i)) / 100 }
+
+// Push adds an impulse, as [movement.State.Push] does. Unlike that, it is allowed for by
+// [Config.FavourShooter].
+func (c Character) Push(impulse dmath.Vec3) {
+	if c.simulated() {
+		c.disturb(func() { c.Motion.Push(c.w, impulse) })
+	}
+}
 
 // Teleport moves a character at once, unless it is in combat.
 func (c Character) Teleport(to Place) error {
@@ -57,8 +94,11 @@ func (c Character) Teleport(to Place) error {
 	return nil
 }
 
+// forgetMomentum ends what a character's past movement has set going, when it is put elsewhere.
+func (c Character) forgetMomentum() { c.rush, c.backstage.courses = rush{}, nil }
+
 func (c Character) put(at Place) {
-	c.rush = rush{}
+	c.forgetMomentum()
 	c.Mover().Teleport(c.w, c.ID, &c.Motion, at.Feet, at.Yaw)
 }
 
@@ -90,7 +130,7 @@ func (c Character) Respawn() {
 	if !c.simulated() {
 		return
 	}
-	c.rush = rush{}
+	c.forgetMomentum()
 	if !c.goHome() {
 		c.Mover().Respawn(c.w, c.ID, &c.Motion)
 	}

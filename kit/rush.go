@@ -8,7 +8,6 @@ import (
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/kit/content"
 	"github.com/foretick/foretick/kit/internal/ability"
-	"github.com/foretick/foretick/kit/movement"
 )
 
 // rush is a dash, charge, leap or blink that is under way.
@@ -56,6 +55,7 @@ func (s scene) startRush(a *content.Action) {
 			offset = offset.Sub(flat(offset).ClampLen(body.Config().Radius + s.lock.radius + gap))
 		}
 	}
+	c.forgetMomentum()
 	c.rush = rush{Left: 1, Ability: s.ability, Target: s.lock.target}
 	seconds := flat(offset).Len() / a.Speed
 	switch a.Do {
@@ -94,18 +94,12 @@ func (c Character) takeOff(rise, seconds float64) float64 {
 	return seconds
 }
 
-// steerRush has a rush take the place of this tick's input. Whatever stops the
-// character from walking ends it, without its arrive actions.
-func (t turn) steerRush(conditions *movement.Conditions) {
-	switch {
-	case !t.rush.active():
-	case conditions.IgnoreInput || conditions.Rooted:
-		t.brake()
-		t.rush = rush{}
-	case t.rush.Left > 0:
-		conditions.Forced, conditions.Rooted = t.rush.Velocity, true
-	default:
-		conditions.Rooted = true
+// breakRush ends a rush, without its arrive actions, when something stops the character
+// from walking.
+func (c Character) breakRush() {
+	if c.rush.active() {
+		c.brake()
+		c.rush = rush{}
 	}
 }
 

@@ -69,7 +69,8 @@ func Spawn[S any, PS statePointer[S]](w *foretick.World, state S, options SpawnO
 
 // enter gives a new character its body and its home.
 func (c Character) enter(options SpawnOptions) {
-	c.Size = c.breed().size
+	c.takeShape()
+	c.favoured = c.rules.config.FavourShooter && options.Owner != 0 && options.master == 0
 	if at := options.At; at != nil {
 		c.Motion = c.Mover().Place(c.w, at.Feet, at.Yaw)
 	} else {

@@ -34,6 +34,8 @@ type State struct {
 	Lacks uint8
 	// Size is that of a creature that has its own, or zero.
 	Size Size `foretick:"added"`
+	// Head is the radius of its head, or zero if it takes no head shots.
+	Head float64 `foretick:"added,blend=none"`
 
 	// Gauges stands in for Resources on other players' machines.
 	Gauges    [content.MaxResources]Gauge `foretick:"observers"`
@@ -50,6 +52,8 @@ type State struct {
 	GlobalCooldown Cooldown `foretick:"owner,added"`
 	queued         press    `foretick:"owner,added"`
 	rush           rush     `foretick:"owner,added"`
+	// favoured tells its client of [Config.FavourShooter].
+	favoured bool `foretick:"owner,added"`
 
 	// Party and Guild are ids of the game's own, or zero. See [Interest].
 	Party, Guild uint64 `foretick:"server"`
@@ -72,6 +76,8 @@ type backstage struct {
 	hunters []member `foretick:"added"`
 	// ring holds the monsters that have taken a place round it.
 	ring [ringPlaces]foretick.EntityID `foretick:"added"`
+	// courses holds the courses that its player may still believe it to be on.
+	courses []course `foretick:"added"`
 }
 
 // Size is the radius and the standing height of a body.
@@ -122,6 +128,9 @@ type Input struct {
 	Unequip uint32 `foretick:"once"`
 	// PickUp is the [Loot] to take.
 	PickUp foretick.EntityID `foretick:"added,once"`
+
+	// feet is where a favoured character's client has it on a tick on which it may fire.
+	feet dmath.Vec3 `foretick:"added,step=0.0009765625"`
 }
 
 // StateHolder is a pointer to a [State], or to a struct that embeds one.

@@ -72,6 +72,7 @@ func (t turn) sighting(id foretick.EntityID) (lock, bool) {
 	if id == t.ID {
 		var ok bool
 		l.feet, ok = t.Motion.Feet(t.w)
+		l.feet = l.feet.Add(t.aside)
 		return l, ok
 	}
 	pose, ok := t.step.Rewind(t.ID).PoseOf(id)
@@ -176,10 +177,14 @@ func (t turn) groundBelow(from dmath.Vec3, depth float64) (dmath.Vec3, bool) {
 	return dmath.Vec3{X: round(hit.Point.X), Y: round(hit.Point.Y), Z: round(hit.Point.Z)}, ok
 }
 
+// eye, middle and feet return the places of the body that the character casts from.
 func (t turn) eye() dmath.Vec3 {
 	eye, _, _ := t.Mover().Aim(t.w, &t.Motion, &t.in.Input)
-	return eye
+	return eye.Add(t.aside)
 }
+
+func (t turn) middle() dmath.Vec3 { return t.Character.middle().Add(t.aside) }
+func (t turn) feet() dmath.Vec3   { return t.Character.feet().Add(t.aside) }
 
 // screened reports scenery between two points.
 func (c Character) screened(from, to dmath.Vec3) bool {

@@ -59,30 +59,36 @@ type files struct {
 	KillCams   bool   `help:"Show each player how it died, even in a script. Without one that is always so."`
 	Spectators bool   `help:"Let clients watch, even in a script or on an address that is not loopback."`
 	Verdicts   bool   `help:"Tell each shooter how its shots were judged, even on an address that is not loopback."`
+
+	FavourShooter bool `help:"Let a player who has just been pushed fire from where it saw itself."`
+	HeadShots     bool `help:"Give characters heads under a script too. Without one they always have them."`
 }
 
 // load reports the faults of the level and of the content together.
-func (f *files) load() (config rules.Config, summary levelfile.Summary, err error) {
+func (f *files) load(heads bool) (config rules.Config, summary levelfile.Summary, err error) {
 	var levelErr, contentErr error
 	if f.Level == "" {
 		config.Level, summary, levelErr = arenalevel.Load()
 	} else {
 		config.Level, summary, levelErr = levelfile.Load(f.Level)
 	}
-	if f.Content == "" {
-		config.Content, contentErr = arenacontent.Load()
-	} else {
+	switch {
+	case f.Content != "":
 		config.Content, contentErr = contentfile.Load(f.Content)
+	case heads:
+		config.Content, contentErr = arenacontent.LoadWithHeads()
+	default:
+		config.Content, contentErr = arenacontent.Load()
 	}
 	return config, summary, errors.Join(levelErr, contentErr)
 }
 
 func (f *files) game(options host.Options) (*foretick.Game, error) {
-	config, _, err := f.load()
+	config, _, err := f.load(f.HeadShots || options.Script == "")
 	if err != nil {
 		return nil, err
 	}
-	config.Monsters, config.Teams = options.NPCs, f.Teams
+	config.Monsters, config.Teams, config.FavourShooter = options.NPCs, f.Teams, f.FavourShooter
 	config.KillCams = f.KillCams || options.Script == ""
 	config.Spectators = f.Spectators || options.Script == "" && !options.Public
 	config.NoVerdicts = options.Public && options.Script == "" && !f.Verdicts
@@ -95,7 +101,7 @@ func (f *files) game(options host.Options) (*foretick.Game, error) {
 }
 
 func (f *files) check(*foretick.Game) (map[string]any, error) {
-	config, level, err := f.load()
+	config, level, err := f.load(true)
 	if err != nil {
 		return nil, err
 	}

@@ -163,7 +163,8 @@ type Condition struct {
 	Params Params
 }
 
-// Test names a condition: one of the constants, or one of the game's own.
+// Test names a condition: one of the constants, or one of the game's own. A game's own
+// may take the name of [HeadShot], and then replaces it.
 type Test string
 
 // The kit's own conditions.
@@ -182,10 +183,15 @@ const (
 	InCombat Test = "in_combat"
 	// Mounted holds while riding.
 	Mounted Test = "mounted"
+	// HeadShot holds of the target of a hit action, if its head was struck.
+	HeadShot Test = "head_shot"
 )
 
 // Choices returns the kit's own conditions.
-func (Test) Choices() []Test {
+func (Test) Choices() []Test { return append(reservedTests(), HeadShot) }
+
+// reservedTests returns those whose names a custom condition may not take.
+func reservedTests() []Test {
 	return []Test{HasBuff, HasFlag, Wearing, AttributeAtLeast, ResourceAtLeast, InCombat, Mounted}
 }
 
@@ -203,7 +209,7 @@ func (t Test) Fields() []string {
 		return []string{"attribute", "value"}
 	case ResourceAtLeast:
 		return []string{"resource", "value"}
-	case InCombat, Mounted:
+	case InCombat, Mounted, HeadShot:
 		return nil
 	}
 	return []string{"params"}

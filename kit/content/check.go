@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -177,6 +178,7 @@ func (s site) body(c *Creature) {
 	if c.Height != 0 {
 		s.at("height").between(c.Height, 2*max(c.Radius, leastRadius), mostHeight)
 	}
+	s.at("head").between(c.Head, 0, cmp.Or(c.Height, mostHeight)/4)
 	s.at("speed").between(c.Speed, 0, maxRush)
 }
 

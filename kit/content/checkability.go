@@ -16,6 +16,7 @@ func (s site) ability(a *Ability) {
 	s.at("reach").between(a.Reach, 0, maxDistance)
 	s.at("speed").between(a.Speed, 0, maxDistance)
 	s.at("hits").count(a.Hits, math.MaxUint8)
+	s.at("head_shot").between(a.HeadShot, 0, maxHeadShot)
 	s.at("module_slots").count(a.ModuleSlots, MaxModules)
 	s.at("costs").costs(a.Costs, 0)
 	each(s.at("conditions"), a.Conditions, site.condition)
@@ -50,6 +51,9 @@ func (s site) target(a *Ability) {
 	s.at("spawn").refuse(a.Target == DeadAllyTarget && !a.onSelf(), "nothing strikes the dead")
 }
 
+// maxHeadShot bounds the factor of a head shot.
+const maxHeadShot = 1000
+
 // maxDistance bounds a reach, and what an object covers in a second.
 const maxDistance = 10_000
 
@@ -66,6 +70,7 @@ func (s site) delivery(a *Ability) setting {
 		s.at("reach").refuse(a.Reach > 0 && !a.NeedsTarget, why)
 		s.at("shape").refuse(a.Shape != Shape{}, why)
 		s.at("hits").refuse(a.Hits > 0, why)
+		s.at("head_shot").refuse(a.HeadShot > 0, why)
 		s.at("on.spawn").refuse(len(a.On.Spawn) > 0, why)
 		s.at("on.destroy").refuse(len(a.On.Destroy) > 0, why)
 	}

@@ -156,7 +156,11 @@ func (s site) condition(c *Condition) {
 		s.at("is").unknown("condition", string(c.Is), append(words[Test](), s.CustomConditions.names...))
 		return
 	}
-	s.onlyFields(string(c.Is), c.Is.Fields(), []given{
+	test := c.Is
+	if custom != nil {
+		test = "" // which reads what every custom condition does
+	}
+	s.onlyFields(string(c.Is), test.Fields(), []given{
 		{"attribute", c.Attribute != ""}, {"resource", c.Resource != ""}, {"buff", c.Buff != ""},
 		{"item", c.Item != ""}, {"flag", c.Flag != ""}, {"value", c.Value != 0}, {"params", len(c.Params) > 0},
 	})
@@ -204,7 +208,7 @@ func (s site) customAction(c *Custom) {
 }
 
 func (s site) customCondition(c *Custom) {
-	if slices.Contains(words[Test](), c.Name) {
+	if slices.Contains(reservedTests(), Test(c.Name)) {
 		s.at("name").fail("is one of the kit's own conditions: rename it")
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func format() stored.Format {
-	return stored.Format{Name: "compiled content", Magic: "FTCN", Version: 2}
+	return stored.Format{Name: "compiled content", Magic: "FTCN", Version: 3}
 }
 
 // Encode returns the binary form of the content, for [Decode]. It does not depend
@@ -173,6 +173,9 @@ func codeAbility(c *stored.Coder, a *Ability) {
 		codeBools(c, &a.CancelOnMove)
 		stored.List(c, &a.Custom, codeParam)
 	}
+	if c.Version() >= 3 {
+		codeFloats(c, &a.HeadShot)
+	}
 }
 
 func codeCost(c *stored.Coder, cost *Cost) {
@@ -230,6 +233,9 @@ func codeCreature(c *stored.Coder, creature *Creature) {
 	})
 	stored.List(c, &creature.Drops, stored.Text)
 	stored.List(c, &creature.Custom, codeParam)
+	if c.Version() >= 3 {
+		codeFloats(c, &creature.Head)
+	}
 }
 
 func codeActions(c *stored.Coder, list *[]Action, nesting int) {

@@ -97,6 +97,13 @@ func everythingOfVersion2() content.Definitions {
 	return d
 }
 
+// everythingOfVersion3 adds heads.
+func everythingOfVersion3() content.Definitions {
+	d := everythingOfVersion2()
+	d.Creatures[0].Head, d.Abilities[0].HeadShot = 0.25, 3
+	return d
+}
+
 func compile(tb testing.TB, d content.Definitions) *content.Content {
 	tb.Helper()
 	c, err := content.Compile(d)
@@ -107,7 +114,9 @@ func compile(tb testing.TB, d content.Definitions) *content.Content {
 }
 
 func TestTheBinaryFormKeepsEverything(t *testing.T) {
-	for file, d := range map[string]content.Definitions{"content-v1.bin": everything(), "content-v2.bin": everythingOfVersion2()} {
+	for file, d := range map[string]content.Definitions{
+		"content-v1.bin": everything(), "content-v2.bin": everythingOfVersion2(), "content-v3.bin": everythingOfVersion3(),
+	} {
 		want := compile(t, d)
 		sample, err := os.ReadFile("testdata/" + file)
 		if err != nil {

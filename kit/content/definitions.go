@@ -165,6 +165,9 @@ type Ability struct {
 	Lifetime time.Duration
 	// Hits is how many bodies or walls end it. Zero is 1.
 	Hits int
+	// HeadShot multiplies the damage that its hit actions deal to one whose head it has
+	// struck. Zero is 1.
+	HeadShot float64
 	// Affects says whom it hits. It passes through the rest. With no Spawn, one that
 	// is set applies to the selected character, and to areas that do not say.
 	Affects Affects
@@ -261,6 +264,8 @@ type Creature struct {
 	// Radius and Height size its body, and Speed is that at which it runs. Zero leaves
 	// each to the kit's measures of movement.
 	Radius, Height, Speed float64
+	// Head is the radius of a hitbox at the top of its body. With none it takes no head shots.
+	Head float64
 	// Solid characters cannot walk through each other.
 	Solid bool
 	// Brain makes a monster or pet find paths, weigh threat and keep to a home.

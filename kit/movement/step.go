@@ -61,6 +61,24 @@ func (m *Mover) StepAmong(s foretick.Step, st *State, in *Input, c Conditions, o
 		}
 		return Outcome{}
 	}
+	out := m.advance(w, &r, st, in, c, others)
+	if out.Respawned {
+		m.Respawn(w, s.Entity(), st)
+	}
+	return out
+}
+
+// Foresee returns the state that [Mover.StepAmong] would give, short of a respawn. It
+// changes nothing.
+func (m *Mover) Foresee(w *foretick.World, st State, in *Input, c Conditions, others []Body) State {
+	if r, ok := rideOn(w, st.Platform); ok {
+		m.advance(w, &r, &st, in, c, others)
+	}
+	return st
+}
+
+// advance is a step that changes nothing but st.
+func (m *Mover) advance(w *foretick.World, r *ride, st *State, in *Input, c Conditions, others []Body) Outcome {
 	config := m.measures(w)
 	body, yaw := r.carry(w, config, st)
 
@@ -97,9 +115,6 @@ func (m *Mover) StepAmong(s foretick.Step, st *State, in *Input, c Conditions, o
 	out := Outcome{StaminaSpent: spent, Jumped: moved.Jumped, Respawned: body.Position.Y < levelOf(w).RespawnBelow}
 	if out.Jumped {
 		out.StaminaSpent += m.config.JumpCost
-	}
-	if out.Respawned {
-		m.Respawn(w, s.Entity(), st)
 	}
 	return out
 }

@@ -14,5 +14,17 @@ import (
 //go:embed *.toml
 var files embed.FS
 
-// Load compiles the arena's content.
-func Load() (*content.Content, error) { return contentfile.LoadFS(files) }
+// LoadWithHeads compiles the arena's content.
+func LoadWithHeads() (*content.Content, error) { return contentfile.LoadFS(files) }
+
+// Load compiles it without head shots, as the scripts are measured.
+func Load() (*content.Content, error) {
+	c, err := LoadWithHeads()
+	if err != nil {
+		return nil, err
+	}
+	for _, creature := range c.Creatures.All() {
+		creature.Head = 0
+	}
+	return c, nil
+}

@@ -814,6 +814,66 @@ export const mind: $Layout<mind> = {
   }),
 };
 
+export interface gait {
+  run: number;
+  sprint: number;
+  jump: number;
+  gravity: number;
+  helpless: boolean;
+  rooted: boolean;
+}
+
+export const gait: $Layout<gait> = {
+  read: (c) => ({
+    run: $number.read(c),
+    sprint: $number.read(c),
+    jump: $number.read(c),
+    gravity: $number.read(c),
+    helpless: $boolean.read(c),
+    rooted: $boolean.read(c),
+  }),
+  write(out, v) {
+    $number.write(out, v.run);
+    $number.write(out, v.sprint);
+    $number.write(out, v.jump);
+    $number.write(out, v.gravity);
+    $boolean.write(out, v.helpless);
+    $boolean.write(out, v.rooted);
+  },
+  zero: () => ({
+    run: $number.zero(),
+    sprint: $number.zero(),
+    jump: $number.zero(),
+    gravity: $number.zero(),
+    helpless: $boolean.zero(),
+    rooted: $boolean.zero(),
+  }),
+};
+
+export interface course {
+  since: number;
+  motion: State;
+  gait: gait;
+}
+
+export const course: $Layout<course> = {
+  read: (c) => ({
+    since: $number.read(c),
+    motion: State.read(c),
+    gait: gait.read(c),
+  }),
+  write(out, v) {
+    $number.write(out, v.since);
+    State.write(out, v.motion);
+    gait.write(out, v.gait);
+  },
+  zero: () => ({
+    since: $number.zero(),
+    motion: State.zero(),
+    gait: gait.zero(),
+  }),
+};
+
 export interface backstage {
   gaugeWait: number;
   trickles: number[];
@@ -823,6 +883,7 @@ export interface backstage {
   target: number;
   hunters: member[];
   ring: number[];
+  courses: course[];
 }
 
 export const backstage: $Layout<backstage> = {
@@ -835,6 +896,7 @@ export const backstage: $Layout<backstage> = {
     target: $number.read(c),
     hunters: $list(member).read(c),
     ring: $array(8, $number).read(c),
+    courses: $list(course).read(c),
   }),
   write(out, v) {
     $number.write(out, v.gaugeWait);
@@ -845,6 +907,7 @@ export const backstage: $Layout<backstage> = {
     $number.write(out, v.target);
     $list(member).write(out, v.hunters);
     $array(8, $number).write(out, v.ring);
+    $list(course).write(out, v.courses);
   },
   zero: () => ({
     gaugeWait: $number.zero(),
@@ -855,6 +918,7 @@ export const backstage: $Layout<backstage> = {
     target: $number.zero(),
     hunters: $list(member).zero(),
     ring: $array(8, $number).zero(),
+    courses: $list(course).zero(),
   }),
 };
 
@@ -872,6 +936,7 @@ export interface Fighter {
   items: Belongings;
   lacks: number;
   size: Size;
+  head: number;
   gauges: Gauge[];
   resources: Pool[];
   ledger: Entry[];
@@ -884,6 +949,7 @@ export interface Fighter {
   globalCooldown: Cooldown;
   queued: press;
   rush: rush;
+  favoured: boolean;
   party: bigint;
   guild: bigint;
   backstage: backstage;
@@ -908,6 +974,7 @@ export const Fighter: $Layout<Fighter> = {
     items: Belongings.read(c),
     lacks: $number.read(c),
     size: Size.read(c),
+    head: $number.read(c),
     gauges: $array(6, Gauge).read(c),
     resources: $array(6, Pool).read(c),
     ledger: $list(Entry).read(c),
@@ -920,6 +987,7 @@ export const Fighter: $Layout<Fighter> = {
     globalCooldown: Cooldown.read(c),
     queued: press.read(c),
     rush: rush.read(c),
+    favoured: $boolean.read(c),
     party: $bigint.read(c),
     guild: $bigint.read(c),
     backstage: backstage.read(c),
@@ -942,6 +1010,7 @@ export const Fighter: $Layout<Fighter> = {
     Belongings.write(out, v.items);
     $number.write(out, v.lacks);
     Size.write(out, v.size);
+    $number.write(out, v.head);
     $array(6, Gauge).write(out, v.gauges);
     $array(6, Pool).write(out, v.resources);
     $list(Entry).write(out, v.ledger);
@@ -954,6 +1023,7 @@ export const Fighter: $Layout<Fighter> = {
     Cooldown.write(out, v.globalCooldown);
     press.write(out, v.queued);
     rush.write(out, v.rush);
+    $boolean.write(out, v.favoured);
     $bigint.write(out, v.party);
     $bigint.write(out, v.guild);
     backstage.write(out, v.backstage);
@@ -976,6 +1046,7 @@ export const Fighter: $Layout<Fighter> = {
     items: Belongings.zero(),
     lacks: $number.zero(),
     size: Size.zero(),
+    head: $number.zero(),
     gauges: $array(6, Gauge).zero(),
     resources: $array(6, Pool).zero(),
     ledger: $list(Entry).zero(),
@@ -988,6 +1059,7 @@ export const Fighter: $Layout<Fighter> = {
     globalCooldown: Cooldown.zero(),
     queued: press.zero(),
     rush: rush.zero(),
+    favoured: $boolean.zero(),
     party: $bigint.zero(),
     guild: $bigint.zero(),
     backstage: backstage.zero(),
@@ -1036,6 +1108,7 @@ export interface Input {
   equip: number;
   unequip: number;
   pickUp: number;
+  feet: { x: number; y: number; z: number };
 }
 
 export const Input: $Layout<Input> = {
@@ -1057,6 +1130,7 @@ export const Input: $Layout<Input> = {
     equip: $number.read(c),
     unequip: $number.read(c),
     pickUp: $number.read(c),
+    feet: $vec3.read(c),
   }),
   write(out, v) {
     $number.write(out, v.forward);
@@ -1076,6 +1150,7 @@ export const Input: $Layout<Input> = {
     $number.write(out, v.equip);
     $number.write(out, v.unequip);
     $number.write(out, v.pickUp);
+    $vec3.write(out, v.feet);
   },
   zero: () => ({
     forward: $number.zero(),
@@ -1095,6 +1170,7 @@ export const Input: $Layout<Input> = {
     equip: $number.zero(),
     unequip: $number.zero(),
     pickUp: $number.zero(),
+    feet: $vec3.zero(),
   }),
 };
 
@@ -1247,6 +1323,7 @@ export interface Shot {
   target: number;
   from: { x: number; y: number; z: number };
   path: { x: number; y: number; z: number };
+  head: boolean;
 }
 
 export const Shot: $Layout<Shot> = {
@@ -1255,18 +1332,21 @@ export const Shot: $Layout<Shot> = {
     target: $number.read(c),
     from: $vec3.read(c),
     path: $vec3.read(c),
+    head: $boolean.read(c),
   }),
   write(out, v) {
     $number.write(out, v.ability);
     $number.write(out, v.target);
     $vec3.write(out, v.from);
     $vec3.write(out, v.path);
+    $boolean.write(out, v.head);
   },
   zero: () => ({
     ability: $number.zero(),
     target: $number.zero(),
     from: $vec3.zero(),
     path: $vec3.zero(),
+    head: $boolean.zero(),
   }),
 };
 
@@ -1275,6 +1355,7 @@ export interface Impact {
   target: number;
   point: { x: number; y: number; z: number };
   last: boolean;
+  head: boolean;
 }
 
 export const Impact: $Layout<Impact> = {
@@ -1283,18 +1364,21 @@ export const Impact: $Layout<Impact> = {
     target: $number.read(c),
     point: $vec3.read(c),
     last: $boolean.read(c),
+    head: $boolean.read(c),
   }),
   write(out, v) {
     $number.write(out, v.ability);
     $number.write(out, v.target);
     $vec3.write(out, v.point);
     $boolean.write(out, v.last);
+    $boolean.write(out, v.head);
   },
   zero: () => ({
     ability: $number.zero(),
     target: $number.zero(),
     point: $vec3.zero(),
     last: $boolean.zero(),
+    head: $boolean.zero(),
   }),
 };
 
@@ -1388,17 +1472,21 @@ export const Report: $Layout<Report> = {
 
 export interface Death {
   killer: number;
+  head: boolean;
 }
 
 export const Death: $Layout<Death> = {
   read: (c) => ({
     killer: $number.read(c),
+    head: $boolean.read(c),
   }),
   write(out, v) {
     $number.write(out, v.killer);
+    $boolean.write(out, v.head);
   },
   zero: () => ({
     killer: $number.zero(),
+    head: $boolean.zero(),
   }),
 };
 

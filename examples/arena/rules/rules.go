@@ -35,6 +35,8 @@ type Config struct {
 	// NoVerdicts keeps the server from telling shooters where it had their targets. A
 	// client still predicts its own verdicts, which are then cancelled.
 	NoVerdicts bool
+	// FavourShooter lets a player who has just been pushed fire from where it saw itself.
+	FavourShooter bool
 	// Welcome, if set, adjusts each player's new character, and Update runs on each of the server's ticks.
 	Welcome func(c kit.Character) error
 	Update  func(w *foretick.World)
@@ -43,7 +45,10 @@ type Config struct {
 // New returns the game, or what the level and content lack for it.
 func New(config Config) (*foretick.Game, error) {
 	// Verdicts let the page draw, and the lab measure, how each shot was judged.
-	k, err := kit.New(kit.Config{Level: config.Level, Content: config.Content, Verdicts: !config.NoVerdicts, ChooseFoe: spareNewcomers})
+	k, err := kit.New(kit.Config{
+		Level: config.Level, Content: config.Content, ChooseFoe: spareNewcomers,
+		FavourShooter: config.FavourShooter, Verdicts: !config.NoVerdicts,
+	})
 	if err = errors.Join(err, config.check()); err != nil {
 		return nil, err
 	}

@@ -932,6 +932,66 @@ export const mind: $Layout<mind> = {
   }),
 };
 
+export interface gait {
+  run: number;
+  sprint: number;
+  jump: number;
+  gravity: number;
+  helpless: boolean;
+  rooted: boolean;
+}
+
+export const gait: $Layout<gait> = {
+  read: (c) => ({
+    run: $number.read(c),
+    sprint: $number.read(c),
+    jump: $number.read(c),
+    gravity: $number.read(c),
+    helpless: $boolean.read(c),
+    rooted: $boolean.read(c),
+  }),
+  write(out, v) {
+    $number.write(out, v.run);
+    $number.write(out, v.sprint);
+    $number.write(out, v.jump);
+    $number.write(out, v.gravity);
+    $boolean.write(out, v.helpless);
+    $boolean.write(out, v.rooted);
+  },
+  zero: () => ({
+    run: $number.zero(),
+    sprint: $number.zero(),
+    jump: $number.zero(),
+    gravity: $number.zero(),
+    helpless: $boolean.zero(),
+    rooted: $boolean.zero(),
+  }),
+};
+
+export interface course {
+  since: number;
+  motion: State;
+  gait: gait;
+}
+
+export const course: $Layout<course> = {
+  read: (c) => ({
+    since: $number.read(c),
+    motion: State.read(c),
+    gait: gait.read(c),
+  }),
+  write(out, v) {
+    $number.write(out, v.since);
+    State.write(out, v.motion);
+    gait.write(out, v.gait);
+  },
+  zero: () => ({
+    since: $number.zero(),
+    motion: State.zero(),
+    gait: gait.zero(),
+  }),
+};
+
 export interface backstage {
   gaugeWait: number;
   trickles: number[];
@@ -941,6 +1001,7 @@ export interface backstage {
   target: number;
   hunters: member[];
   ring: number[];
+  courses: course[];
 }
 
 export const backstage: $Layout<backstage> = {
@@ -953,6 +1014,7 @@ export const backstage: $Layout<backstage> = {
     target: $number.read(c),
     hunters: $list(member).read(c),
     ring: $array(8, $number).read(c),
+    courses: $list(course).read(c),
   }),
   write(out, v) {
     $number.write(out, v.gaugeWait);
@@ -963,6 +1025,7 @@ export const backstage: $Layout<backstage> = {
     $number.write(out, v.target);
     $list(member).write(out, v.hunters);
     $array(8, $number).write(out, v.ring);
+    $list(course).write(out, v.courses);
   },
   zero: () => ({
     gaugeWait: $number.zero(),
@@ -973,6 +1036,7 @@ export const backstage: $Layout<backstage> = {
     target: $number.zero(),
     hunters: $list(member).zero(),
     ring: $array(8, $number).zero(),
+    courses: $list(course).zero(),
   }),
 };
 
@@ -1054,6 +1118,7 @@ export interface Hero {
   items: Belongings;
   lacks: number;
   size: Size;
+  head: number;
   gauges: Gauge[];
   resources: Pool[];
   ledger: Entry[];
@@ -1066,6 +1131,7 @@ export interface Hero {
   globalCooldown: Cooldown;
   queued: press;
   rush: rush;
+  favoured: boolean;
   party: bigint;
   guild: bigint;
   backstage: backstage;
@@ -1091,6 +1157,7 @@ export const Hero: $Layout<Hero> = {
     items: Belongings.read(c),
     lacks: $number.read(c),
     size: Size.read(c),
+    head: $number.read(c),
     gauges: $array(6, Gauge).read(c),
     resources: $array(6, Pool).read(c),
     ledger: $list(Entry).read(c),
@@ -1103,6 +1170,7 @@ export const Hero: $Layout<Hero> = {
     globalCooldown: Cooldown.read(c),
     queued: press.read(c),
     rush: rush.read(c),
+    favoured: $boolean.read(c),
     party: $bigint.read(c),
     guild: $bigint.read(c),
     backstage: backstage.read(c),
@@ -1126,6 +1194,7 @@ export const Hero: $Layout<Hero> = {
     Belongings.write(out, v.items);
     $number.write(out, v.lacks);
     Size.write(out, v.size);
+    $number.write(out, v.head);
     $array(6, Gauge).write(out, v.gauges);
     $array(6, Pool).write(out, v.resources);
     $list(Entry).write(out, v.ledger);
@@ -1138,6 +1207,7 @@ export const Hero: $Layout<Hero> = {
     Cooldown.write(out, v.globalCooldown);
     press.write(out, v.queued);
     rush.write(out, v.rush);
+    $boolean.write(out, v.favoured);
     $bigint.write(out, v.party);
     $bigint.write(out, v.guild);
     backstage.write(out, v.backstage);
@@ -1161,6 +1231,7 @@ export const Hero: $Layout<Hero> = {
     items: Belongings.zero(),
     lacks: $number.zero(),
     size: Size.zero(),
+    head: $number.zero(),
     gauges: $array(6, Gauge).zero(),
     resources: $array(6, Pool).zero(),
     ledger: $list(Entry).zero(),
@@ -1173,6 +1244,7 @@ export const Hero: $Layout<Hero> = {
     globalCooldown: Cooldown.zero(),
     queued: press.zero(),
     rush: rush.zero(),
+    favoured: $boolean.zero(),
     party: $bigint.zero(),
     guild: $bigint.zero(),
     backstage: backstage.zero(),

@@ -81,6 +81,9 @@ type Kind struct {
 	Tie      func(state Value) Tie
 	Label    func(w *World, path string) string
 
+	HitboxNames   []string
+	BlendHitboxes bool
+
 	Sanitize, Repeat, Neutral func(input Value)
 	Extrapolate               func(input Value, age Ticks)
 	Mismatch                  func(predicted, verified Value) bool

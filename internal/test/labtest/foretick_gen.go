@@ -109,6 +109,17 @@ func (Parcel) Codec() *wire.Codec[Parcel] {
 	return sharedParcelCodec.codec
 }
 
+var sharedBoxerCodec struct {
+	once  sync.Once
+	codec *wire.Codec[Boxer]
+}
+
+// Codec returns the functions with which Foretick rounds, compares, codes and blends Boxer.
+func (Boxer) Codec() *wire.Codec[Boxer] {
+	sharedBoxerCodec.once.Do(func() { sharedBoxerCodec.codec = buildBoxerCodec() })
+	return sharedBoxerCodec.codec
+}
+
 func buildBallCodec() *wire.Codec[Ball] {
 	var zero Ball
 	positionField := field.New("Position", "Vec3", "step=0.001", wire.Everyone,
@@ -1118,6 +1129,107 @@ func buildParcelCodec() *wire.Codec[Parcel] {
 		Unflatten: func(v *Parcel, src []float64) (_ []float64, err error) {
 			src, err = numberField.Take(err, &v.Number, src)
 			src, err = bodyField.Take(err, &v.Body, src)
+			return src, err
+		},
+	}
+}
+
+func buildBoxerCodec() *wire.Codec[Boxer] {
+	var zero Boxer
+	positionField := field.New("Position", "Vec3", "step=0.001", wire.Everyone,
+		field.Vec3(wire.Precision{Step: 0.001, Blend: true}))
+	phaseField := field.New("Phase", "float64", "angle,bits=10", wire.Everyone,
+		field.Angle[float64](wire.Precision{Bits: 10, Blend: true}))
+	changes := func(a, b *Boxer, to wire.Audience) (changed [2]bool) {
+		changed[0] = !positionField.Equal(&a.Position, &b.Position, to)
+		changed[1] = !phaseField.Equal(&a.Phase, &b.Phase, to)
+		return changed
+	}
+	return &wire.Codec[Boxer]{
+		Schema: wire.Schema{Type: "Boxer", Fields: []wire.Schema{
+			positionField.Schema,
+			phaseField.Schema,
+		}},
+		Quantize: func(v, last *Boxer) (err error) {
+			if last == nil {
+				last = &zero
+			}
+			err = positionField.Round(err, &v.Position, &last.Position)
+			err = phaseField.Round(err, &v.Phase, &last.Phase)
+			return err
+		},
+		Publish: func(dst, src, last *Boxer) {
+			if last == nil {
+				last = &zero
+			}
+			positionField.Publish(&dst.Position, &src.Position, &last.Position)
+			phaseField.Publish(&dst.Phase, &src.Phase, &last.Phase)
+		},
+		Equal: func(a, b *Boxer, to wire.Audience) bool {
+			return positionField.Equal(&a.Position, &b.Position, to) &&
+				phaseField.Equal(&a.Phase, &b.Phase, to)
+		},
+		Near: func(a, b *Boxer) bool {
+			return positionField.Near(&a.Position, &b.Position) &&
+				phaseField.Near(&a.Phase, &b.Phase)
+		},
+		Diff: func(dst []wire.Difference, a, b *Boxer, to wire.Audience) []wire.Difference {
+			dst = positionField.Compare(dst, &a.Position, &b.Position, to)
+			dst = phaseField.Compare(dst, &a.Phase, &b.Phase, to)
+			return dst
+		},
+		Encode: func(w *wire.Writer, v *Boxer, base wire.Baseline[Boxer], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			changed, steady := changes(v, last, to), false
+			if d.Predicts() {
+				steady = changed == changes(last, older, to)
+				w.Bool(steady)
+			}
+			if !steady {
+				w.Bool(changed[0])
+				w.Bool(changed[1])
+			}
+			if changed[0] {
+				positionField.Write(w, &v.Position, &last.Position, &older.Position, d)
+			}
+			if changed[1] {
+				phaseField.Write(w, &v.Phase, &last.Phase, &older.Phase, d)
+			}
+		},
+		Decode: func(r *wire.Reader, v *Boxer, base wire.Baseline[Boxer], to wire.Audience) {
+			last, older, d := field.Begin(base, &zero, to)
+			var changed [2]bool
+			if d.Predicts() && r.Bool() {
+				changed = changes(last, older, to)
+			} else {
+				changed[0] = r.Bool()
+				changed[1] = r.Bool()
+			}
+			*v = zero
+			positionField.Read(r, changed[0], &v.Position, &last.Position, &older.Position, d)
+			phaseField.Read(r, changed[1], &v.Phase, &last.Phase, &older.Phase, d)
+		},
+		Blend: func(dst, a, b *Boxer, t float64) {
+			positionField.Blend(&dst.Position, &a.Position, &b.Position, t)
+			phaseField.Blend(&dst.Phase, &a.Phase, &b.Phase, t)
+		},
+		Shift: func(v, from, to *Boxer, k float64) {
+			positionField.Shift(&v.Position, &from.Position, &to.Position, k)
+			phaseField.Shift(&v.Phase, &from.Phase, &to.Phase, k)
+		},
+		Strip: func(v *Boxer) (set bool) {
+			return set
+		},
+		Latch: func(dst, src *Boxer) {
+		},
+		Flatten: func(dst []float64, v *Boxer) []float64 {
+			dst = positionField.Flatten(dst, &v.Position)
+			dst = phaseField.Flatten(dst, &v.Phase)
+			return dst
+		},
+		Unflatten: func(v *Boxer, src []float64) (_ []float64, err error) {
+			src, err = positionField.Take(err, &v.Position, src)
+			src, err = phaseField.Take(err, &v.Phase, src)
 			return src, err
 		},
 	}

@@ -87,3 +87,11 @@ type Parcel struct {
 	Number uint32
 	Body   []byte `foretick:"cap=1048576"`
 }
+
+// Boxer plays an animation.
+//
+//foretick:gen
+type Boxer struct {
+	Position dmath.Vec3 `foretick:"step=0.001"`
+	Phase    float64    `foretick:"angle,bits=10"`
+}

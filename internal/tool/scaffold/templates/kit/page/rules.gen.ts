@@ -774,6 +774,66 @@ export const mind: $Layout<mind> = {
   }),
 };
 
+export interface gait {
+  run: number;
+  sprint: number;
+  jump: number;
+  gravity: number;
+  helpless: boolean;
+  rooted: boolean;
+}
+
+export const gait: $Layout<gait> = {
+  read: (c) => ({
+    run: $number.read(c),
+    sprint: $number.read(c),
+    jump: $number.read(c),
+    gravity: $number.read(c),
+    helpless: $boolean.read(c),
+    rooted: $boolean.read(c),
+  }),
+  write(out, v) {
+    $number.write(out, v.run);
+    $number.write(out, v.sprint);
+    $number.write(out, v.jump);
+    $number.write(out, v.gravity);
+    $boolean.write(out, v.helpless);
+    $boolean.write(out, v.rooted);
+  },
+  zero: () => ({
+    run: $number.zero(),
+    sprint: $number.zero(),
+    jump: $number.zero(),
+    gravity: $number.zero(),
+    helpless: $boolean.zero(),
+    rooted: $boolean.zero(),
+  }),
+};
+
+export interface course {
+  since: number;
+  motion: State;
+  gait: gait;
+}
+
+export const course: $Layout<course> = {
+  read: (c) => ({
+    since: $number.read(c),
+    motion: State.read(c),
+    gait: gait.read(c),
+  }),
+  write(out, v) {
+    $number.write(out, v.since);
+    State.write(out, v.motion);
+    gait.write(out, v.gait);
+  },
+  zero: () => ({
+    since: $number.zero(),
+    motion: State.zero(),
+    gait: gait.zero(),
+  }),
+};
+
 export interface backstage {
   gaugeWait: number;
   trickles: number[];
@@ -783,6 +843,7 @@ export interface backstage {
   target: number;
   hunters: member[];
   ring: number[];
+  courses: course[];
 }
 
 export const backstage: $Layout<backstage> = {
@@ -795,6 +856,7 @@ export const backstage: $Layout<backstage> = {
     target: $number.read(c),
     hunters: $list(member).read(c),
     ring: $array(8, $number).read(c),
+    courses: $list(course).read(c),
   }),
   write(out, v) {
     $number.write(out, v.gaugeWait);
@@ -805,6 +867,7 @@ export const backstage: $Layout<backstage> = {
     $number.write(out, v.target);
     $list(member).write(out, v.hunters);
     $array(8, $number).write(out, v.ring);
+    $list(course).write(out, v.courses);
   },
   zero: () => ({
     gaugeWait: $number.zero(),
@@ -815,6 +878,7 @@ export const backstage: $Layout<backstage> = {
     target: $number.zero(),
     hunters: $list(member).zero(),
     ring: $array(8, $number).zero(),
+    courses: $list(course).zero(),
   }),
 };
 
@@ -832,6 +896,7 @@ export interface Fighter {
   items: Belongings;
   lacks: number;
   size: Size;
+  head: number;
   gauges: Gauge[];
   resources: Pool[];
   ledger: Entry[];
@@ -844,6 +909,7 @@ export interface Fighter {
   globalCooldown: Cooldown;
   queued: press;
   rush: rush;
+  favoured: boolean;
   party: bigint;
   guild: bigint;
   backstage: backstage;
@@ -866,6 +932,7 @@ export const Fighter: $Layout<Fighter> = {
     items: Belongings.read(c),
     lacks: $number.read(c),
     size: Size.read(c),
+    head: $number.read(c),
     gauges: $array(6, Gauge).read(c),
     resources: $array(6, Pool).read(c),
     ledger: $list(Entry).read(c),
@@ -878,6 +945,7 @@ export const Fighter: $Layout<Fighter> = {
     globalCooldown: Cooldown.read(c),
     queued: press.read(c),
     rush: rush.read(c),
+    favoured: $boolean.read(c),
     party: $bigint.read(c),
     guild: $bigint.read(c),
     backstage: backstage.read(c),
@@ -898,6 +966,7 @@ export const Fighter: $Layout<Fighter> = {
     Belongings.write(out, v.items);
     $number.write(out, v.lacks);
     Size.write(out, v.size);
+    $number.write(out, v.head);
     $array(6, Gauge).write(out, v.gauges);
     $array(6, Pool).write(out, v.resources);
     $list(Entry).write(out, v.ledger);
@@ -910,6 +979,7 @@ export const Fighter: $Layout<Fighter> = {
     Cooldown.write(out, v.globalCooldown);
     press.write(out, v.queued);
     rush.write(out, v.rush);
+    $boolean.write(out, v.favoured);
     $bigint.write(out, v.party);
     $bigint.write(out, v.guild);
     backstage.write(out, v.backstage);
@@ -930,6 +1000,7 @@ export const Fighter: $Layout<Fighter> = {
     items: Belongings.zero(),
     lacks: $number.zero(),
     size: Size.zero(),
+    head: $number.zero(),
     gauges: $array(6, Gauge).zero(),
     resources: $array(6, Pool).zero(),
     ledger: $list(Entry).zero(),
@@ -942,6 +1013,7 @@ export const Fighter: $Layout<Fighter> = {
     globalCooldown: Cooldown.zero(),
     queued: press.zero(),
     rush: rush.zero(),
+    favoured: $boolean.zero(),
     party: $bigint.zero(),
     guild: $bigint.zero(),
     backstage: backstage.zero(),
@@ -968,6 +1040,7 @@ export interface Input {
   equip: number;
   unequip: number;
   pickUp: number;
+  feet: { x: number; y: number; z: number };
 }
 
 export const Input: $Layout<Input> = {
@@ -989,6 +1062,7 @@ export const Input: $Layout<Input> = {
     equip: $number.read(c),
     unequip: $number.read(c),
     pickUp: $number.read(c),
+    feet: $vec3.read(c),
   }),
   write(out, v) {
     $number.write(out, v.forward);
@@ -1008,6 +1082,7 @@ export const Input: $Layout<Input> = {
     $number.write(out, v.equip);
     $number.write(out, v.unequip);
     $number.write(out, v.pickUp);
+    $vec3.write(out, v.feet);
   },
   zero: () => ({
     forward: $number.zero(),
@@ -1027,6 +1102,7 @@ export const Input: $Layout<Input> = {
     equip: $number.zero(),
     unequip: $number.zero(),
     pickUp: $number.zero(),
+    feet: $vec3.zero(),
   }),
 };
 
