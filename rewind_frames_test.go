@@ -37,7 +37,7 @@ func restlessKind() foretick.Kind[labtest.Ball, foretick.NoInput] {
 // server and the client's own prediction rewound one, and how often not to where it was drawn.
 func rewindErrors(t *testing.T, config lab.Config, serials ...uint32) (samples, wrong int) {
 	var drawn []map[foretick.EntityID]dmath.Vec3
-	kind := labtest.WithStep(func(s foretick.Step, w *walker, in *input) {
+	kind := labtest.WithStep(func(s foretick.Step, _ *walker, in *input) {
 		if !in.Tap {
 			return
 		}

@@ -216,6 +216,7 @@ func TestSleepersAreSeenAndHit(t *testing.T) {
 		return foretick.Pose{Position: dmath.Vec3{X: 60, Z: max(0, 200-at.Since(0))}}
 	}
 	game := testgame.New(shooter, crateKind(nil), labtest.PartKind("beacon", 0), drifter)
+	game.CanSee = func(w *foretick.World, _ foretick.PlayerID, id foretick.EntityID) bool { return w.Exists(id) } // on both workers
 	r := labtest.Start(t, game, lab.Config{Seed: 1, Link: lab.Link{RTT: 100 * ms, Jitter: 20 * ms, Loss: 0.05}, Server: server.Config{Workers: 2}})
 	w := r.World()
 	crate := foretick.Spawn(w, part{Position: labtest.Along(80)}, foretick.SpawnOptions{Lifetime: 3000})

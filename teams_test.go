@@ -293,7 +293,7 @@ func TestRecordingsKeepTeams(t *testing.T) {
 	r.Play(2 * second)
 	r.World().SetPlayerTeam(2, 6)
 	r.Play(40 * second)
-	r.Server.Close("")
+	must(t, r.Server.Close(""))
 	r.Play(2 * second)
 
 	for _, bonus := range []uint32{0, 1} {
