@@ -62,7 +62,7 @@ func TestTheTutorialFitsANewGame(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "stars")
 	check(t, scaffold.Write(t.Context(), scaffold.Config{Dir: dir, Template: scaffold.Plain, Library: "../../.."}))
 	followTutorial(t, dir, func(string) {})
-	if _, err := os.Stat(filepath.Join(dir, "rules", "shoot_test.go")); err != nil {
+	if _, err := os.Stat(filepath.Join(dir, "rules", "worlds_test.go")); err != nil {
 		t.Errorf("the tutorial was not followed to its end: %v", err)
 	}
 }

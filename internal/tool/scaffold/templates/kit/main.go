@@ -42,7 +42,7 @@ func main() {
 	})
 }
 
-// worlds lists the types of world. New characters start in the first.
+// worlds lists the types of world, each with the level of its name. New characters start in the first.
 func worlds() realm.Config {
 	return realm.Config{Types: []realm.Type{{Name: "yard", Mode: realm.Permanent}}}
 }
@@ -50,7 +50,7 @@ func worlds() realm.Config {
 // load reads the files on the server. Clients are sent them compiled.
 func load(options host.Options) (*foretick.Game, error) {
 	content, contentErr := contentfile.LoadFS(contentFiles)
-	level, _, levelErr := levelfile.LoadFS(levelFiles, "level/yard.obj")
+	level, _, levelErr := levelfile.LoadFS(levelFiles, "level/"+options.World+".obj")
 	if err := errors.Join(contentErr, levelErr); err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ import (
 
 // The lab runs the real server and clients on a simulated clock and network.
 func TestAHunterScoresOnABadNetwork(t *testing.T) {
-	game, err := load(host.Options{NPCs: 1})
+	game, err := load(host.Options{World: "yard", NPCs: 1})
 	check(t, err)
 	l, err := lab.New(game, lab.Config{Link: lab.Link{RTT: 150 * time.Millisecond, Loss: 0.05}})
 	check(t, err)
@@ -41,9 +41,11 @@ func TestAHunterScoresOnABadNetwork(t *testing.T) {
 // The realm's lab adds a store, and can crash the server.
 func TestKillsOutliveACrash(t *testing.T) {
 	config := worlds()
-	game, err := load(host.Options{NPCs: 1})
-	check(t, err)
-	config.Types[0].Game = game
+	for i, world := range config.Types {
+		game, err := load(host.Options{World: world.Name, NPCs: 1})
+		check(t, err)
+		config.Types[i].Game = game
+	}
 	l, err := realmlab.New(config, realmlab.Config{})
 	check(t, err)
 	defer l.Close()
@@ -76,7 +78,7 @@ func TestKillsOutliveACrash(t *testing.T) {
 
 // The sync test runs each tick several times, and names any rule that does not repeat itself.
 func TestRulesRepeatThemselves(t *testing.T) {
-	game, err := load(host.Options{NPCs: 3})
+	game, err := load(host.Options{World: "yard", NPCs: 3})
 	check(t, err)
 	synctest.Test(t, func(t *testing.T) {
 		check(t, lab.SyncTest(game, lab.SyncConfig{Script: hunt}))

@@ -29,11 +29,20 @@ if (!document.createElement("canvas").getContext("webgl2")) {
 
 // The level and the content come from the server, and main_js.go hands them on.
 await client.ready();
-const stage = new Stage(canvas, client.call("level", "numbers"));
-const bindings = Object.entries({ KeyE: "haste", Mouse0: "bolt" }).map(([code, name]) => ({
-  code,
-  ability: client.call("ability", "numbers", name)[0],
-}));
+const stage = new Stage(canvas);
+let bindings = enter();
+client.onTravel((travel) => {
+  if (travel.stage === "arrived") bindings = enter();
+});
+
+/** Shows this world's level, and returns the ability that each key casts there. */
+function enter() {
+  stage.enter(client.call("level", "numbers"));
+  return Object.entries({ KeyE: "haste", Mouse0: "bolt" }).map(([code, name]) => ({
+    code,
+    ability: client.call("ability", "numbers", name)[0],
+  }));
+}
 
 let yaw = 0;
 

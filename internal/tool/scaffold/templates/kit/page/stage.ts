@@ -12,15 +12,23 @@ export class Stage {
   readonly #camera = new three.PerspectiveCamera(45);
   readonly #models = new Map<number, three.Object3D>();
   readonly #shown = new Set<number>();
+  #scenery: three.Mesh | undefined;
 
-  /** The level is x, y, z, red, green and blue for each corner of each triangle. */
-  constructor(canvas: HTMLCanvasElement, level: Float64Array) {
+  constructor(canvas: HTMLCanvasElement) {
     this.#renderer = new three.WebGLRenderer({ canvas, antialias: true });
     this.#renderer.shadowMap.enabled = true;
     this.#scene.background = new three.Color(sky);
-    this.#scene.add(new three.HemisphereLight("#cfe0ff", sky, 1.4), sun(), scenery(level));
+    this.#scene.add(new three.HemisphereLight("#cfe0ff", sky, 1.4), sun());
     addEventListener("resize", () => this.#fit());
     this.#fit();
+  }
+
+  /** Starts afresh in a level, which is x, y, z, red, green and blue for each corner of each triangle. */
+  enter(level: Float64Array): void {
+    this.#sweep(); // nothing has been shown since the last render, so this takes all
+    this.#scenery?.removeFromParent().geometry.dispose();
+    this.#scenery = scenery(level);
+    this.#scene.add(this.#scenery);
   }
 
   /** Health runs from 0 to 1. */
@@ -46,12 +54,7 @@ export class Stage {
 
   /** Draws a frame, looking at a pose along +z. */
   render(focus: Pose | undefined): void {
-    for (const [id, model] of this.#models) {
-      if (this.#shown.has(id)) continue;
-      this.#models.delete(id);
-      model.removeFromParent().traverse((part) => part instanceof three.Mesh && part.geometry.dispose());
-    }
-    this.#shown.clear();
+    this.#sweep();
     if (focus) {
       this.#camera.position.addVectors(focus.position, cameraOffset);
       this.#camera.lookAt(focus.position.x, focus.position.y + aimHeight, focus.position.z);
@@ -77,6 +80,16 @@ export class Stage {
     model.position.copy(pose.position);
     model.quaternion.copy(pose.rotation);
     return model;
+  }
+
+  /** Removes the models that have not been shown since the last sweep. */
+  #sweep(): void {
+    for (const [id, model] of this.#models) {
+      if (this.#shown.has(id)) continue;
+      this.#models.delete(id);
+      model.removeFromParent().traverse((part) => part instanceof three.Mesh && part.geometry.dispose());
+    }
+    this.#shown.clear();
   }
 
   #fit(): void {
