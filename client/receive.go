@@ -137,7 +137,7 @@ func (c *Client) loadAssets() {
 	c.clock.period, c.clock.zero, c.clock.delay = c.rate.Period(), welcome.Now, c.config.InterpolationDelay
 	c.clock.schedule = welcome.Schedule
 	c.events.start(welcome.Now, c.rate)
-	c.world = sim.NewWorld(sim.Setup{Game: game, Rate: c.rate, Start: welcome.Start, Self: welcome.Player}, (*machine)(c))
+	c.world = sim.NewWorld(sim.Setup{Game: game, Rate: c.rate, Start: welcome.Start, Self: welcome.Player, Place: welcome.Place}, (*machine)(c))
 	c.world.Begin(welcome.Now, false)
 	c.world.SetAge(welcome.Age)
 	c.conn.ReadStandIns = c.readStandIns

@@ -40,13 +40,14 @@ func (c *checkCommand) Run(p *program) error {
 		game, err = p.game(options)
 	} else {
 		game, err = p.checkRealm(options, c.World)
+		options.World, _ = p.worldType(c.World) // checkRealm reports one that is missing
 		types = len(p.app.Realm.Types)
 	}
 	if err != nil {
 		return err
 	}
 	// Starting a server tries the game's settings and its Start hook too.
-	s, err := server.New(game, p.app.Server, 0)
+	s, err := server.New(game, p.serverAlone(options.World), 0)
 	if err != nil {
 		return err
 	}

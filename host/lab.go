@@ -10,7 +10,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/lab"
+	"github.com/foretick/foretick/realm"
 )
 
 // progressInterval is the real time between two lines of progress.
@@ -48,7 +50,7 @@ func (c *labCommand) Run(ctx context.Context, p *program) (err error) {
 		return err
 	}
 	if p.app.Realm != nil {
-		if options.World, err = p.worldType(c.realm.World); err != nil {
+		if options.World, err = p.worldType(realm.ParsePlace(c.realm.World).Type); err != nil {
 			return err
 		}
 		if c.realm.wanted(script) {
@@ -82,21 +84,21 @@ func (c *labCommand) Run(ctx context.Context, p *program) (err error) {
 	if c.Explain {
 		p.explain(&report)
 	}
-	return cmp.Or(printFigures(p.stdout, c.JSON, title, report, report.Extra), checkPlayed(l))
+	return cmp.Or(printFigures(p.stdout, c.JSON, title, report, report.Extra), checkPlayed(l.Players(), func(p *lab.Player) *client.Client { return p.Client }))
 }
 
 // checkPlayed fails a run whose figures leave out some of its bots.
-func checkPlayed(l *lab.Lab) error {
+func checkPlayed[P interface{ Err() error }](players []P, clientOf func(P) *client.Client) error {
 	absent, cause := 0, errors.New("the run was over first")
-	for _, p := range l.Players() {
-		if p.Client.Stats().Ticks == 0 {
+	for _, p := range players {
+		if clientOf(p).Stats().Ticks == 0 {
 			absent, cause = absent+1, cmp.Or(p.Err(), cause)
 		}
 	}
 	if absent == 0 {
 		return nil
 	}
-	return fmt.Errorf("%d of %d bots never joined: %w", absent, len(l.Players()), cause)
+	return fmt.Errorf("%d of %d bots never joined: %w", absent, len(players), cause)
 }
 
 func (c *labCommand) check() error {
@@ -117,7 +119,7 @@ func (c *labCommand) build(p *program, options Options, script Script, link lab.
 	}
 	config := lab.Config{
 		Seed:      c.Seed,
-		Server:    c.Simulation.apply(p.app.Server),
+		Server:    c.Simulation.apply(p.serverAlone(options.World)),
 		Link:      link,
 		FrameRate: cmp.Or(c.FrameRate, script.FrameRate),
 	}

@@ -70,6 +70,16 @@ func (p *program) worldType(name string) (string, error) {
 	return "", fmt.Errorf("the realm has no world type %q; choose from %s", name, strings.Join(names, ", "))
 }
 
+// serverAlone returns the settings of a world that runs by itself. In a realm's game, the
+// rules are still told its type.
+func (p *program) serverAlone(world string) server.Config {
+	config := p.app.Server
+	if p.app.Realm != nil {
+		config.Place = world
+	}
+	return config
+}
+
 // buildType builds the game of a world type. Any type's will do for a client, which gets the first.
 func (p *program) buildType(options Options) (*foretick.Game, error) {
 	t := p.app.Realm.Type(options.World)
@@ -117,7 +127,7 @@ func (p *program) checkRealm(options Options, name string) (*foretick.Game, erro
 		if t.Name == chosen.Name {
 			continue
 		}
-		s, err := server.New(t.Game, p.app.Server, 0)
+		s, err := server.New(t.Game, p.serverAlone(t.Name), 0)
 		if err == nil && p.app.Check != nil {
 			_, err = p.app.Check(t.Game)
 		}

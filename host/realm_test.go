@@ -301,6 +301,34 @@ func TestTheLabRunsARealmOrOneOfItsTypes(t *testing.T) {
 	}
 }
 
+func TestTheLabsBotsAskForAMatchAndFailIfTheyGetNone(t *testing.T) {
+	app := realmApp()
+	app.Scripts, app.Realm.Types = nil, []realm.Type{{Name: "match", Mode: realm.OnDemand, Public: true}}
+	args := []string{"lab", "--nodes", "1", "--players", "2", "--seconds", "1"}
+	if _, err := run(t, app, args...); err == nil || !strings.Contains(err.Error(), "2 of 2 bots never joined") {
+		t.Errorf("with no world to go to, got %v", err)
+	}
+	if got := figures(t, app, append(args, "--world", "match/friday")...); got["disconnects"] != 0.0 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAWorldThatRunsAloneIsToldItsType(t *testing.T) {
+	app := realmApp()
+	build := app.Game
+	app.Game = func(o host.Options) (*foretick.Game, error) {
+		game, err := build(o)
+		game.Start = func(w *foretick.World) {
+			if here := realm.Here(w); here.Type != o.World {
+				t.Errorf("%s told the rules of %s that they are in %q", o.Command, o.World, here)
+			}
+		}
+		return game, err
+	}
+	figures(t, app, "check")
+	figures(t, app, "lab", "--world", "wilds", "--players", "1", "--seconds", "0.1")
+}
+
 func TestCheckTriesEveryWorldType(t *testing.T) {
 	app := realmApp()
 	if got := figures(t, app, "check"); got["world_types"] != 5.0 {

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/lab"
 	"github.com/foretick/foretick/realm"
 	"github.com/foretick/foretick/realm/realmlab"
@@ -21,7 +22,7 @@ import (
 const maxNodes = 100
 
 type realmLabFlags struct {
-	World    string `group:"Realm" placeholder:"TYPE" help:"Measure one world of this type, outside the realm. The default is the first."`
+	World    string `group:"Realm" placeholder:"TYPE" help:"Measure one world of this type, outside the realm. The default is the first. When the whole realm runs, it is the world that bots ask for, such as match/1."`
 	Nodes    int    `group:"Realm" placeholder:"N" help:"Run the whole realm, on this many nodes."`
 	Faults   bool   `group:"Realm" help:"Run the whole realm with crashes, pauses, lost replies, outages and wrong clocks, and then until it has recovered."`
 	Seeds    int    `group:"Realm" default:"1" help:"Run the whole realm this many times, from --seed up, and sum the figures."`
@@ -64,8 +65,8 @@ func (sum *realmReport) add(r realmlab.Report) {
 
 // runRealm runs a realm once for each seed.
 func (c *labCommand) runRealm(ctx context.Context, p *program, options Options, script Script, links func(int) lab.Link) error {
-	if c.realm.World != "" || c.Explain || c.Record != "" || c.Report != "" || c.Link.TraceUp != "" || c.Link.TraceDown != "" {
-		return errors.New("--world, --explain, --record, --report and traces are for one world: pass --world, and none of --nodes, --faults and --seeds")
+	if c.Explain || c.Record != "" || c.Report != "" || c.Link.TraceUp != "" || c.Link.TraceDown != "" {
+		return errors.New("--explain, --record, --report and traces are for one world: pass --world, and none of --nodes, --faults and --seeds")
 	}
 	if err := cmp.Or(within("--nodes", cmp.Or(c.realm.Nodes, 1), 1, maxNodes), atLeast("--seeds", c.realm.Seeds, 1), within("--parallel", c.realm.Parallel, 1, 1024)); err != nil {
 		return err
@@ -145,7 +146,7 @@ func (c *labCommand) runSeed(ctx context.Context, world realm.Config, config rea
 	defer l.Close()
 	defer context.AfterFunc(ctx, l.Interrupt)()
 	for i := range c.Players {
-		if _, err := l.Join(realmlab.PlayerConfig{Script: script.Play, Link: new(links(i)), Rejoin: true}); err != nil {
+		if _, err := l.Join(realmlab.PlayerConfig{Script: script.Play, World: c.realm.World, Link: new(links(i)), Rejoin: true}); err != nil {
 			return report, err
 		}
 	}
@@ -162,5 +163,5 @@ func (c *labCommand) runSeed(ctx context.Context, world realm.Config, config rea
 		return report, err
 	}
 	err = run(duration(c.Seconds))
-	return l.Report(), err
+	return l.Report(), cmp.Or(err, checkPlayed(l.Players(), func(p *realmlab.Player) *client.Client { return p.Client }))
 }

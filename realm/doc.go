@@ -18,5 +18,5 @@
 //
 // No function here waits. Answers come to the [Hooks] on a later tick, as recorded inputs,
 // so a recording still plays. On a client, and on a server that is not in a realm, the
-// functions do nothing.
+// functions that ask for something do nothing.
 package realm

@@ -67,6 +67,9 @@ func TestThePlayersOfANodeThatLosesTheStoreMoveToAnother(t *testing.T) {
 	if name := ada.Client.WorldName(); name != "town" {
 		t.Errorf("the client calls its world %q", name)
 	}
+	if here := realm.Here(ada.Client.World()); here.Type != "town" {
+		t.Errorf("the client's rules are told that they are in %q", here)
+	}
 	r.until(time.Minute, "the node serves again", old.Serving)
 }
 

@@ -28,7 +28,8 @@ type Config struct {
 	StartTick foretick.Tick
 	// Seed decides every entity's random numbers.
 	Seed uint64
-	// Place is what realm.Here tells the rules, such as "dungeon/42". A realm sets it.
+	// Place is what realm.Here tells the rules, such as "dungeon/42". A realm sets it, and
+	// so can a test of one world.
 	Place string
 
 	// History is how far back shots are rewound [500 ms]. That covers about 350 ms

@@ -50,6 +50,8 @@ type Welcome struct {
 	Age int64
 	// Schedule says which ticks have a frame.
 	Schedule Schedule
+	// Place names the world within its realm, if it is in one.
+	Place string
 	// Assets describes each asset that clients get, in the order of their declarations.
 	Assets []AssetInfo
 }
@@ -64,6 +66,7 @@ func (m *Welcome) Write(w *wire.Writer) {
 	w.Bits(uint64(m.Now), 32)
 	w.Uint(uint64(m.Age))
 	m.Schedule.write(w)
+	w.Text(cutText(m.Place, MaxWorld))
 	for i := range m.Assets {
 		m.Assets[i].write(w)
 	}
@@ -76,6 +79,7 @@ func (m *Welcome) Read(r *wire.Reader, assets int) error {
 	m.Rate, m.Start, m.Now = sim.Rate(r.Bits(8)), sim.Tick(r.Bits(32)), sim.Tick(r.Bits(32))
 	m.Age = int64(r.Uint() % (1 << 62))
 	m.Schedule.read(r)
+	m.Place = r.Text(MaxWorld)
 	m.Assets = make([]AssetInfo, assets)
 	for i := range m.Assets {
 		m.Assets[i].read(r)

@@ -42,7 +42,7 @@ func packAssets(game *sim.Definition) (packs []*assetpack.Pack) {
 func (c *Conn) welcome() {
 	t, setup := c.table, c.table.world.Setup()
 	welcome := protocol.Welcome{Player: c.session.ID, Resume: c.session.key, Rate: setup.Rate, Start: setup.Start, Now: t.world.Tick()}
-	welcome.Age, welcome.Schedule = t.world.Age(welcome.Now), c.client.Schedule
+	welcome.Age, welcome.Schedule, welcome.Place = t.world.Age(welcome.Now), c.client.Schedule, setup.Place
 	for _, pack := range t.packs {
 		welcome.Assets = append(welcome.Assets, pack.AssetInfo)
 	}
