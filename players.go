@@ -15,8 +15,8 @@ func (w *World) Player(id PlayerID) (Player, bool) {
 }
 
 // Kick disconnects a player, who is shown the message, leaves at the start of a tick and
-// cannot resume. Messages that were sent to it before still arrive. On a client it
-// does nothing.
+// cannot resume. Messages that were sent to it before still arrive. In a realm the
+// player then needs a new login to enter any world. On a client it does nothing.
 func (w *World) Kick(id PlayerID, message string) { w.engine().Kick(id, message) }
 
 // Owned returns the living entities of one owner whose state is a P, as for [All]. On

@@ -7,11 +7,11 @@ import (
 	"github.com/foretick/foretick/client"
 )
 
-// Watched is how many players [Lab.Watch] follows. That is each of [MixedLink]'s links
+// mostWatched is how many players [Lab.Watch] follows. That is each of [MixedLink]'s links
 // twice, and keeps a run of thousands quick.
-const Watched = 16
+const mostWatched = 16
 
-// Watch has the first [Watched] players draw on every frame, and adds to the [Report]
+// Watch has the first 16 players draw on every frame, and adds to the [Report]
 // how long their frames take and how well they draw. It judges the entities that choose
 // accepts, or with nil all that have a pose. A later call replaces the choice.
 //
@@ -40,7 +40,7 @@ type screen struct {
 	lastAt     time.Duration
 }
 
-func (p *Player) watched() bool { return p.lab.watch != nil && p.Index < Watched }
+func (p *Player) watched() bool { return p.lab.watch != nil && p.Index < mostWatched }
 
 // timed runs a call into the client, and counts its time towards a watched frame.
 func (p *Player) timed(call func()) {

@@ -11,9 +11,9 @@ type vec = dmath.Vec3
 // The limits on a body. A faster one is slowed, and one that is farther from the origin
 // touches nothing and stays where it is.
 const (
-	MaxSpeed    = solver.MaxSpeed // metres a second
-	MaxSpin     = solver.MaxSpin  // radians a second
-	MaxDistance = 1e6             // metres
+	maxSpeed    = solver.MaxSpeed // metres a second
+	maxSpin     = solver.MaxSpin  // radians a second
+	maxDistance = 1e6             // metres
 )
 
 // Object is the state of an entity that has a body. Embedding a [Body] supplies RigidBody.
@@ -98,13 +98,13 @@ func add(sum *vec, load vec) bool {
 }
 
 // tidy makes what the rules have left in a body fit to simulate, and reports whether it
-// is within MaxDistance.
+// is within 1,000 km of the origin.
 func (b *Body) tidy() bool {
 	if b.Velocity != (vec{}) || b.Spin != (vec{}) {
-		b.Velocity, b.Spin, b.Asleep = b.Velocity.ClampLen(MaxSpeed), b.Spin.ClampLen(MaxSpin), false
+		b.Velocity, b.Spin, b.Asleep = b.Velocity.ClampLen(maxSpeed), b.Spin.ClampLen(maxSpin), false
 	}
 	if b.loads != (loads{}) {
 		b.Wake()
 	}
-	return b.Position.LenSq() <= MaxDistance*MaxDistance
+	return b.Position.LenSq() <= maxDistance*maxDistance
 }

@@ -90,7 +90,7 @@ func TestAHugeLoadIsHeldToTheLimits(t *testing.T) {
 		boxes[1].ApplyImpulse(vec{Y: -math.MaxFloat64})
 	})
 	for i, b := range boxes {
-		if b.Velocity.Len() > physics.MaxSpeed+1 || b.Spin.Len() > physics.MaxSpin+1 || b.Position.Y <= 0 {
+		if b.Velocity.Len() > 501 || b.Spin.Len() > 101 || b.Position.Y <= 0 {
 			t.Errorf("box %d is %+v", i, b.Body)
 		}
 	}

@@ -11,10 +11,10 @@ import (
 	"github.com/foretick/foretick/physics/internal/convex"
 )
 
-// MinMass and MaxMass bound the mass of a body, in kilograms.
+// minMass and maxMass bound the mass of a body, in kilograms.
 const (
-	MinMass = 1e-3
-	MaxMass = 1e9
+	minMass = 1e-3
+	maxMass = 1e9
 )
 
 // Spec describes a sort of body. It needs a Shape, and either a Mass or Kinematic.
@@ -143,8 +143,8 @@ func (s *Spec) check() error {
 		within("Drag", s.Drag, 0, 1000),
 		within("SpinDrag", s.SpinDrag, 0, 1000),
 		within("Lift", s.Lift, -100, 100),
-		within("ImpactSpeed", s.ImpactSpeed, 0, MaxSpeed),
-		within("the length of Ballast", s.Ballast.Len(), 0, MaxSize),
+		within("ImpactSpeed", s.ImpactSpeed, 0, maxSpeed),
+		within("the length of Ballast", s.Ballast.Len(), 0, maxSize),
 		s.Vehicle.check(),
 	}
 	switch {
@@ -153,7 +153,7 @@ func (s *Spec) check() error {
 	case !s.Kinematic && s.Mass == 0:
 		problems = append(problems, errors.New("the Mass is 0: give one in kilograms, or set Kinematic for a body that nothing moves"))
 	case !s.Kinematic:
-		problems = append(problems, within("Mass", s.Mass, MinMass, MaxMass))
+		problems = append(problems, within("Mass", s.Mass, minMass, maxMass))
 	}
 	return errors.Join(problems...)
 }

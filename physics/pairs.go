@@ -23,7 +23,7 @@ func pairOf(group, a, b int32) pair { return pair(group)<<(2*indexBits) | pair(a
 
 func (p pair) group() int32 { return int32(p >> (2 * indexBits)) }
 
-func (p pair) bodies() (a, b int32) { return int32(p >> indexBits & MaxBodies), int32(p & MaxBodies) }
+func (p pair) bodies() (a, b int32) { return int32(p >> indexBits & maxBodies), int32(p & maxBodies) }
 
 // group is free bodies that may reach each other on this tick, and no other free body.
 // What becomes of them depends on nothing else, so each group is solved by itself.

@@ -6,8 +6,8 @@ import (
 	"github.com/foretick/foretick"
 )
 
-// MaxInside is the most bodies that a sensor holds. Those with higher ids are left out.
-const MaxInside = 1024
+// maxInside is the most bodies that a sensor holds. Those with higher ids are left out.
+const maxInside = 1024
 
 // Sensor is embedded in place of a [Body] by an entity that only notices the bodies that
 // overlap it, such as a goal. Its model is usually Kinematic. Layers apply, and sensors do
@@ -66,7 +66,7 @@ func (st *stepper) sense(w *foretick.World) {
 				st.inside = append(st.inside, Visitor{b.id})
 			}
 		}
-		s.sensor.update(w, s.id, st.inside[:min(len(st.inside), MaxInside)])
+		s.sensor.update(w, s.id, st.inside[:min(len(st.inside), maxInside)])
 	}
 }
 

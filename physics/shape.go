@@ -11,12 +11,12 @@ import (
 
 // The limits on a shape.
 const (
-	// MinSize and MaxSize bound a radius and each half of a size, in metres.
-	MinSize = 0.001
-	MaxSize = 10_000
-	// MaxCorners is the most corners of a hull, and MaxParts the most shapes in a compound.
-	MaxCorners = convex.MaxCorners
-	MaxParts   = 256
+	// minSize and maxSize bound a radius and each half of a size, in metres.
+	minSize = 0.001
+	maxSize = 10_000
+	// maxCorners is the most corners of a hull, and maxParts the most shapes in a compound.
+	maxCorners = convex.MaxCorners
+	maxParts   = 256
 )
 
 // Shape is the solid form of a body. A mistake in one is reported by [NewModel].
@@ -50,7 +50,7 @@ func Capsule(radius, height float64) Shape {
 		return badSize("a capsule's radius", radius)
 	}
 	if !isSize(height/2) || height < 2*radius {
-		return Shape{err: fmt.Errorf("a capsule's height is %v, but must be from twice its radius to %v m", height, 2*MaxSize)}
+		return Shape{err: fmt.Errorf("a capsule's height is %v, but must be from twice its radius to %v m", height, 2*maxSize)}
 	}
 	return shapeOf(convex.Round(radius, float64(height/2)-radius), vec{})
 }
@@ -67,14 +67,14 @@ func Box(half dmath.Vec3) Shape {
 // of a model.
 func Hull(points []dmath.Vec3) Shape {
 	if i := slices.IndexFunc(points, func(p vec) bool { return !isPlace(p) }); i >= 0 {
-		return Shape{err: fmt.Errorf("a hull's point %d is %v, but must be within %v m of the origin", i, points[i], MaxSize)}
+		return Shape{err: fmt.Errorf("a hull's point %d is %v, but must be within %v m of the origin", i, points[i], maxSize)}
 	}
 	solid, origin, err := convex.Hull(points)
 	if err != nil {
 		return Shape{err: fmt.Errorf("a hull: %w", err)}
 	}
-	if solid.Core(solid.Mass().Centre) < MinSize/2 {
-		return Shape{err: fmt.Errorf("a hull is too thin: it must be at least %v m thick", 2*MinSize)}
+	if solid.Core(solid.Mass().Centre) < minSize/2 {
+		return Shape{err: fmt.Errorf("a hull is too thin: it must be at least %v m thick", 2*minSize)}
 	}
 	return shapeOf(solid, origin)
 }
@@ -88,8 +88,8 @@ func Compound(shapes ...Shape) Shape {
 		}
 		all.parts = append(all.parts, s.parts...)
 	}
-	if len(all.parts) > MaxParts {
-		return Shape{err: fmt.Errorf("a compound has %d shapes, but the limit is %d", len(all.parts), MaxParts)}
+	if len(all.parts) > maxParts {
+		return Shape{err: fmt.Errorf("a compound has %d shapes, but the limit is %d", len(all.parts), maxParts)}
 	}
 	return all
 }
@@ -97,7 +97,7 @@ func Compound(shapes ...Shape) Shape {
 // At returns the shape turned by rotation and then moved to position.
 func (s Shape) At(position dmath.Vec3, rotation dmath.Quat) Shape {
 	if !isPlace(position) {
-		return Shape{err: fmt.Errorf("a shape is placed at %v, but must be within %v m of its body", position, MaxSize)}
+		return Shape{err: fmt.Errorf("a shape is placed at %v, but must be within %v m of its body", position, maxSize)}
 	}
 	rotation, s.parts = rotation.Normalize(), slices.Clone(s.parts)
 	for i := range s.parts {
@@ -118,10 +118,10 @@ func shapeOf(solid *convex.Solid, at vec) Shape {
 	return Shape{parts: []part{{solid, at, dmath.Quat{W: 1}}}}
 }
 
-func isSize(x float64) bool { return x >= MinSize && x <= MaxSize }
+func isSize(x float64) bool { return x >= minSize && x <= maxSize }
 
-func isPlace(p vec) bool { return p.Len() <= MaxSize }
+func isPlace(p vec) bool { return p.Len() <= maxSize }
 
 func badSize[T float64 | vec](what string, size T) Shape {
-	return Shape{err: fmt.Errorf("%s is %v, but must be from %v to %v m", what, size, MinSize, MaxSize)}
+	return Shape{err: fmt.Errorf("%s is %v, but must be from %v to %v m", what, size, minSize, maxSize)}
 }

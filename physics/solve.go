@@ -167,7 +167,7 @@ func (st *stepper) store(g *group) {
 			continue
 		}
 		s := &st.solver.Bodies[b.slot]
-		b.Velocity, b.Spin, b.loads = s.Velocity.ClampLen(MaxSpeed), s.Spin.ClampLen(MaxSpin), loads{}
+		b.Velocity, b.Spin, b.loads = s.Velocity.ClampLen(maxSpeed), s.Spin.ClampLen(maxSpin), loads{}
 		b.shift(st.confine(g, b, s.Moved), s.Turned)
 		st.stats.Awake++
 	}

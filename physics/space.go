@@ -11,8 +11,8 @@ import (
 	"github.com/foretick/foretick/physics/internal/convex"
 )
 
-// MaxBodies is the most bodies that a world simulates. Those with higher ids stand still.
-const MaxBodies = 1<<indexBits - 1
+// maxBodies is the most bodies that a world simulates. Those with higher ids stand still.
+const maxBodies = 1<<indexBits - 1
 
 // Space is the setting in which a game's bodies move. It holds no state, so one serves
 // any number of worlds. The zero Space is empty, with the Earth's gravity.
@@ -137,7 +137,7 @@ func (st *stepper) gather(w *foretick.World) {
 	st.bodies, st.ids, st.slowestImpact = slices.Grow(st.bodies[:0], len(st.objects)), st.ids[:0], math.Inf(1)
 	for _, o := range st.objects {
 		state, model := o.RigidBody(), o.Model()
-		if !state.tidy() || model == nil || len(st.bodies) == MaxBodies {
+		if !state.tidy() || model == nil || len(st.bodies) == maxBodies {
 			state.loads = loads{}
 			continue
 		}
@@ -173,7 +173,7 @@ func (st *stepper) prepare(b *body) {
 		b.motion = st.acceleration(b).Scale(st.dt * st.dt)
 	}
 	if !b.Asleep && b.live {
-		b.motion = b.motion.Add(b.Velocity.Scale(st.dt)).ClampLen(MaxSpeed * st.dt)
+		b.motion = b.motion.Add(b.Velocity.Scale(st.dt)).ClampLen(maxSpeed * st.dt)
 		b.margin = float64(min(b.Spin.Len()*st.dt, 1) * m.sweep)
 	}
 	b.bounds = b.standingBounds().Expand(contactMargin/2 + b.margin).Swept(b.motion)
@@ -204,8 +204,8 @@ func (b *body) kick() {
 	m, l := b.model, &b.loads
 	if l.impulse != (vec{}) || l.impulseAt != (vec{}) || l.twist != (vec{}) {
 		turn := m.inverseInertia(&b.frame.Axes)
-		b.Velocity = b.Velocity.Add(l.impulse.Add(l.impulseAt).Scale(1 / m.spec.Mass)).ClampLen(MaxSpeed)
-		b.Spin = b.Spin.Add(turn.Apply(l.twist.Add(b.Position.Sub(b.centre).Cross(l.impulseAt)))).ClampLen(MaxSpin)
+		b.Velocity = b.Velocity.Add(l.impulse.Add(l.impulseAt).Scale(1 / m.spec.Mass)).ClampLen(maxSpeed)
+		b.Spin = b.Spin.Add(turn.Apply(l.twist.Add(b.Position.Sub(b.centre).Cross(l.impulseAt)))).ClampLen(maxSpin)
 	}
 	b.Velocity, b.Spin = convex.Times(b.Velocity, m.moves), convex.Times(b.Spin, m.turns)
 }

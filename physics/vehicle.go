@@ -12,8 +12,8 @@ import (
 	"github.com/foretick/foretick/physics/internal/solver"
 )
 
-// MaxWheels is the most wheels that a vehicle has.
-const MaxWheels = 8
+// maxWheels is the most wheels that a vehicle has.
+const maxWheels = 8
 
 // Vehicle puts a body on wheels. Each is a ray that points down from the chassis, with a
 // spring and a tyre at its end. Forward is +z. Only Wheels is required, and the other
@@ -67,21 +67,21 @@ func (v *Vehicle) check() error {
 		return nil
 	}
 	problems := []error{
-		within("the number of Wheels", float64(len(v.Wheels)), 1, MaxWheels),
+		within("the number of Wheels", float64(len(v.Wheels)), 1, maxWheels),
 		within("Frequency", v.Frequency, 0, 10),
 		within("Damping", v.Damping, 0, 10),
 		within("Grip", v.Grip, 0, 100),
-		within("TopSpeed", v.TopSpeed, 0, MaxSpeed),
+		within("TopSpeed", v.TopSpeed, 0, maxSpeed),
 		within("Acceleration", v.Acceleration, 0, 1000),
 		within("Braking", v.Braking, 0, 1000),
 		within("Coasting", v.Coasting, 0, 1000),
 	}
-	for i, w := range v.Wheels[:min(len(v.Wheels), MaxWheels)] {
+	for i, w := range v.Wheels[:min(len(v.Wheels), maxWheels)] {
 		problems = append(problems,
-			within(fmt.Sprintf("the Radius of wheel %d", i), w.Radius, MinSize, 100),
-			within(fmt.Sprintf("the Travel of wheel %d", i), w.Travel, MinSize, 100),
+			within(fmt.Sprintf("the Radius of wheel %d", i), w.Radius, minSize, 100),
+			within(fmt.Sprintf("the Travel of wheel %d", i), w.Travel, minSize, 100),
 			within(fmt.Sprintf("the Steer of wheel %d", i), w.Steer, -1.5, 1.5),
-			within(fmt.Sprintf("the distance to the Mount of wheel %d", i), w.Mount.Len(), 0, MaxSize))
+			within(fmt.Sprintf("the distance to the Mount of wheel %d", i), w.Mount.Len(), 0, maxSize))
 	}
 	return errors.Join(problems...)
 }

@@ -42,8 +42,8 @@ func Teleport(w *foretick.World, id foretick.EntityID, position dmath.Vec3, rota
 	if !ok {
 		return fmt.Errorf("physics: entity %d has no body to teleport", id)
 	}
-	if !(position.Len() <= MaxDistance) {
-		return fmt.Errorf("physics: cannot teleport to %v, which is not within %v m of the origin", position, MaxDistance)
+	if !(position.Len() <= maxDistance) {
+		return fmt.Errorf("physics: cannot teleport to %v, which is not within %v m of the origin", position, maxDistance)
 	}
 	wakeAround(w, o)
 	*o.RigidBody() = Body{Position: position, Rotation: rotation.Normalize()}

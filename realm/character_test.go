@@ -199,13 +199,13 @@ func TestAnAccountPlaysOneOfItsFewCharactersAtATime(t *testing.T) {
 	r := start(t, realmlab.Config{}, func(c *realm.Config) {
 		c.Characters = 2
 		c.Login = func(_ context.Context, login realm.Login) (realm.Entry, error) {
-			switch string(login.Payload) {
+			switch login.Payload {
 			case "":
 				return realm.Entry{}, errors.New("choose from " + strings.Join(login.Characters, ", "))
 			case "panic":
 				panic("in the game's code")
 			}
-			return realm.Entry{Character: string(login.Payload)}, nil
+			return realm.Entry{Character: login.Payload}, nil
 		}
 	})
 	as := func(character string) *player {

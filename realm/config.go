@@ -66,7 +66,7 @@ type Login struct {
 	Account, Name string
 	// Claims are those of the join token, as JSON. Payload is what the client sent with
 	// its join, and is only its own claim.
-	Claims, Payload []byte
+	Claims, Payload string
 	// Characters names those that the account has, in order.
 	Characters []string
 	// Asked is the world of a public type that the client asked for, if any.

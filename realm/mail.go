@@ -74,7 +74,7 @@ func nameOf[T any](s *local.State, letter bool) string {
 // Post returns false, and sends nothing, if no character can have the address.
 func Post[T any](w *foretick.World, to Address, letter T) bool {
 	s := local.Of(w)
-	if to.Check() != nil {
+	if local.CheckAddress(to.Account, to.Character) != nil {
 		return false
 	}
 	if s.Served {

@@ -1,10 +1,6 @@
 package realm
 
-import (
-	"strings"
-
-	"github.com/foretick/foretick/internal/realm/local"
-)
+import "strings"
 
 // Place names a world, and a point in it.
 type Place struct {
@@ -34,14 +30,6 @@ func (p Place) String() string {
 type Address struct {
 	Account   string `json:"account"`
 	Character string `json:"character"`
-}
-
-// Check says why no character can have the address, if none can.
-func (a Address) Check() error {
-	if err := local.CheckText("an account", a.Account, local.MaxAccount); err != nil {
-		return err
-	}
-	return local.CheckText("a character's name", a.Character, local.MaxName)
 }
 
 // Presence is a character that is on line.

@@ -8,7 +8,8 @@ import (
 	"github.com/foretick/foretick/internal/realm/local"
 )
 
-// Here returns the world's type and key, which are empty on a client and outside a realm.
+// Here returns the world's type and key, which are empty outside a realm. Clients know them
+// too, so predicted rules may differ from one world to the next.
 func Here(w *foretick.World) Place { return ParsePlace((*sim.World)(w).Setup().Place) }
 
 // Travel takes players to another world, and seats them together or not at all. Each plays on
@@ -37,12 +38,6 @@ func Lock(w *foretick.World, locked bool) {
 		o.Tag = 1
 	}
 	local.Of(w).Order(o)
-}
-
-// Kick is [foretick.World.Kick], after which the player needs a new login to enter any world.
-func Kick(w *foretick.World, player foretick.PlayerID, message string) {
-	local.Of(w).Order(local.Order{Act: local.Kick, Players: []foretick.PlayerID{player}})
-	w.Kick(player, message)
 }
 
 // Find asks which of some accounts are on line, and where. With none it asks for everyone, which

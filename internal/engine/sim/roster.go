@@ -77,6 +77,9 @@ func (w *World) Kick(id PlayerID, message string) {
 	if server, ok := w.machine.(interface{ Kick(PlayerID, string) }); ok {
 		server.Kick(id, message)
 	}
+	if w.Kicked != nil {
+		w.Kicked(id)
+	}
 }
 
 // Disown removes a departed player's entities, and gives the server those that

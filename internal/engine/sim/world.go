@@ -50,6 +50,9 @@ type Setup struct {
 // Its fields are unexported so that the root package can declare its own World
 // from this one, and show only its own methods.
 type World struct {
+	// Kicked, if set, hears of each player that the rules kick.
+	Kicked func(PlayerID)
+
 	setup     Setup
 	machine   Machine
 	tick      Tick

@@ -122,7 +122,7 @@ func (l *Ledger) Enter(ctx context.Context, login Login) (route Route, pass stri
 
 // choose asks the game which character plays, and where.
 func (l *Ledger) choose(ctx context.Context, login Login, m *member) (*realm.Entry, error) {
-	asking := realm.Login{Account: login.Account, Name: login.Name, Claims: login.Claims, Payload: login.Payload}
+	asking := realm.Login{Account: login.Account, Name: login.Name, Claims: string(login.Claims), Payload: string(login.Payload)}
 	for _, c := range m.characters {
 		asking.Characters = append(asking.Characters, c.Key)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/realm/local"
 	"github.com/foretick/foretick/lasting"
 	"github.com/foretick/foretick/realm"
 	"github.com/foretick/foretick/realm/store"
@@ -22,7 +23,7 @@ type Version struct {
 
 // Versions returns a character's present data, and then its earlier versions, newest first.
 func (l *Ledger) Versions(ctx context.Context, who realm.Address) ([]Version, error) {
-	if err := who.Check(); err != nil {
+	if err := local.CheckAddress(who.Account, who.Character); err != nil {
 		return nil, refuse(Denied, "%v", err)
 	}
 	var c *row[character]
@@ -51,7 +52,7 @@ func noCharacter(who realm.Address) error {
 // operate takes an account out of its world and ends its session. It then calls change,
 // to add to the write that makes sure of that.
 func (l *Ledger) operate(ctx context.Context, account, message string, change func(*draft, *member) error) error {
-	if err := (realm.Address{Account: account, Character: defaultCharacter}).Check(); err != nil {
+	if err := local.CheckAddress(account, defaultCharacter); err != nil {
 		return refuse(Denied, "%v", err)
 	}
 	return l.retry(ctx, ClaimPatience, func() error {
@@ -84,7 +85,7 @@ func (l *Ledger) Kick(ctx context.Context, account, message string) error {
 // Replace sets a character's data, and keeps what it had as an earlier version. It sets aside
 // the things whose ids are held elsewhere in the realm, and returns those ids.
 func (l *Ledger) Replace(ctx context.Context, who realm.Address, data []byte) (withheld []foretick.UniqueID, err error) {
-	if err := who.Check(); err != nil {
+	if err := local.CheckAddress(who.Account, who.Character); err != nil {
 		return nil, refuse(Denied, "%v", err)
 	}
 	if _, err := lasting.Parse(data); err != nil {

@@ -22,3 +22,11 @@ func CheckText(what, text string, limit int) error {
 	}
 	return nil
 }
+
+// CheckAddress says why no account can have a character of a name, if none can.
+func CheckAddress(account, character string) error {
+	if err := CheckText("an account", account, MaxAccount); err != nil {
+		return err
+	}
+	return CheckText("a character's name", character, MaxName)
+}

@@ -98,9 +98,11 @@ func newWorld(n *Node, tenure *ledger.Tenure) (w *World, err error) {
 	if w.server, err = server.New(w.kind.Game, config, now); err != nil {
 		return nil, err
 	}
-	w.period = (*sim.World)(w.server.World()).Setup().Rate.Period()
+	engine := (*sim.World)(w.server.World())
+	w.period = engine.Setup().Rate.Period()
 	w.rules = local.Of(w.server.World())
 	w.rules.Served = true
+	engine.Kicked = func(id sim.PlayerID) { w.rules.Order(local.Order{Act: local.Kick, Players: []sim.PlayerID{id}}) }
 	if n.config.Setup != nil {
 		if err := n.config.Setup(run, w.server); err != nil {
 			return nil, err

@@ -245,7 +245,7 @@ func (s Witness) obey(w *foretick.World, from foretick.PlayerID, c Command) {
 	case End:
 		realm.End(w)
 	case Ban:
-		realm.Kick(w, from, "banned")
+		w.Kick(from, "banned")
 	case Panic:
 		hero.Gold += 1000
 		realm.Commit(w, 0)
