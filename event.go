@@ -1,6 +1,8 @@
 package foretick
 
 import (
+	"cmp"
+
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -24,6 +26,12 @@ type Event[T wire.Coded[T]] struct {
 	// Predicted events are heard by every client that predicts the entity as its owner
 	// hears them: at once, and later confirmed or cancelled. That suits the sound of a hit.
 	Predicted bool
+	// Earshot, if set, lets players within that distance hear the event though they are not
+	// sent its entity, whatever hides it. They get a client.Sound, with the entity's place
+	// rounded to cells of the size Blur [4].
+	Earshot, Blur float64
+	// Muffle clears what they should not learn from the event itself, such as an exact place.
+	Muffle func(event *T)
 	// Same says whether the server's event confirms a predicted one, raised on the
 	// same entity at nearly the same tick. The default is equality.
 	Same func(predicted, verified *T) bool
@@ -33,6 +41,10 @@ func (e Event[T]) declare(d *sim.Definition) {
 	event := &sim.Event{
 		Name: e.Name, Type: sim.TypeOf[T](), Private: e.Private, TeamOnly: e.TeamOnly, ServerOnly: e.ServerOnly,
 		Predicted: e.Predicted && !e.Private && !e.TeamOnly,
+	}
+	event.Earshot, event.Blur = e.Earshot, cmp.Or(e.Blur, 4)
+	if e.Muffle != nil {
+		event.Muffle = func(v sim.Value) { e.Muffle(sim.As[T](v)) }
 	}
 	if e.Same != nil {
 		event.Same = func(a, b sim.Value) bool { return e.Same(sim.As[T](a), sim.As[T](b)) }

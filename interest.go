@@ -31,6 +31,8 @@ type Interest struct {
 	// first move after a stop, or a teleport.
 	Streaming *Streaming
 	Detail    *Detail
+	// Culling, if set, hides enemies that are out of sight.
+	Culling *Culling
 }
 
 // Streaming sends each viewer only the best of the [Kind.Ranked] entities in range.
@@ -91,6 +93,7 @@ type Tie struct {
 
 func (i Interest) define() sim.Interest {
 	d := sim.Interest{Review: cmp.Or(i.Review, 500*time.Millisecond), Streaming: i.Streaming.define(), Detail: i.Detail.define()}
+	d.Culling = i.Culling.define()
 	if i.Viewpoint != nil {
 		d.Viewpoint = func(w *sim.World, player PlayerID) EntityID { return i.Viewpoint((*World)(w), player) }
 	}

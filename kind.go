@@ -58,6 +58,9 @@ type Kind[S wire.Coded[S], I wire.Coded[I]] struct {
 	// Ranked entities, typically characters, compete for each viewer's budget in a
 	// game with [Streaming].
 	Ranked bool
+	// Culled entities are not sent to enemies who cannot see their Hitboxes, in a game
+	// with [Culling].
+	Culled bool
 	// Tie says which ranked entity this one belongs to.
 	Tie func(state *S) Tie
 
@@ -142,6 +145,7 @@ func (k Kind[S, I]) declare(d *sim.Definition) {
 		Range:        k.Range,
 		Hysteresis:   k.Hysteresis,
 		Ranked:       k.Ranked,
+		Culled:       k.Culled,
 		Smoothing:    cmp.Or(k.Smoothing, 60*time.Millisecond),
 		SnapDistance: cmp.Or(k.SnapDistance, 5),
 		Sanitize:     inputHook(k.Sanitize),

@@ -70,6 +70,8 @@ func (c *Client) handle(message []byte) error {
 		if len(c.events.waiting)+len(c.events.known) > maxEvents {
 			return errors.New("too many events are waiting")
 		}
+	case protocol.SubjectSounds:
+		return c.readSounds(r)
 	case protocol.SubjectBulk:
 		tick := protocol.ReadTick(r, 0, 32)
 		if err := c.readSpawn(r, new(protocol.Entries).Read(r).Slot, tick); !errors.Is(err, errStale) {

@@ -55,10 +55,15 @@ func (t turn) useDoor() {
 	if !ok || !t.CanAct() {
 		return
 	}
-	key, _ := foretick.Loaded[*level.Level](t.w).Markers[d.Marker].Properties.Text("key")
-	if _, near := t.toDoorway(d); near && (!d.Locked || key != "" && t.Count(key) > 0) {
+	if _, near := t.toDoorway(d); near && t.unlocks(d) {
 		d.Toggle(t.w)
 	}
+}
+
+// unlocks reports whether a door is unlocked, or the character carries its key.
+func (c Character) unlocks(d *movement.Door) bool {
+	key, _ := foretick.Loaded[*level.Level](c.w).Markers[d.Marker].Properties.Text("key")
+	return !d.Locked || key != "" && c.Count(key) > 0
 }
 
 func checkDoor(m *level.Marker, c *content.Content) error {

@@ -148,17 +148,20 @@ type Overflow struct{ Ability content.Index }
 
 // events declares the kit's events. A confirmation may differ from its prediction
 // in amounts, places and reasons.
-func events() foretick.Group {
+func events(earshot float64) foretick.Group {
 	return foretick.Group{
-		foretick.Event[Cast]{Name: "cast"},
-		foretick.Event[Shot]{Name: "shot", Same: func(a, b *Shot) bool { return a.Ability == b.Ability && a.Target == b.Target }},
+		foretick.Event[Cast]{Name: "cast", Earshot: earshot},
+		foretick.Event[Shot]{
+			Name: "shot", Same: func(a, b *Shot) bool { return a.Ability == b.Ability && a.Target == b.Target },
+			Earshot: earshot, Muffle: func(s *Shot) { *s = Shot{Ability: s.Ability} },
+		},
 		foretick.Event[Impact]{Name: "impact", Same: func(a, b *Impact) bool { return a.Ability == b.Ability && a.Target == b.Target }},
 		foretick.Event[Verdict]{Name: "verdict", Private: true, Same: func(a, b *Verdict) bool { return a.Serial == b.Serial && a.Target == b.Target }},
 		foretick.Event[Report]{Name: "report"},
 		foretick.Event[Dealt]{Name: "dealt", Private: true, Same: func(a, b *Dealt) bool { return a.Target == b.Target && a.Kind == b.Kind }},
 		foretick.Event[BuffChange]{Name: "buff"},
 		foretick.Event[HiddenBuffChange]{Name: "hidden buff", Private: true},
-		foretick.Event[Death]{Name: "death"},
+		foretick.Event[Death]{Name: "death", Earshot: earshot},
 		foretick.Event[Revival]{Name: "revival"},
 		foretick.Event[Overflow]{Name: "overflow"},
 		foretick.Event[Refused]{Name: "refused", Private: true, Same: func(a, b *Refused) bool { return a.Ability == b.Ability }},

@@ -57,6 +57,7 @@ func Kind[S wire.Coded[S], I wire.Coded[I], PS statePointer[S], PI inputPointer[
 		Range:       100,
 		Hysteresis:  0.1,
 		Ranked:      true,
+		Culled:      true,
 		Pose:        func(state *S, _ foretick.Time) foretick.Pose { return PS(state).KitState().Motion.Pose() },
 		Hitboxes: func(dst []collide.Shape, state *S) []collide.Shape {
 			return k.hitboxes(dst, PS(state).KitState())

@@ -52,6 +52,10 @@ type Config struct {
 	// PlatformsStopShots makes platforms cover from shots and sight, as doors are.
 	PlatformsStopShots bool
 
+	// Earshot is how far a hidden character's [Cast], [Shot] and [Death] are heard, as
+	// client.Sound. Of a shot that is only the ability. Only the server needs it.
+	Earshot float64
+
 	// RespawnAtHome brings every monster back at its home, and not at a spawn point.
 	RespawnAtHome bool
 	// SleepDistance, if set, lets an idle monster sleep while no player is that near. It should
@@ -152,7 +156,7 @@ func (k *Kit) Declarations() foretick.Group {
 		asset.Data = k.config.Content.Encode()
 	}
 	return foretick.Group{
-		asset, movement.LevelAsset(k.config.Level), movement.PlatformKind(), region.Declarations(), objectKind(), events(),
+		asset, movement.LevelAsset(k.config.Level), movement.PlatformKind(), region.Declarations(), objectKind(), events(k.config.Earshot),
 		foretick.Lint(k.lint),
 	}
 }

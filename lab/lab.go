@@ -64,9 +64,10 @@ type Lab struct {
 	inbound, outbound []parcel
 	frozenUntil       time.Duration
 
-	audit audit
-	tally tally
-	watch *watch // nil until Watch is called
+	audit  audit
+	tally  tally
+	shares []share
+	watch  *watch // nil until Watch is called
 }
 
 // New starts a server with no players.

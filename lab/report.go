@@ -127,6 +127,12 @@ func (l *Lab) Add(name string, amount float64) { l.tally.extra[name] += amount }
 // Max raises one of the game's own figures to a value.
 func (l *Lab) Max(name string, value float64) { l.tally.extra[name] = max(l.tally.extra[name], value) }
 
+// Share has the report work out one of the game's own figures as one of them divided by
+// another. It is zero while that other is.
+func (l *Lab) Share(name, part, whole string) { l.shares = append(l.shares, share{name, part, whole}) }
+
+type share struct{ name, part, whole string }
+
 // Report returns the figures so far.
 func (l *Lab) Report() Report {
 	t, now := &l.tally, l.Server.Stats()
@@ -159,6 +165,9 @@ func (l *Lab) Report() Report {
 		Extra:                     maps.Clone(t.extra),
 		Causes:                    maps.Clone(t.causes),
 		Explanations:              slices.Clone(t.explanations),
+	}
+	for _, s := range l.shares {
+		r.Extra[s.name] = ratio(r.Extra[s.part], r.Extra[s.whole])
 	}
 	var up uint64
 	for _, p := range l.players {

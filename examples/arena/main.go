@@ -62,6 +62,9 @@ type files struct {
 
 	FavourShooter bool `help:"Let a player who has just been pushed fire from where it saw itself."`
 	HeadShots     bool `help:"Give characters heads under a script too. Without one they always have them."`
+
+	Culling bool    `help:"Do not send a player the enemies that it cannot see."`
+	Trust   float64 `placeholder:"0" help:"With culling, how far a player is trusted not to swerve or jump, from 0 to 1."`
 }
 
 // load reports the faults of the level and of the content together.
@@ -91,6 +94,7 @@ func (f *files) game(options host.Options) (*foretick.Game, error) {
 	config.Monsters, config.Teams, config.FavourShooter = options.NPCs, f.Teams, f.FavourShooter
 	config.KillCams = f.KillCams || options.Script == ""
 	config.Spectators = f.Spectators || options.Script == "" && !options.Public
+	config.Culling, config.Trust = f.Culling, f.Trust
 	config.NoVerdicts = options.Public && options.Script == "" && !f.Verdicts
 	if script, ok := scripts.Named(options.Script); ok {
 		if err := script.Stage(&config, options.Players); err != nil {

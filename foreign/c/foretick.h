@@ -124,7 +124,8 @@ typedef enum ft_news_type {
     FT_VERIFIED, FT_PREDICTED, FT_CONFIRMED, FT_CANCELLED,
     FT_RECEIVED, /* a message */
     FT_TRAVEL_STARTED, FT_TRAVEL_ARRIVED, FT_TRAVEL_FAILED,
-    FT_EXPLANATION
+    FT_EXPLANATION,
+    FT_OVERHEARD /* an event within earshot, of an entity that this client is not sent */
 } ft_news_type;
 
 typedef struct ft_news {
@@ -136,6 +137,7 @@ typedef struct ft_news {
     uint32_t serial;   /* pairs a predicted event with its outcome */
     const char *world; /* of a travel */
     const char *text;  /* why a travel failed, or what was corrected and why */
+    ft_vec3 place;     /* roughly where what is overheard came from */
 } ft_news;
 
 typedef struct ft_player {

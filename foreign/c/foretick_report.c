@@ -98,6 +98,12 @@ static bool read_news(int64_t tag, fti_cursor *c, fti_arena *memory, ft_news *ne
         news->entity = (uint64_t)fti_next_whole(c);
         news->tick = (uint32_t)fti_next_whole(c);
         news->serial = (uint32_t)fti_next_whole(c);
+        if (news->type == FT_CANCELLED + 1) { /* the next stage of an event */
+            news->type = FT_OVERHEARD;
+            news->place.x = fti_next(c);
+            news->place.y = fti_next(c);
+            news->place.z = fti_next(c);
+        }
         news->value = rest_of(*c);
         return true;
     case TAG_MESSAGE:

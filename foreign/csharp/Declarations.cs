@@ -159,6 +159,9 @@ namespace Foretick
         public bool Predicted;
 
         public uint Serial;
+
+        /// <summary>Roughly where the entity was, if it is overheard.</summary>
+        public Vec3 Place;
     }
 
     interface IListener
@@ -174,7 +177,7 @@ namespace Foretick
     /// <summary>One type of event.</summary>
     public sealed class GameEvent<T> : IEvent where T : IValue, new()
     {
-        enum Stage { Verified, Predicted, Confirmed, Cancelled }
+        enum Stage { Verified, Predicted, Confirmed, Cancelled, Overheard }
 
         readonly T value = new T();
 
@@ -185,11 +188,14 @@ namespace Foretick
         /// <summary>Raised when a kill cam reaches one.</summary>
         public event Action<Notice<T>> InKillCam;
 
+        /// <summary>An event within earshot, of an entity that this client is not sent.</summary>
+        public event Action<Notice<T>> Overheard;
+
         void IListener.Hear(Reader r)
         {
             var stage = (Stage)r.Int();
             Notice<T> notice = Read(r, stage);
-            (stage == Stage.Confirmed ? Confirmed : stage == Stage.Cancelled ? Cancelled : Raised)?.Invoke(notice);
+            (stage == Stage.Overheard ? Overheard : stage == Stage.Confirmed ? Confirmed : stage == Stage.Cancelled ? Cancelled : Raised)?.Invoke(notice);
         }
 
         void IEvent.HearInKillCam(Reader r) => InKillCam?.Invoke(Read(r, (Stage)r.Int()));
@@ -197,6 +203,7 @@ namespace Foretick
         Notice<T> Read(Reader r, Stage stage)
         {
             var notice = new Notice<T> { Value = value, Predicted = stage == Stage.Predicted, Entity = r.Int(), Tick = (uint)r.Int(), Serial = (uint)r.Int() };
+            if (stage == Stage.Overheard) notice.Place = r.Vec3();
             value.Read(r);
             return notice;
         }

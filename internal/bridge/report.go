@@ -203,6 +203,9 @@ func (b *Bridge) noteNotice(tag float64, e *untyped.Notice) {
 	n := &b.news
 	defer n.end(n.section(tag))
 	n.add(float64(e.Event.Index), float64(e.Stage), float64(e.Entity), float64(e.Tick), float64(e.Serial))
+	if e.Stage == untyped.Overheard {
+		n.add(e.Place.X, e.Place.Y, e.Place.Z)
+	}
 	*n = e.Value.Flatten(*n)
 }
 

@@ -21,6 +21,7 @@ import type {
   Results,
   Rollback,
   Schema,
+  Sound,
   Spectating,
   Stats,
   Status,
@@ -211,6 +212,11 @@ export class Client<S extends Schema = Schema> {
   /** Listens for a predicted event to turn out not to have happened. */
   onCancel<E extends EventName<S>>(event: E, listener: EventListener<S, E>): () => void {
     return this.#session.listeners.add(`cancelled ${event}`, listener);
+  }
+
+  /** Listens to an event that is heard and not seen, because of its `Earshot`. It does not reach `on`. */
+  onSound<E extends EventName<S>>(event: E, listener: (sound: Sound<ValueOf<S["events"][E]>>) => void): () => void {
+    return this.#session.listeners.add(`sound ${event}`, listener);
   }
 
   onMessage<M extends MessageName<S>>(message: M, listener: (value: ValueOf<S["messages"][M]>) => void): () => void {

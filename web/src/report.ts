@@ -9,6 +9,7 @@ import type {
   Policy,
   Progress,
   Schema,
+  Sound,
   Spectating,
   Stats,
 } from "./types.js";
@@ -34,7 +35,7 @@ const tags = [
   "killCamEntity",
   "killCamEvent",
 ] as const;
-const stages = ["verified", "predicted", "confirmed", "cancelled"] as const;
+const stages = ["verified", "predicted", "confirmed", "cancelled", "overheard"] as const;
 const clientStages = ["outside", "outside", "entering", "playing"] as const;
 
 /** Dial asks for a connection, as Go's `journey.Line` describes. Times are in milliseconds. */
@@ -199,10 +200,17 @@ export class Names {
     const layout = this.#schema.events?.[name];
     if (!layout) return;
     const stage = stages[c.number()];
+    const [entity, tick, serial] = [c.number(), c.number(), c.number()];
+    if (stage === "overheard") {
+      const place = { x: c.number(), y: c.number(), z: c.number() };
+      const detail: Sound<unknown> = { entity, tick, place, value: c.rest(layout, name) };
+      report.news.push({ topic: `sound ${name}`, detail });
+      return;
+    }
     const detail: GameEvent<unknown> = {
-      entity: c.number(),
-      tick: c.number(),
-      serial: c.number(),
+      entity,
+      tick,
+      serial,
       value: c.rest(layout, name),
       predicted: stage === "predicted",
     };

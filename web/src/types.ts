@@ -161,6 +161,16 @@ export interface GameEvent<T> {
   serial: number;
 }
 
+/** Sound is an event of an entity that this client is not sent. */
+export interface Sound<T> {
+  /** As the event's `Muffle` left it. */
+  value: T;
+  entity: number;
+  tick: number;
+  /** Roughly where the entity was. */
+  place: { x: number; y: number; z: number };
+}
+
 export interface Player {
   id: number;
   /** Chosen by the player, so show it only as text. */

@@ -37,6 +37,9 @@ type Config struct {
 	NoVerdicts bool
 	// FavourShooter lets a player who has just been pushed fire from where it saw itself.
 	FavourShooter bool
+	// Culling hides the enemies that a player cannot see. Trust is that of [foretick.Culling].
+	Culling bool
+	Trust   float64
 	// Welcome, if set, adjusts each player's new character, and Update runs on each of the server's ticks.
 	Welcome func(c kit.Character) error
 	Update  func(w *foretick.World)
@@ -45,10 +48,16 @@ type Config struct {
 // New returns the game, or what the level and content lack for it.
 func New(config Config) (*foretick.Game, error) {
 	// Verdicts let the page draw, and the lab measure, how each shot was judged.
-	k, err := kit.New(kit.Config{
+	settings := kit.Config{
 		Level: config.Level, Content: config.Content, ChooseFoe: spareNewcomers,
 		FavourShooter: config.FavourShooter, Verdicts: !config.NoVerdicts,
-	})
+	}
+	interest := kit.Interest()
+	if config.Culling {
+		interest.Culling, settings.Earshot = kit.Culling(), 30
+		interest.Culling.Trust = config.Trust
+	}
+	k, err := kit.New(settings)
 	if err = errors.Join(err, config.check()); err != nil {
 		return nil, err
 	}
@@ -64,7 +73,7 @@ func New(config Config) (*foretick.Game, error) {
 			foretick.WorldState[Match]{Name: "match", Omit: !config.Teams},
 		},
 		Scenery:  movement.Scenery,
-		Interest: kit.Interest(),
+		Interest: interest,
 		Start:    config.start,
 		Join:     config.join,
 		Update:   config.Update,

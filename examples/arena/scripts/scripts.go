@@ -38,6 +38,7 @@ func All() []Script {
 		{"huddle", "fight, with everybody in one spot", stageHuddle, huddle, measure},
 		{"solo", "cast, buff, drink, mount and sprint alone", stageSolo, solo, measure},
 		{"chase", "walk off, and wait for a monster to find the way", stageChase, roam, countChases},
+		{"peek", "walk in two teams, with sight culling on", stagePeek, walk, judgeSight},
 	}
 }
 

@@ -28,6 +28,9 @@ type Index struct {
 
 	// ended holds only the entities that ended on this tick with events.
 	living, ended places
+	// culler is nil in a game without culling.
+	culler *culler
+	sounds sounds
 	// troubled means that [Index.Warnings] may have something new to tell.
 	troubled atomic.Bool
 }
@@ -79,6 +82,7 @@ func New(s *scene.Scene, clock *scene.Clock) *Index {
 	x := &Index{scene: s, clock: clock, world: s.World, game: game, byID: map[sim.PlayerID]*Viewer{}}
 	x.living.grids, x.ended.grids = make([]grid.Grid, len(game.Kinds)), make([]grid.Grid, len(game.Kinds))
 	x.living.shelf = s.Shelf
+	x.culler = newCuller(game.Interest.Culling, s)
 	return x
 }
 
@@ -123,6 +127,10 @@ func (x *Index) Update() {
 		} else if !v.toldBlind && x.longBlind(v) {
 			x.troubled.Store(true)
 		}
+	}
+	x.sounds.gather(x.scene.Events)
+	if x.culler != nil {
+		x.cull()
 	}
 }
 

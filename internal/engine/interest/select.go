@@ -26,6 +26,7 @@ type Selector struct {
 	standIns           []*scene.Track
 
 	events     []int32
+	overheard  []int32
 	newcomers  []*scene.Track
 	contenders []contender
 }
@@ -214,7 +215,7 @@ func (s *Selector) withholds(t *scene.Track) bool {
 	return v.inRange(anchor) && s.permits(anchor)
 }
 
-// permits asks the game whether the player may see another's entity.
+// permits reports whether another's entity is in the player's sight, and the game lets it be seen.
 func (s *Selector) permits(t *scene.Track) bool {
-	return s.game.CanSee == nil || s.game.CanSee(s.world, s.viewer.Player, t.Entity.ID)
+	return !s.hides(s.viewer, t) && (s.game.CanSee == nil || s.game.CanSee(s.world, s.viewer.Player, t.Entity.ID))
 }

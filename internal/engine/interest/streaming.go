@@ -154,7 +154,8 @@ func (s *Selector) shrink(rules *sim.Shrink) {
 	}
 }
 
-// neighbours counts the ranked entities around a viewer, whether it sees them or not.
+// neighbours counts the ranked entities around a viewer, whether it is sent them or not. It
+// leaves out those that are culled, whose moves would otherwise show in its ranges.
 func (s *Selector) neighbours(radius float64) int {
 	v, n := s.viewer, 0
 	for i, k := range s.game.Kinds {
@@ -163,7 +164,8 @@ func (s *Selector) neighbours(radius float64) int {
 		}
 		for row := range s.living.around(i, v.eye, radius) {
 			for _, point := range row {
-				n += count(point.At.Sub(v.eye).LenSq() <= radius*radius && s.scene.Tracks[point.Index] != v.viewpoint)
+				t := s.scene.Tracks[point.Index]
+				n += count(point.At.Sub(v.eye).LenSq() <= radius*radius && t != v.viewpoint && !s.hides(v, t))
 			}
 		}
 	}

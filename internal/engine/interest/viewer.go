@@ -39,6 +39,7 @@ type Viewer struct {
 	// chosen means that it has had a viewpoint that it steered, or that the game named.
 	chosen bool
 
+	gaze gaze
 	selection
 }
 

@@ -29,6 +29,7 @@ const (
 	SubjectFootage                     // down: a tick of it
 	SubjectCamera                      // up: where a spectator wants to look from
 	SubjectSkip                        // up: the moment of a kill cam to end
+	SubjectSounds                      // down: a tick, then events of hidden entities, each after its place
 )
 
 // MaxDownload is the size of the largest message that a client takes.

@@ -74,7 +74,8 @@ func (b *builder) serve(c *Client) {
 	if c.viewer != nil {
 		c.view.begin(b.now)
 		b.selector.Refresh(c.viewer, &c.view)
-		c.eventBits += b.queueEvents(c)
+		c.eventBits += b.queueEvents(c) + b.queueSounds(c)
+		c.viewer.SetLink(c.Link.RTT+2*c.Link.Jitter, sim.Ticks(c.Link.Out.Cover()+1)*c.Schedule.Interval()-1)
 		if !c.Schedule.Due(b.now) && !b.clock.Held {
 			return
 		}

@@ -47,6 +47,7 @@ type Stage struct {
 
 	// events holds each of the scene's events, coded once for all who are sent it.
 	events   arena
+	sounds   arena
 	builders []*builder
 	working  sync.WaitGroup
 
@@ -70,6 +71,7 @@ func (s *Stage) Send(clients []*Client) {
 		return
 	}
 	s.encodeEvents()
+	s.encodeSounds()
 	n := max(min(s.config.Workers, len(clients)/leastShare), 1)
 	for len(s.builders) < n {
 		b := &builder{Stage: s, selector: s.interest.NewSelector()}

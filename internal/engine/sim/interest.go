@@ -13,6 +13,7 @@ type Interest struct {
 	Review     time.Duration
 	Streaming  *Streaming
 	Detail     *Detail
+	Culling    *Culling
 }
 
 // Streaming is foretick.Streaming with its defaults filled in.
@@ -68,5 +69,6 @@ func (d *Definition) CheckInterest() error {
 		require(l.Near > 0 && l.Hysteresis > 0 && l.Crowd >= 0, "the numbers of Interest.Detail must not be negative")
 		require(l.Far >= l.Near, "Detail.Far (%v) is under Detail.Near (%v): raise it", l.Far, l.Near)
 	}
+	d.checkSight(require)
 	return errors.Join(faults...)
 }

@@ -64,6 +64,7 @@ type Kind struct {
 	Forward      bool
 	Persistent   bool
 	Ranked       bool
+	Culled       bool
 	// Sole is the id of the kind's one entity, if it is a world state. Omitted means that
 	// the server does not make it.
 	Sole    EntityID
@@ -134,6 +135,9 @@ type Event struct {
 	ServerOnly bool
 	Predicted  bool
 	Same       func(a, b Value) bool
+
+	Earshot, Blur float64
+	Muffle        func(Value)
 }
 
 // Message is a sort of reliable message.

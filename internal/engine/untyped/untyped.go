@@ -3,7 +3,10 @@
 // wrappers of it.
 package untyped
 
-import "github.com/foretick/foretick/internal/engine/sim"
+import (
+	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/engine/sim"
+)
 
 // Client is the part of a client's API that takes or gives a game's own structs.
 type Client interface {
@@ -41,6 +44,8 @@ type Notice struct {
 	Tick   sim.Tick
 	Serial uint32
 	Stage  Stage
+	// Place is set if it is Overheard.
+	Place dmath.Vec3
 }
 
 // Stage says what a notice tells of its event.
@@ -52,4 +57,6 @@ const (
 	Predicted
 	Confirmed
 	Cancelled
+	// Overheard is a client.Sound.
+	Overheard
 )
