@@ -29,6 +29,23 @@ func TestEveryShotIsBehindTheRewindErrorWhenFramesAreSlow(t *testing.T) {
 	}
 }
 
+func TestALatePressIsComparedWithTheFrameThatAimedIt(t *testing.T) {
+	script, _ := scripts.Named("duel")
+	config := arena(t)
+	check(t, script.Stage(&config, 2))
+	l := start(t, config, lab.Config{Link: ms(100)}, 2, script.Play)
+	check(t, script.Measure(l))
+	check(t, l.WarmUp())
+
+	stalling := ms(100)
+	stalling.Drop = func(toServer bool, _ []byte) bool { return toServer && l.Now()%time.Second < 100*time.Millisecond }
+	check(t, l.Players()[0].SetLink(stalling))
+	check(t, l.Run(5*time.Second))
+	if r := l.Report(); r.LateInputs == 0 || r.Extra["rewind_samples"] < 30 || r.Extra["rewind_error_max_m"] > 0.01 {
+		t.Errorf("with %d late inputs: %v", r.LateInputs, r.Extra)
+	}
+}
+
 func TestShotsThatTheServerNeverFiresAreWithdrawn(t *testing.T) {
 	script, _ := scripts.Named("duel")
 	config := arena(t)

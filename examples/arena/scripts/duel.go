@@ -136,6 +136,8 @@ type frame struct {
 	tick    foretick.Tick
 	pressed bool
 	feet    map[foretick.EntityID]dmath.Vec3
+	// shot is the serial of the shot that the press fired at once, if it did.
+	shot uint32
 }
 
 // remember keeps a view for a tick. Its input is that of the first frame with a press, or
@@ -148,11 +150,29 @@ func (s *shooter) remember(view *client.View, tick foretick.Tick, pressed bool) 
 	if f.feet == nil {
 		f.feet = map[foretick.EntityID]dmath.Vec3{}
 	}
-	f.tick, f.pressed = tick, pressed
+	f.tick, f.pressed, f.shot = tick, pressed, 0
 	clear(f.feet)
 	for _, e := range view.Entities {
 		f.feet[e.ID] = e.Pose.Position
 	}
+}
+
+// noteShot notes a verdict that the client has predicted for a tick.
+func (s *shooter) noteShot(serial uint32, tick foretick.Tick) {
+	if f := &s.frames[int(tick)%len(s.frames)]; f.tick == tick && f.pressed {
+		f.shot = serial
+	}
+}
+
+// aimedOn returns the tick whose input aimed a shot. That is the one on which the server
+// judged it, unless its press came late.
+func (s *shooter) aimedOn(serial uint32, judged foretick.Tick) foretick.Tick {
+	for _, f := range &s.frames {
+		if f.shot != 0 && f.shot == serial && f.tick.Before(judged) {
+			return f.tick
+		}
+	}
+	return judged
 }
 
 // drew returns where a body was on the screen as a tick's input was made. One frame makes

@@ -48,13 +48,24 @@ func count(b bool) float64 {
 // view had drawn it. A verdict is unmatched if one of the two did not have the body.
 func measureRewind(l *lab.Lab, shooters map[int]*shooter) error {
 	declare(l, "rewind_error_max_m", "rewind_samples", "rewind_unmatched")
+	for _, p := range l.Players() {
+		err := client.On(p.Client, func(e client.Event[kit.Verdict]) {
+			if e.Predicted && e.Tick.After(l.Server.World().Tick()) {
+				shooters[p.Index].noteShot(e.Value.Serial, e.Tick)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
 	return server.On(l.Server, func(e server.Event[kit.Verdict]) {
 		driver := l.Server.World().DriverOf(e.Entity)
 		for _, p := range l.Players() {
 			if driver == 0 || p.Client.Player() != driver {
 				continue
 			}
-			if feet, ok := shooters[p.Index].drew(e.Value.Seen, e.Tick); ok {
+			s := shooters[p.Index]
+			if feet, ok := s.drew(e.Value.Seen, s.aimedOn(e.Value.Serial, e.Tick)); ok {
 				l.Add("rewind_samples", 1)
 				l.Max("rewind_error_max_m", feet.Dist(e.Value.Position))
 			} else {
