@@ -20,7 +20,7 @@ import (
 	"github.com/foretick/foretick/host"
 )
 
-var long = flag.String("foreign.checks", "play rounds=20 churn=2", "the modes of testdata/csharp to run, such as cost, rounds=1000 or churn=600")
+var long = flag.String("foreign.checks", "play rounds=20 churn=4", "the modes of testdata/csharp to run, such as cost, rounds=1000 or churn=600")
 
 func run(t *testing.T, command ...string) string {
 	t.Helper()

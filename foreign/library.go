@@ -10,12 +10,12 @@ import (
 	"github.com/foretick/foretick/foreign/internal/session"
 )
 
-// foretick_exchange is all that the library exports. It answers a request of count
-// numbers, and returns a code. It sets size to that of the whole reply, and keeps none of
-// the pointers.
+// foretick_exchange_in_go is the work of foretick_exchange in library.c. It answers a request
+// of count numbers, and returns a code. It sets size to that of the whole reply, and keeps none
+// of the pointers.
 //
-//export foretick_exchange
-func foretick_exchange(request *C.double, count C.size_t, reply unsafe.Pointer, capacity C.size_t, size *C.size_t) C.int32_t {
+//export foretick_exchange_in_go
+func foretick_exchange_in_go(request *C.double, count C.size_t, reply unsafe.Pointer, capacity C.size_t, size *C.size_t) C.int32_t {
 	if request == nil || reply == nil || size == nil || count > session.MaxRequest {
 		return C.int32_t(session.BadArgument)
 	}
