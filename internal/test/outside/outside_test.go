@@ -3,10 +3,12 @@
 package outside
 
 import (
+	"archive/zip"
 	"compress/gzip"
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"os/exec"
@@ -135,14 +137,22 @@ func (u user) installedArena(t *testing.T) {
 
 func (u user) releasedArena(t *testing.T) {
 	out := t.TempDir()
-	browsertest.Command(t, u.clone, u.program("foretick"), "release", "./examples/arena",
+	browsertest.Command(t, u.clone, u.program("foretick"), "release", "./examples/arena", "--client=./examples/arena/foreign",
 		"--tag=v1.2.3", "--target="+runtime.GOOS+"/"+runtime.GOARCH, "--out="+out)
 	name := "arena_v1.2.3_" + runtime.GOOS + "_" + runtime.GOARCH
 	archive, err := os.ReadFile(filepath.Join(out, name+".tar.gz"))
 	check(t, err)
 	sums, err := os.ReadFile(filepath.Join(out, "arena_v1.2.3.sha256"))
-	if want := fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(archive), name); string(sums) != want {
-		t.Errorf("the sums are %q (%v), want %q", sums, err, want)
+	if want := fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(archive), name); !strings.HasPrefix(string(sums), want) {
+		t.Errorf("the sums are %q (%v), want %q first", sums, err, want)
+	}
+	engines, err := zip.OpenReader(filepath.Join(out, "arena_v1.2.3_client.zip"))
+	check(t, err)
+	defer engines.Close()
+	target := runtime.GOOS + "_" + runtime.GOARCH
+	for _, part := range []string{"c/foretick.h", "csharp/Client.cs", target + "/foretick_client", target + "/libforetick_client.so"} {
+		_, err := fs.Stat(engines, "arena_v1.2.3_client/"+part)
+		check(t, err)
 	}
 	browsertest.Command(t, out, "tar", "-xzf", name+".tar.gz")
 
