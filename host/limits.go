@@ -20,6 +20,7 @@ type limitFlags struct {
 	JoinTimeout time.Duration `placeholder:"5m" help:"How long a joining client may make no progress with the game's assets."`
 	MaxMessage  int           `placeholder:"65536" help:"Bytes in one message from a client."`
 	MaxQueued   int           `placeholder:"4194304" help:"Bytes of reliable data that may wait for one client."`
+	TapeMemory  int           `placeholder:"268435456" help:"Bytes of the past that each world may keep for spectators and kill cams."`
 
 	MaxConnections           int  `placeholder:"8192" help:"Connections over all worlds."`
 	MaxConnectionsPerAddress int  `placeholder:"32" help:"Connections from one IPv4 address or IPv6 /64."`
@@ -44,6 +45,7 @@ func (f *limitFlags) check() error {
 		atLeast("--join-timeout", f.JoinTimeout, 0),
 		atLeast("--max-message", f.MaxMessage, 0),
 		atLeast("--max-queued", f.MaxQueued, 0),
+		atLeast("--tape-memory", f.TapeMemory, 0),
 		atLeast("--max-connections", f.MaxConnections, 0),
 		atLeast("--max-connections-per-address", f.MaxConnectionsPerAddress, 0),
 		atLeast("--max-handshakes", f.MaxHandshakes, 0),
@@ -71,6 +73,7 @@ func (f *limitFlags) apply(config server.Config) server.Config {
 	config.JoinTimeout = cmp.Or(f.JoinTimeout, config.JoinTimeout)
 	config.MaxMessage = cmp.Or(f.MaxMessage, config.MaxMessage)
 	config.MaxQueued = cmp.Or(f.MaxQueued, config.MaxQueued)
+	config.TapeMemory = cmp.Or(f.TapeMemory, config.TapeMemory)
 	return config
 }
 

@@ -188,7 +188,7 @@ func (c *Conn) handle(message []byte, v authority.Visitor) error {
 	case subject == protocol.SubjectResync && s.state == playing:
 		c.resync.wanted = true
 	case subject == protocol.SubjectExplain && s.state == playing:
-		c.client.Explains = r.Bool()
+		c.client.Explains = r.Bool() && !s.spectator // which predicts nothing
 		delete(t.explainers, s.ID)
 		if c.client.Explains {
 			t.explainers[s.ID] = true

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/foretick/foretick/internal/engine/interest"
 	"github.com/foretick/foretick/internal/engine/protocol"
@@ -51,19 +50,25 @@ func (t *Table) Spectators() []Spectator {
 // CountSpectators returns how many Spectators would list.
 func (t *Table) CountSpectators() int { return len(t.spectators) }
 
-// seatSpectator admits a session as a spectator. It leaves a player of the same account alone.
-func (t *Table) seatSpectator(s *session, who Identity) (*session, error) {
-	if limit := t.config.MaxSpectators; len(t.spectators) >= limit {
+// seatSpectator makes a spectator of a session that is being admitted, or returns the
+// spectator that has its account. It leaves a player of the same account alone.
+func (t *Table) seatSpectator(newcomer *session, who Identity) (*session, error) {
+	s := t.findSpectator(func(s *session) bool { return s.Account != "" && s.Account == who.Account })
+	if limit := t.config.MaxSpectators; s == nil && len(t.spectators) >= limit {
 		return nil, refuse(protocol.ReasonFull, "the server has no room to watch: its limit is %d spectators", limit)
 	}
 	key, err := t.confirm(who)
 	if err != nil {
 		return nil, err
 	}
-	t.admitted++
-	id := sim.PlayerID(firstSpectator | t.admitted)
-	s.Player = sim.Player{ID: id, Name: cleanName(cmp.Or(who.Name, fmt.Sprint("Spectator ", t.admitted)), id), Account: who.Account}
-	s.key, s.live, t.spectators = key, who.Live, append(t.spectators, s)
+	if s == nil {
+		t.admitted++
+		id := sim.PlayerID(firstSpectator | t.admitted)
+		s = newcomer
+		s.Player = sim.Player{ID: id, Name: cleanName(cmp.Or(who.Name, fmt.Sprint("Spectator ", t.admitted)), id), Account: who.Account}
+		t.spectators = append(t.spectators, s)
+	}
+	s.key, s.first, s.live = key, newcomer.first, who.Live
 	return s, nil
 }
 
@@ -98,9 +103,9 @@ func (t *Table) Project() {
 		}
 	}
 	overflowed := t.Tape.Overflowed
-	t.Tape.Record(t.viewers)
+	t.Tape.Record(t.viewers, len(t.spectators) > 0)
 	if t.Tape.Overflowed && !overflowed {
-		t.config.Logger.Warn("the past that spectators and kill cams need does not fit: raise TapeMemory, or shorten the delay")
+		t.config.Logger.Warn("the past that spectators and kill cams need does not fit: raise TapeMemory (--tape-memory), or shorten the delay")
 	}
 	for _, order := range t.ordered {
 		t.startKillCam(order)
@@ -167,8 +172,10 @@ func (c *Conn) readSkip(r *wire.Reader) error {
 }
 
 func (t *Table) findSpectator(match func(*session) bool) *session {
-	if i := slices.IndexFunc(t.spectators, match); i >= 0 && t.spectators[i].state != leaving {
-		return t.spectators[i]
+	for _, s := range t.spectators {
+		if s.state != leaving && match(s) {
+			return s
+		}
 	}
 	return nil
 }

@@ -19,7 +19,9 @@ type recorder struct {
 	now spot
 	// private means that what only an owner or a team is sent is kept too.
 	private bool
-	places  map[stripKey]int32
+	// open means that a free camera may come to look at this tick.
+	open   bool
+	places map[stripKey]int32
 	// pens are by strip. Those beyond the chunk's strips are spare.
 	pens []*pen
 	// noticed indexes the notice of each of the scene's events.
@@ -48,15 +50,17 @@ func (t *Tape) Broadcast(message []byte) {
 	}
 }
 
-// Record adds the scene's tick, and what some viewers have just been sent of it.
-func (t *Tape) Record(viewers []*interest.Viewer) {
+// Record adds the scene's tick, and what some viewers have just been sent of it. Watched
+// means that there are spectators now.
+func (t *Tape) Record(viewers []*interest.Viewer, watched bool) {
+	t.open = t.game.Spectators != nil && t.game.Spectators.FreeCamera && (watched || t.config.Delay > 0)
 	t.begin(t.scene.World.Tick())
 	t.recordRoster()
 	t.recordNotices()
 	for _, v := range viewers {
 		t.recordOutlook(v)
 	}
-	if t.hasFreeCamera() {
+	if t.open {
 		t.recordOpenWorld()
 	}
 }
@@ -128,7 +132,7 @@ func (t *Tape) recordNotices() {
 			t.noticed = append(t.noticed, -1)
 			continue
 		}
-		n.open = t.hasFreeCamera() && !n.secret && (e.On == nil || t.isOpen(e.On))
+		n.open = t.open && !n.secret && (e.On == nil || t.isOpen(e.On))
 		if e.On != nil {
 			n.heardFrom = rangeOf(e.On)
 		}
@@ -240,8 +244,6 @@ func (t *Tape) stripFor(e *sim.Entity, history *sim.History, form wire.Audience)
 	c.strips, t.places[key] = append(c.strips, strip{id: e.ID, kind: e.Kind, form: form, seenFrom: nowhere, pen: p}), int32(i)
 	return int32(i)
 }
-
-func (t *Tape) hasFreeCamera() bool { return t.game.Spectators != nil && t.game.Spectators.FreeCamera }
 
 // isOpen asks the game whether a free camera may see an entity.
 func (t *Tape) isOpen(track *scene.Track) bool {

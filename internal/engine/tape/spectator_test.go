@@ -37,12 +37,18 @@ func TestSpectatorsAreOffUnlessTheGameAsks(t *testing.T) {
 }
 
 func TestSpectatorsHaveTheirOwnLimitAndAreNoPlayers(t *testing.T) {
-	admit := func(server.Request) (server.Identity, error) { return server.Identity{Account: "ann"}, nil }
+	accounts := []string{"ann", "ann", "bea", "cy", "ann"}
+	admit := func(server.Request) (who server.Identity, _ error) {
+		who.Account, accounts = accounts[0], accounts[1:]
+		return who, nil
+	}
 	r := labtest.Start(t, watched(foretick.Spectators{}, foretick.Message[labtest.Line]{Name: "line", Receive: func(*foretick.World, foretick.PlayerID, labtest.Line) {}}),
 		lab.Config{Server: server.Config{MaxPlayers: 1, MaxSpectators: 2, Admit: admit}})
 	a := spectate(r, nil)
 	r.Play(time.Second)
-	player, b := r.Add(nil), spectate(r, nil)
+	player := r.Add(nil)
+	r.Play(time.Second)
+	b := spectate(r, nil)
 	r.Play(time.Second)
 	late := spectate(r, nil)
 	r.Play(time.Second)
@@ -62,6 +68,13 @@ func TestSpectatorsHaveTheirOwnLimitAndAreNoPlayers(t *testing.T) {
 	want := []server.Spectator{{ID: a.Client.Player(), Name: "Spectator 1", Account: "ann", Following: 1}}
 	if got := r.Server.Spectators(); !slices.Equal(got, want) || len(a.Client.View().Entities) != 1 {
 		t.Errorf("the spectators are %+v, and the one that resumed sees %d entities", got, len(a.Client.View().Entities))
+	}
+
+	again := spectate(r, nil)
+	r.Play(time.Second)
+	wantEnd(t, a, client.ReasonReplaced, "somewhere else")
+	if got := r.Server.Spectators(); !slices.Equal(got, want) || errors.Join(again.Err(), player.Err()) != nil {
+		t.Errorf("an account watches a second time, and the spectators are %+v", got)
 	}
 }
 
@@ -170,6 +183,23 @@ func TestAFreeCameraSeesWhatIsInRangeAndAllowed(t *testing.T) {
 	}
 	if len(heard.Heard) != 1 || heard.Heard[near] != 1 || v.Find(own).State.(*walker).Secret != 0 {
 		t.Errorf("it heard %v, and sees %+v", heard.Heard, v.Find(own).State)
+	}
+}
+
+func TestWhatNoPlayerSeesIsTapedOnlyForAFreeCameraThatMayLook(t *testing.T) {
+	game := watched(foretick.Spectators{FreeCamera: true}, labtest.PartKind("post", 20))
+	game.KillCams = &foretick.KillCams{Length: time.Second}
+	r := labtest.Start(t, game, lab.Config{})
+	r.Add(nil)
+	for range 100 {
+		place(r, "post", labtest.Part{Position: labtest.Along(500)})
+	}
+	r.Play(5 * time.Second)
+	alone, s := r.Server.Stats().TapeBytes, spectate(r, nil)
+	labtest.Must(t, s.Client.Roam(labtest.Along(500)))
+	r.Play(5 * time.Second)
+	if now, seen := r.Server.Stats().TapeBytes, len(s.Client.View().Entities); alone > now/2 || seen != 101 {
+		t.Errorf("the tape has %d bytes unwatched and %d watched, and the spectator sees %d entities", alone, now, seen)
 	}
 }
 
