@@ -6,6 +6,7 @@ import type { Guide } from "./guide";
 import { byId, fill, setText } from "./hud/dom";
 import { nameOf } from "./hud/labels";
 import { type Character, characters, headingOf, type KitClient } from "./kit";
+import type { Death } from "./rules.gen";
 import { Battle } from "./scene/battle";
 import { Boom, direction } from "./scene/camera";
 import { Flashes } from "./scene/flashes";
@@ -23,7 +24,7 @@ export class KillCam extends Group {
   private readonly look = { yaw: 0, pitch: 0, distance: 3 };
   private readonly battle: Battle;
   private readonly boom: Boom;
-  private killer = 0;
+  private death: Death = { killer: 0, head: false };
   /** The last shot that struck a body. Its end is more exact than the aim that others are sent. */
   private hit = { tick: -1, target: 0, end: new Vector3() };
 
@@ -43,9 +44,9 @@ export class KillCam extends Group {
     controls.devices.onPress("Space", () => client.skipKillCam());
   }
 
-  /** died notes who killed the player. */
-  died({ killer }: { killer: number }): void {
-    this.killer = killer;
+  /** died notes who killed the player, and how. */
+  died(death: Death): void {
+    this.death = death;
   }
 
   /** update draws the kill cam and takes the camera, if one is playing. It returns what it drew. */
@@ -64,7 +65,7 @@ export class KillCam extends Group {
     }
 
     const cast = characters(footage);
-    const [killer, victim] = [this.killer, own?.id].map((id) => cast.find((character) => character.id === id));
+    const [killer, victim] = [this.death.killer, own?.id].map((id) => cast.find((character) => character.id === id));
     const subject = killer ?? victim;
     this.battle.update(footage, step);
     if (subject) this.lookAs(subject, victim, dt);
@@ -74,7 +75,8 @@ export class KillCam extends Group {
     this.battle.clearView(this.camera.position);
 
     const foe = killer === victim ? undefined : killer;
-    setText(byId("killer"), foe ? `Defeated by ${nameOf(this.client, this.guide, foe)}` : "You died");
+    const how = this.death.head ? "Head shot" : "Defeated";
+    setText(byId("killer"), foe ? `${how} by ${nameOf(this.client, this.guide, foe)}` : "You died");
     byId("kill-cam").classList.toggle("holding", footage.holding);
     fill(byId("kill-cam"), footage.progress);
     return footage;

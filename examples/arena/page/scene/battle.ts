@@ -149,6 +149,8 @@ export class Battle extends THREE.Group {
       speed: 5,
       lift: -9,
     });
+    if (impact.head)
+      this.sparks.emit(impact.point, { colour: "#ffd24a", count: 36, size: 0.3, life: 0.6, speed: 3, lift: 2 });
     if (!impact.last || splash === 0) return;
     this.flashes.blast(impact.point, colour, splash);
     this.sparks.emit(impact.point, { colour, count: 70, size: 0.6, life: 0.7, speed: 2.5 * splash, lift: -2 });
