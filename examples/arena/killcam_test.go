@@ -3,7 +3,11 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/foretick/foretick/dmath"
@@ -17,20 +21,22 @@ func paint(tab *browsertest.Tab, name string) {
 	tab.Run(`document.documentElement.style.display = "none"`)
 }
 
-// strafe keeps a player running from side to side.
+// strafe keeps a player running to and fro across the middle, from whichever gate it has come.
 const strafe = `
-	const key = (type, code) => dispatchEvent(new KeyboardEvent(type, { code }));
-	key("keydown", "KeyD");
+	let goal = 6;
+	dispatchEvent(new KeyboardEvent("keydown", { code: "KeyW" }));
 	globalThis.strafe = () => {
-		const { x } = own().pose.position, [go, stop] = x > 0 ? ["KeyA", "KeyD"] : ["KeyD", "KeyA"];
-		if (Math.abs(x) > 4) key("keyup", stop), key("keydown", go);
+		const { x, z } = own().pose.position;
+		if (Math.abs(x) > 4) goal = -6 * Math.sign(x);
+		arena.controls.yaw = Math.atan2(goal - x, -z);
 	};`
 
-// snipe fires at Bob whenever he runs at full speed, and keeps where he was drawn by the tick of each shot.
+// snipe fires at Bob's head whenever he runs at full speed, and keeps where he was drawn by the tick of each shot.
 const snipe = `
 	let last, aimedAt, ready = 0;
 	globalThis.sightings = {};
 	client.on("shot", ({ tick }) => (sightings[tick] = aimedAt));
+	document.querySelector("#head-shot").animate = () => (document.querySelector("#head-shot").style.opacity = 1);
 	globalThis.afterFrame = () => {
 		const bob = named("Bob"), { time } = arena.view, { controls, stage } = arena;
 		if (!bob || bob.state.dead) return;
@@ -38,7 +44,7 @@ const snipe = `
 		for (let i = 0; i < 5; i++) {
 			const eye = stage.camera.position;
 			controls.yaw = Math.atan2(x - eye.x, z - eye.z);
-			controls.pitch = Math.atan2(y + 1.4 - eye.y, Math.hypot(x - eye.x, z - eye.z));
+			controls.pitch = Math.atan2(y + 1.44 - eye.y, Math.hypot(x - eye.x, z - eye.z));
 			arena.boom.aim(own().id);
 		}
 		const cool = own().state.cooldowns.length + own().state.globalCooldown.length === 0;
@@ -50,12 +56,23 @@ const snipe = `
 		last = { x, time };
 	};`
 
+// deadlyContent returns a folder with the arena's content, in which one ray kills.
+func deadlyContent(t *testing.T) string {
+	dir := t.TempDir()
+	abilities, err := os.ReadFile("content/abilities.toml")
+	deadly := bytes.Replace(abilities, []byte("amount = 8,"), []byte("amount = 800,"), 1)
+	err = errors.Join(err, os.CopyFS(dir, os.DirFS("content")), os.WriteFile(filepath.Join(dir, "abilities.toml"), deadly, 0o600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
 func TestInChromiumAKillCamShowsTheHitWhereTheKillerSawIt(t *testing.T) {
-	server := browsertest.Serve(t, browsertest.Build(t, "."), "--npcs=0", "--history=2s", "--teams")
+	server := browsertest.Serve(t, browsertest.Build(t, "."), "--npcs=0", "--history=2s", "--teams", "--content", deadlyContent(t))
 	browser := browsertest.Launch(t)
 	ada, bob := join(browser, server, "Ada"), join(browser, server, "Bob")
 	addLatency(ada)
-	ada.Run(snipe)
 	bob.Run(strafe + `
 		client.onKillCam("shot", ({ tick, value: { target, from, path } }) => {
 			globalThis.shot = { tick, target, end: { x: from.x + path.x, y: from.y + path.y, z: from.z + path.z } };
@@ -74,6 +91,7 @@ func TestInChromiumAKillCamShowsTheHitWhereTheKillerSawIt(t *testing.T) {
 			};
 			arena.frame = () => {}; // for the picture
 		};`)
+	ada.Run(snipe)
 
 	browser.Try(stall, func() error {
 		bob.Run("resume()")
@@ -94,7 +112,7 @@ func TestInChromiumAKillCamShowsTheHitWhereTheKillerSawIt(t *testing.T) {
 			return fmt.Errorf("Bob died only %.2f m from there, which proves nothing", held.Died.Dist(seen))
 		case !held.Hit || off.X*off.X+off.Z*off.Z > 0.45*0.45 || held.OffCentre > 0.01:
 			t.Errorf("the shot does not end on Bob, under the crosshair")
-		case held.Caption != "Defeated by Ada":
+		case held.Caption != "Head shot by Ada":
 			t.Errorf("the caption is %q", held.Caption)
 		}
 		return nil
@@ -102,6 +120,7 @@ func TestInChromiumAKillCamShowsTheHitWhereTheKillerSawIt(t *testing.T) {
 	paint(bob, "victim")
 	ada.Run("globalThis.afterFrame = undefined")
 	paint(ada, "killer")
+	ada.Wait(`document.querySelector("#head-shot").style.opacity === "1"`)
 	bob.Run("resume()")
 	bob.Wait(`!own().state.dead && document.querySelector("#kill-cam").hidden && document.querySelector("#match").textContent.match(/^Blue [1-9]\d*Red 0$/)`)
 }
