@@ -5,31 +5,32 @@ import (
 	"math"
 
 	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/format/lattice"
 	"github.com/foretick/foretick/wire"
 )
 
 // Aim returns the codec of a wire.Aim.
 func Aim(p wire.Precision) *wire.Codec[wire.Aim] {
-	fine, coarse := aims(cmp.Or(p.Bits, 16)), aims(cmp.Or(p.CoarseBits, p.Bits, 16))
-	bitsFor := [...]aims{wire.Server: fine, wire.Owner: fine, wire.Observers: coarse}
+	fine, coarse := lattice.Aims(cmp.Or(p.Bits, 16)), lattice.Aims(cmp.Or(p.CoarseBits, p.Bits, 16))
+	bitsFor := [...]lattice.Aims{wire.Server: fine, wire.Owner: fine, wire.Observers: coarse}
 	return leaf(&wire.Codec[wire.Aim]{
 		Schema:   wire.Schema{Kind: wire.KindAim, Precision: p, Len: 2},
-		Quantize: func(v, _ *wire.Aim) error { *v = fine.value(fine.point(*v)); return nil },
-		Publish:  func(dst, src, _ *wire.Aim) { *dst = coarse.value(coarse.point(*src)) },
+		Quantize: func(v, _ *wire.Aim) error { *v = fine.Value(fine.Point(*v)); return nil },
+		Publish:  func(dst, src, _ *wire.Aim) { *dst = coarse.Value(coarse.Point(*src)) },
 		Equal:    equal[wire.Aim],
 		Near: func(a, b *wire.Aim) bool {
 			yaw, pitch := aimChange(*a, *b)
 			return max(math.Abs(yaw), math.Abs(pitch)) <= p.Tolerance
 		},
 		Encode: func(w *wire.Writer, v *wire.Aim, base wire.Baseline[wire.Aim], to wire.Audience) {
-			t, at := bitsFor[to].track(base, p.Blend), bitsFor[to].point(*v)
+			t, at := aimTrack(bitsFor[to], base, p.Blend), bitsFor[to].Point(*v)
 			t.write(w, &at)
 		},
 		Decode: func(r *wire.Reader, v *wire.Aim, base wire.Baseline[wire.Aim], to wire.Audience) {
 			bits := bitsFor[to]
-			t := bits.track(base, p.Blend)
+			t := aimTrack(bits, base, p.Blend)
 			at := t.read(r)
-			if *v = bits.value(at); bits.point(*v) != at {
+			if *v = bits.Value(at); bits.Point(*v) != at {
 				*v = wire.Aim{}
 				r.Fail(errRange)
 			}
@@ -62,27 +63,10 @@ func shiftAim(v, from, to wire.Aim, k float64) wire.Aim {
 	return wire.AimFromAngles(yaw+float64(k*turn), pitch+float64(k*tilt))
 }
 
-// aims is a grid of directions, named by its bits for each of yaw and pitch.
-type aims int
-
-func (bits aims) point(a wire.Aim) point {
-	spare := 16 - bits
-	half, top := int64(1)<<spare>>1, int64(math.MaxInt16)>>spare
-	pitch := min(max((int64(a.Pitch)+half)>>spare, -top), top)
-	if pitch == math.MaxInt16 || pitch == -math.MaxInt16 {
-		return point{0, pitch}
-	}
-	return point{signExtend((int64(a.Yaw)+half)>>spare, int(bits)), pitch}
-}
-
-func (bits aims) value(p point) wire.Aim {
-	return wire.Aim{Yaw: uint16(p[0] << (16 - bits)), Pitch: int16(p[1] << (16 - bits))}
-}
-
-func (bits aims) track(base wire.Baseline[wire.Aim], blend bool) track {
-	t := track{n: 2, width: int(bits), guess: bits.point(*base.Last)}
+func aimTrack(bits lattice.Aims, base wire.Baseline[wire.Aim], blend bool) track {
+	t := track{n: 2, width: int(bits), guess: bits.Point(*base.Last)}
 	if blend && base.Span > 0 {
-		older := bits.point(*base.Older)
+		older := bits.Point(*base.Older)
 		t.follow(&older, base.Age, base.Span)
 	}
 	return t

@@ -11,12 +11,6 @@ import (
 
 func width(u uint64) int { return bits.Len64(u) }
 
-// signExtend wraps v to a signed number of 1 to 64 bits.
-func signExtend(v int64, width int) int64 {
-	spare := (64 - width) & 63
-	return v << spare >> spare
-}
-
 func zigzag(v int64) uint64 { return uint64(v<<1) ^ uint64(v>>63) }
 
 func unzigzag(u uint64) int64 { return int64(u>>1) ^ -int64(u&1) }

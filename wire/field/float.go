@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/format/lattice"
 	"github.com/foretick/foretick/wire"
 )
 
@@ -52,7 +53,7 @@ type tuple [4]float64
 type floats[T any] struct {
 	wire.Precision
 	n            int
-	fine, coarse grid
+	fine, coarse lattice.Grid
 	split        splitter[T]
 	join         joiner[T]
 }
@@ -75,8 +76,8 @@ func newFloats[T any](s wire.Schema, narrow bool, split splitter[T], join joiner
 	p, angle := &s.Precision, s.Kind == wire.KindAngle
 	f := &floats[T]{
 		Precision: *p, n: s.Len, split: split, join: join,
-		fine:   newGrid(p, p.Step, p.Bits, angle, narrow),
-		coarse: newGrid(p, cmp.Or(p.Coarse, p.Step), cmp.Or(p.CoarseBits, p.Bits), angle, narrow),
+		fine:   lattice.NewGrid(p, p.Step, p.Bits, angle, narrow),
+		coarse: lattice.NewGrid(p, cmp.Or(p.Coarse, p.Step), cmp.Or(p.CoarseBits, p.Bits), angle, narrow),
 	}
 	return &wire.Codec[T]{
 		Schema:   s,
@@ -93,18 +94,18 @@ func newFloats[T any](s wire.Schema, narrow bool, split splitter[T], join joiner
 	}
 }
 
-func (f *floats[T]) gridFor(to wire.Audience) *grid {
+func (f *floats[T]) gridFor(to wire.Audience) *lattice.Grid {
 	if to == wire.Observers {
 		return &f.coarse
 	}
 	return &f.fine
 }
 
-func (f *floats[T]) round(g *grid, dst, src *T) {
+func (f *floats[T]) round(g *lattice.Grid, dst, src *T) {
 	var x tuple
 	x[0], x[1], x[2], x[3] = f.split(src)
 	for i := range f.n {
-		x[i] = g.round(x[i])
+		x[i] = g.Round(x[i])
 	}
 	f.set(dst, &x)
 }
@@ -112,23 +113,23 @@ func (f *floats[T]) round(g *grid, dst, src *T) {
 func (f *floats[T]) near(a, b *T) bool {
 	x, y := f.get(a), f.get(b)
 	for i := range f.n {
-		if near := sameBits(x[i], y[i]) || math.Abs(f.fine.change(x[i], y[i])) <= f.Tolerance; !near {
+		if near := sameBits(x[i], y[i]) || math.Abs(f.fine.Change(x[i], y[i])) <= f.Tolerance; !near {
 			return false
 		}
 	}
 	return true
 }
 
-func (f *floats[T]) locate(p *point, g *grid, v *T) {
+func (f *floats[T]) locate(p *point, g *lattice.Grid, v *T) {
 	var x tuple
 	x[0], x[1], x[2], x[3] = f.split(v)
 	for i := range f.n {
-		p[i] = g.index(x[i])
+		p[i] = g.Index(x[i])
 	}
 }
 
-func (f *floats[T]) predict(t *track, g *grid, base wire.Baseline[T]) {
-	t.n, t.width = f.n, g.width
+func (f *floats[T]) predict(t *track, g *lattice.Grid, base wire.Baseline[T]) {
+	t.n, t.width = f.n, g.Width
 	f.locate(&t.guess, g, base.Last)
 	if f.Blend && base.Span > 0 {
 		var older point
@@ -139,7 +140,7 @@ func (f *floats[T]) predict(t *track, g *grid, base wire.Baseline[T]) {
 
 func (f *floats[T]) encode(w *wire.Writer, v *T, base wire.Baseline[T], to wire.Audience) {
 	g := f.gridFor(to)
-	if !g.exact() {
+	if !g.Exact() {
 		var t track
 		var p point
 		f.predict(&t, g, base)
@@ -154,14 +155,14 @@ func (f *floats[T]) encode(w *wire.Writer, v *T, base wire.Baseline[T], to wire.
 			w.Bool(changed)
 		}
 		if changed {
-			g.writeExact(w, x[i])
+			g.WriteExact(w, x[i])
 		}
 	}
 }
 
 func (f *floats[T]) decode(r *wire.Reader, v *T, base wire.Baseline[T], to wire.Audience) {
 	var x tuple
-	if g := f.gridFor(to); g.exact() {
+	if g := f.gridFor(to); g.Exact() {
 		x = f.get(base.Last)
 		f.readExact(r, &x, g)
 	} else {
@@ -170,29 +171,29 @@ func (f *floats[T]) decode(r *wire.Reader, v *T, base wire.Baseline[T], to wire.
 	f.set(v, &x)
 }
 
-func (f *floats[T]) readExact(r *wire.Reader, x *tuple, g *grid) {
+func (f *floats[T]) readExact(r *wire.Reader, x *tuple, g *lattice.Grid) {
 	for i := range f.n {
 		if f.n == 1 || r.Bool() {
-			x[i] = g.readExact(r)
+			x[i] = g.ReadExact(r)
 		}
-		if allowed := g.round(x[i]); !sameBits(allowed, x[i]) {
+		if allowed := g.Round(x[i]); !sameBits(allowed, x[i]) {
 			x[i] = allowed
 			r.Fail(errRange)
 		}
 	}
 }
 
-func (f *floats[T]) readStepped(r *wire.Reader, x *tuple, g *grid, base wire.Baseline[T]) {
+func (f *floats[T]) readStepped(r *wire.Reader, x *tuple, g *lattice.Grid, base wire.Baseline[T]) {
 	var t track
 	f.predict(&t, g, base)
 	p := t.read(r)
 	for i := range f.n {
-		if p[i] < g.low || p[i] > g.high {
-			p[i] = g.low
+		if p[i] < g.Low || p[i] > g.High {
+			p[i] = g.Low
 			r.Fail(errRange)
 		}
-		if x[i] = g.value(p[i]); g.narrow {
-			x[i] = g.round(x[i])
+		if x[i] = g.Value(p[i]); g.Narrow {
+			x[i] = g.Round(x[i])
 		}
 	}
 }
@@ -209,7 +210,7 @@ func (f *floats[T]) blend(dst, a, b *T, t float64) {
 func (f *floats[T]) shift(dst, v, from, to *T, k float64) {
 	x, a, b := f.get(v), f.get(from), f.get(to)
 	for i := range f.n {
-		x[i] = f.fine.limit(x[i] + float64(k*f.fine.change(a[i], b[i])))
+		x[i] = f.fine.Limit(x[i] + float64(k*f.fine.Change(a[i], b[i])))
 	}
 	f.set(dst, &x)
 }
@@ -226,10 +227,12 @@ func (f *floats[T]) unflatten(v *T, src []float64) ([]float64, error) {
 	var x tuple
 	for i := range f.n {
 		// Beyond a float32's range, the result of converting depends on the CPU.
-		if x[i] = src[i]; f.fine.narrow && math.Abs(x[i]) > math.MaxFloat32 {
-			x[i] = f.fine.limit(x[i])
+		if x[i] = src[i]; f.fine.Narrow && math.Abs(x[i]) > math.MaxFloat32 {
+			x[i] = f.fine.Limit(x[i])
 		}
 	}
 	f.set(v, &x)
 	return src[f.n:], nil
 }
+
+func sameBits(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/foretick/foretick/internal/format/lattice"
 	"github.com/foretick/foretick/keyed"
 	"github.com/foretick/foretick/wire"
 )
@@ -140,7 +141,7 @@ func (n *ints[T]) encode(w *wire.Writer, v *T, base wire.Baseline[T], _ wire.Aud
 		w.Bits(uint64(*v-n.low), n.fixed)
 		return
 	}
-	writeChange(w, signExtend(int64(*v-*base.Last), n.width))
+	writeChange(w, lattice.SignExtend(int64(*v-*base.Last), n.width))
 }
 
 func (n *ints[T]) decode(r *wire.Reader, v *T, base wire.Baseline[T], _ wire.Audience) {
@@ -161,7 +162,7 @@ func (n *ints[T]) shift(v, from, to T, k float64) T {
 	if to < from {
 		change = -change
 	}
-	change = math.Round(finiteOrZero(change * k))
+	change = math.Round(lattice.FiniteOrZero(change * k))
 	v = min(max(v, n.low), n.high)
 	switch {
 	case change >= float64(uint64(n.high)-uint64(v)) && change > 0:

@@ -1,9 +1,11 @@
 package field
 
-import "github.com/foretick/foretick/wire"
+import (
+	"github.com/foretick/foretick/internal/format/lattice"
+	"github.com/foretick/foretick/wire"
+)
 
-// point is a value of up to four components, each a whole number of steps.
-type point [4]int64
+type point = lattice.Point
 
 // track is what both ends know about a point before it is coded: where it was,
 // and so where a straight line would put it. What is sent is the residual, the
@@ -43,7 +45,7 @@ func (t *track) follow(older *point, age, span int) {
 
 func (t *track) wrap(i int, v int64) int64 {
 	if i == 0 {
-		return signExtend(v, t.width)
+		return lattice.SignExtend(v, t.width)
 	}
 	return v
 }

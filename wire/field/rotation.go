@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/format/lattice"
 	"github.com/foretick/foretick/wire"
 )
 
@@ -16,25 +17,25 @@ func Rotation(p wire.Precision) *wire.Codec[dmath.Quat] {
 		func(q *dmath.Quat, x, y, z, w float64) { q.X, q.Y, q.Z, q.W = x, y, z, w })
 	c.Equal = func(a, b *dmath.Quat, _ wire.Audience) bool { return sameTuple(fromQuat(a), fromQuat(b)) }
 	exact := *c
-	fine, coarse := rotations(p.Bits), rotations(cmp.Or(p.CoarseBits, p.Bits))
-	bitsFor := [...]rotations{wire.Server: fine, wire.Owner: fine, wire.Observers: coarse}
+	fine, coarse := lattice.Rotations(p.Bits), lattice.Rotations(cmp.Or(p.CoarseBits, p.Bits))
+	bitsFor := [...]lattice.Rotations{wire.Server: fine, wire.Owner: fine, wire.Observers: coarse}
 
 	if fine > 0 {
-		c.Quantize = func(v, _ *dmath.Quat) error { *v = fine.unpack(fine.pack(v)); return nil }
+		c.Quantize = func(v, _ *dmath.Quat) error { *v = fine.Unpack(fine.Pack(v)); return nil }
 	}
 	if coarse > 0 {
-		c.Publish = func(dst, src, _ *dmath.Quat) { *dst = coarse.unpack(coarse.pack(src)) }
+		c.Publish = func(dst, src, _ *dmath.Quat) { *dst = coarse.Unpack(coarse.Pack(src)) }
 	}
 	c.Encode = func(w *wire.Writer, v *dmath.Quat, base wire.Baseline[dmath.Quat], to wire.Audience) {
 		if bits := bitsFor[to]; bits > 0 {
-			bits.encode(w, v, base, p.Blend)
+			encodeRotation(w, bits, v, base, p.Blend)
 		} else {
 			exact.Encode(w, v, base, to)
 		}
 	}
 	c.Decode = func(r *wire.Reader, v *dmath.Quat, base wire.Baseline[dmath.Quat], to wire.Audience) {
 		if bits := bitsFor[to]; bits > 0 {
-			*v = bits.decode(r, base, p.Blend)
+			*v = decodeRotation(r, bits, base, p.Blend)
 		} else {
 			exact.Decode(r, v, base, to)
 		}
@@ -67,125 +68,44 @@ func nearRotation(a, b dmath.Quat, tolerance float64) bool {
 	return a == b || 2*math.Sqrt(float64(d.X*d.X)+float64(d.Y*d.Y)+float64(d.Z*d.Z)) <= tolerance
 }
 
-// rotations is a grid of unit quaternions, named by its bits for each component.
-type rotations int
-
-// packed is a point of that grid. One component is dropped: it is positive, and
-// follows from the others.
-type packed struct {
-	dropped int
-	rest    point
-}
-
-// zeroQuat stands in packed.dropped for the zero quaternion.
-const zeroQuat = 4
-
-func (bits rotations) limit() int64 { return 1<<(bits-1) - 1 }
-
-// scale spreads the grid over ±1/√2, the most that a smaller component can be.
-func (bits rotations) scale() float64 { return float64(bits.limit()) * math.Sqrt2 }
-
-func (bits rotations) pack(q *dmath.Quat) packed {
-	x, largest := fromQuat(q), 0
-	for i := range x {
-		if math.Abs(x[i]) > math.Abs(x[largest]) || math.IsNaN(x[i]) {
-			largest = i
-		}
-	}
-	size := finiteOrZero(x[largest])
-	if size == 0 {
-		return packed{dropped: zeroQuat}
-	}
-	// Rounding can change which component is largest, so a value that is on the
-	// grid already must be recognised under each choice.
-	for i := range x {
-		if x[i] > 0 && math.Abs(size) <= 1 {
-			p := bits.drop(x, i)
-			if back := bits.unpack(p); back == *q {
-				return p
-			}
-		}
-	}
-	var squares float64
-	for i := range x {
-		x[i] /= size
-		squares += float64(x[i] * x[i])
-	}
-	for i := range x {
-		x[i] /= math.Sqrt(squares)
-	}
-	return bits.drop(x, largest)
-}
-
-func (bits rotations) drop(x tuple, dropped int) packed {
-	p := packed{dropped: dropped}
-	for i := range 3 {
-		index := int64(math.Round(x[(dropped+1+i)%4] * bits.scale()))
-		p.rest[i] = min(max(index, -bits.limit()), bits.limit())
-	}
-	return p
-}
-
-// unpack returns the zero quaternion if p is not a rotation.
-func (bits rotations) unpack(p packed) (q dmath.Quat) {
-	if p.dropped >= zeroQuat {
-		return q
-	}
-	var x tuple
-	left := 1.0
-	for i := range 3 {
-		if p.rest[i] < -bits.limit() || p.rest[i] > bits.limit() {
-			return q
-		}
-		component := float64(p.rest[i]) / bits.scale()
-		x[(p.dropped+1+i)%4] = component
-		left -= float64(component * component)
-	}
-	if left > 0 {
-		x[p.dropped] = math.Sqrt(left)
-		q = dmath.Quat{X: x[0], Y: x[1], Z: x[2], W: x[3]}
-	}
-	return q
-}
-
-func (bits rotations) track(base wire.Baseline[dmath.Quat], blend bool) (t track, dropped int) {
-	last := bits.pack(base.Last)
-	t = track{n: 3, width: 64, guess: last.rest}
+func rotationTrack(bits lattice.Rotations, base wire.Baseline[dmath.Quat], blend bool) (t track, dropped int) {
+	last := bits.Pack(base.Last)
+	t = track{n: 3, width: 64, guess: last.Rest}
 	if blend && base.Span > 0 {
-		if older := bits.pack(base.Older); older.dropped == last.dropped {
-			t.follow(&older.rest, base.Age, base.Span)
+		if older := bits.Pack(base.Older); older.Dropped == last.Dropped {
+			t.follow(&older.Rest, base.Age, base.Span)
 		}
 	}
-	return t, last.dropped
+	return t, last.Dropped
 }
 
-func (bits rotations) encode(w *wire.Writer, v *dmath.Quat, base wire.Baseline[dmath.Quat], blend bool) {
-	p := bits.pack(v)
-	t, dropped := bits.track(base, blend)
-	w.Bool(p.dropped == dropped)
-	if p.dropped == dropped {
-		t.write(w, &p.rest)
+func encodeRotation(w *wire.Writer, bits lattice.Rotations, v *dmath.Quat, base wire.Baseline[dmath.Quat], blend bool) {
+	p := bits.Pack(v)
+	t, dropped := rotationTrack(bits, base, blend)
+	w.Bool(p.Dropped == dropped)
+	if p.Dropped == dropped {
+		t.write(w, &p.Rest)
 		return
 	}
-	w.Bits(uint64(p.dropped), 3)
+	w.Bits(uint64(p.Dropped), 3)
 	for i := range 3 {
-		w.Bits(uint64(p.rest[i]), int(bits))
+		w.Bits(uint64(p.Rest[i]), int(bits))
 	}
 }
 
-func (bits rotations) decode(r *wire.Reader, base wire.Baseline[dmath.Quat], blend bool) dmath.Quat {
-	var p packed
+func decodeRotation(r *wire.Reader, bits lattice.Rotations, base wire.Baseline[dmath.Quat], blend bool) dmath.Quat {
+	var p lattice.Packed
 	if r.Bool() {
-		t, dropped := bits.track(base, blend)
-		p = packed{dropped, t.read(r)}
+		t, dropped := rotationTrack(bits, base, blend)
+		p = lattice.Packed{Dropped: dropped, Rest: t.read(r)}
 	} else {
-		p.dropped = int(r.Bits(3))
+		p.Dropped = int(r.Bits(3))
 		for i := range 3 {
-			p.rest[i] = signExtend(int64(r.Bits(int(bits))), int(bits))
+			p.Rest[i] = lattice.SignExtend(int64(r.Bits(int(bits))), int(bits))
 		}
 	}
-	q := bits.unpack(p)
-	if q == (dmath.Quat{}) && p.dropped != zeroQuat {
+	q := bits.Unpack(p)
+	if q == (dmath.Quat{}) && p.Dropped != lattice.ZeroQuat {
 		r.Fail(errRange)
 	}
 	return q
