@@ -55,6 +55,10 @@ type Game struct {
 	// Spectators and KillCams are off when nil.
 	Spectators *Spectators
 	KillCams   *KillCams
+	// Codes, if set, is the text that `replay --learn-codes` wrote from a recording of the
+	// game. It makes frames smaller, and stays safe when the game changes. Server and
+	// clients must have the same.
+	Codes string
 
 	once  sync.Once
 	rules *Rules
@@ -111,6 +115,7 @@ func (g *Game) define() *sim.Definition {
 		Name:          g.Name,
 		Rate:          cmp.Or(sim.Rate(g.TickRate), sim.DefaultRate),
 		PrivateRoster: g.PrivateRoster,
+		Codes:         g.Codes,
 		Interest:      g.Interest.define(),
 		Spectators:    g.Spectators.define(),
 		KillCams:      g.KillCams.define(),

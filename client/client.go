@@ -135,6 +135,7 @@ type connection struct {
 	slots    []slot
 	standIns standIns
 	scratch  []sim.Snapshot // by kind
+	coder    protocol.Coder
 	saves    sim.WorldSaves
 
 	frames frames

@@ -143,12 +143,12 @@ func (q *events) rollBack(t sim.Tick) {
 func (c *Client) readEvents(r *wire.Reader) {
 	q := &c.events
 	tick := protocol.ReadTick(r, c.frames.newest, protocol.EventTickBits)
-	for r.Bool() {
-		owned := r.Bool()
-		event, on, value := protocol.ReadEvent(r, c.game, &q.pool)
+	for {
+		event, on, value := c.coder.ReadEvent(r, c.game, &q.pool, tick)
 		if event == nil {
 			return
 		}
+		owned := r.Bool()
 		n := untyped.Notice{Event: event, Value: value, Entity: on, Tick: tick}
 		predicts := owned || event.Predicted && on != 0
 		if predicts && q.confirm(n) {

@@ -230,13 +230,11 @@ func (c *Client) readUpdate(r *wire.Reader, entry protocol.Entry, tick sim.Tick)
 		return protocol.ErrNoBaseline
 	}
 	var base protocol.Baselines
-	rested := sim.Ticks(0)
-	if entry.Op == protocol.OpWhole {
-		rested = sim.Ticks(protocol.ReadUpTo(r, 1<<30))
-	} else if found, ok := entry.Basis.Find(e.Observed, tick); ok {
-		base = found
-	} else {
-		return protocol.ErrNoBaseline
+	if entry.Op == protocol.OpDelta {
+		var found bool
+		if base, found = entry.Basis.Find(e.Observed, tick); !found {
+			return protocol.ErrNoBaseline
+		}
 	}
 
 	state := &c.scratch[e.Kind.Index]
@@ -245,7 +243,7 @@ func (c *Client) readUpdate(r *wire.Reader, entry protocol.Entry, tick sim.Tick)
 	if r.Err() != nil {
 		return r.Err()
 	}
-	if until := tick.Add(-rested); rested > 0 && until.After(e.newest) {
+	if until := tick.Add(-entry.Rested); entry.Rested > 0 && until.After(e.newest) {
 		// It was at rest until then, so the view must not blend from any earlier.
 		latest := e.latest()
 		e.Observed.Put(until, latest.Header, latest.State)
@@ -258,7 +256,7 @@ func (c *Client) readUpdate(r *wire.Reader, entry protocol.Entry, tick sim.Tick)
 }
 
 func (c *Client) readState(r *wire.Reader, k *sim.Kind, state *sim.Snapshot, base protocol.Baselines, form wire.Audience) {
-	protocol.ReadState(r, state, base, form)
+	c.coder.ReadState(r, k, state, base, form)
 	if c.tap.Read != nil && r.Err() == nil {
 		c.tap.Read(k, state, base, form)
 	}
@@ -274,6 +272,7 @@ func (c *Client) store(r *wire.Reader, e *entity, state *sim.Snapshot, form wire
 	// A new entity needs a state even if its trailer was bad.
 	if err == nil || !e.confirmed() {
 		stored := e.Observed.Put(state.Tick, state.Header, state.State)
+		stored.Row.Copy(&state.Row)
 		if !e.confirmed() || state.Tick.After(e.newest) {
 			e.confirm()
 			e.newest, e.prediction, e.borrowed = state.Tick, unchecked, 0

@@ -11,7 +11,9 @@ import (
 	"slices"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine/replication"
 	"github.com/foretick/foretick/internal/engine/sim"
+	"github.com/foretick/foretick/internal/engine/tap"
 	"github.com/foretick/foretick/internal/format/recording"
 	"github.com/foretick/foretick/server"
 )
@@ -22,6 +24,7 @@ type replayCommand struct {
 	Entity uint64  `placeholder:"ID" help:"Print only this entity."`
 	JSON   bool    `help:"Print one JSON object."`
 	Watch  bool    `help:"Serve the page, and play the recording there with pause, step and seek."`
+	Learn  string  `name:"learn-codes" placeholder:"FILE" help:"Write codes fitted to what the recording holds, for Game.Codes."`
 
 	Listen listenFlags `embed:"" group:"Addresses, for --watch"`
 }
@@ -50,6 +53,9 @@ type shownEntity struct {
 }
 
 func (c *replayCommand) Run(ctx context.Context, p *program) (err error) {
+	if c.Learn != "" && (c.Watch || c.Tick != nil) {
+		return errors.New("--learn-codes plays the whole recording, so it goes with neither --watch nor --tick")
+	}
 	file, err := os.Open(c.File)
 	if err != nil {
 		return err
@@ -74,9 +80,12 @@ func (c *replayCommand) Run(ctx context.Context, p *program) (err error) {
 	if c.Watch {
 		return c.watch(ctx, p, playback)
 	}
-	if c.Tick != nil {
+	switch {
+	case c.Tick != nil:
 		err = playback.Seek(until)
-	} else {
+	case c.Learn != "":
+		err = learnCodes(ctx, playback, c.Learn)
+	default:
 		err = advance(ctx, playback, until)
 	}
 	if err != nil {
@@ -130,6 +139,16 @@ func (p *program) openPlayback(file io.ReaderAt) (*server.Playback, error) {
 		return nil, err
 	}
 	return server.NewPlayback(game, file, server.Config{})
+}
+
+// learnCodes plays to the end, and writes the codes that suit what it saw to a file.
+func learnCodes(ctx context.Context, playback *server.Playback, path string) error {
+	learner := replication.NewLearner((*sim.World)(playback.Server.World()).Game())
+	tap.Of(playback.Server).Published = learner.Study
+	if err := advance(ctx, playback, playback.Last()); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(learner.Codes()), 0o644)
 }
 
 // advance plays in short steps, so that it can be interrupted.

@@ -60,6 +60,37 @@ func TestReplayHasTheLabsHash(t *testing.T) {
 	wantFailure(t, "already exists", "lab", "--report", path)
 }
 
+func TestCodesLearntFromARecordingShortenAnotherRun(t *testing.T) {
+	t.Parallel()
+	path, ran := recordLab(t)
+	file := filepath.Join(t.TempDir(), "codes.txt")
+	figures(t, appWithNPCs(), "replay", path, "--learn-codes", file)
+	codes, err := os.ReadFile(file)
+	must(t, err)
+	withCodes := func(codes string) host.App {
+		app := appWithNPCs()
+		build := app.Game
+		app.Game = func(options host.Options) (*foretick.Game, error) {
+			game, err := build(options)
+			game.Codes = codes
+			return game, err
+		}
+		return app
+	}
+	args := []string{"lab", "--players", "12", "--seconds", "2", "--rtt", "100ms", "--seed", "5"}
+	usual, learnt := figures(t, appWithNPCs(), args...), figures(t, withCodes(string(codes)), args...)
+	if learnt["bytes_per_update"].(float64) >= usual["bytes_per_update"].(float64) || learnt["wrong_states"] != 0.0 || learnt["state_hash"] != usual["state_hash"] {
+		t.Errorf("with learnt codes it gave %v, and without %v", learnt, usual)
+	}
+	if got := figures(t, withCodes(string(codes)), "replay", path); got["state_hash"] != ran["state_hash"] {
+		t.Errorf("the lab had %v, and its replay with codes %v", ran["state_hash"], got)
+	}
+	if _, err := run(t, withCodes("foretick codes 1\nkind 0:x\n"), "check"); err == nil || !strings.Contains(err.Error(), "line 2") {
+		t.Errorf("damaged codes gave %v", err)
+	}
+	wantFailure(t, "neither --watch nor --tick", "replay", path, "--learn-codes", file, "--tick", "2")
+}
+
 func TestReplaySaysWhereChangedRulesDifferAndGoesOn(t *testing.T) {
 	t.Parallel()
 	path, ran := recordLab(t)

@@ -97,6 +97,7 @@ func (s *Server) start(definition *sim.Definition, config Config, clock scene.Cl
 	s.sessions = session.New(config.sessions(), a.Scene.World, &s.clock, s.interest)
 	s.sessions.Tape = tape.New(tape.Config{Delay: s.rate.Ticks(config.SpectatorDelay), Memory: config.TapeMemory}, &a.Scene)
 	s.replication = replication.New(config.replication(), &a.Scene, &s.clock, s.interest)
+	a.Tap.Coded = &s.replication.Counts.Coded
 	a.Source, a.Clients = s.sessions, s.sessions
 	s.guard(func() error {
 		a.Start()
@@ -150,6 +151,9 @@ func (s *Server) tick() error {
 		return err
 	}
 	s.send()
+	if sent := s.authority.Tap.Sent; sent != nil {
+		sent()
+	}
 	s.sessions.Project()
 	s.authority.Conclude()
 	return nil

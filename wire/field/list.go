@@ -240,7 +240,9 @@ func (l *list[S, E, K]) unflatten(v *S, src []float64) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n != len(*v) {
+	if n == 0 {
+		*v = nil
+	} else if n != len(*v) {
 		*v = make(S, n)
 	}
 	*v = l.rewrite(*v, func(e *E) {

@@ -6,6 +6,7 @@
 package rules
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
 
@@ -17,6 +18,14 @@ import (
 )
 
 //go:generate go run github.com/foretick/foretick/cmd/foretick gen --ts ../page/rules.gen.ts --ts-type github.com/foretick/foretick/kit.Input,github.com/foretick/foretick/kit.Object,github.com/foretick/foretick/kit.Cast,github.com/foretick/foretick/kit.Shot,github.com/foretick/foretick/kit.Impact,github.com/foretick/foretick/kit.Verdict,github.com/foretick/foretick/kit.Report,github.com/foretick/foretick/kit.Death,github.com/foretick/foretick/kit.Revival,github.com/foretick/foretick/kit/movement.Platform
+
+// codes was learnt from a fight, in the folder above:
+//
+//	go run . lab --script fight --players 100 --seconds 20 --seed 7 --frame-rate 30 --rtt 100ms --record fight.rec
+//	go run . replay fight.rec --learn-codes rules/codes.txt
+//
+//go:embed codes.txt
+var codes string
 
 // playerCreature names the creature that players start as.
 const playerCreature = "player"
@@ -72,6 +81,7 @@ func New(config Config) (*foretick.Game, error) {
 			},
 			foretick.WorldState[Match]{Name: "match", Omit: !config.Teams},
 		},
+		Codes:    codes,
 		Scenery:  movement.Scenery,
 		Interest: interest,
 		Start:    config.start,

@@ -4,6 +4,7 @@
 package rules
 
 import (
+	_ "embed"
 	"encoding/binary"
 	"errors"
 	"math"
@@ -14,6 +15,14 @@ import (
 )
 
 //go:generate go run github.com/foretick/foretick/cmd/foretick gen
+
+// codes was learnt in the folder above:
+//
+//	go run . lab --players 100 --seconds 30 --seed 7 --frame-rate 30 --record crowd.rec
+//	go run . replay crowd.rec --learn-codes rules/codes.txt
+//
+//go:embed codes.txt
+var codes string
 
 const (
 	sight   = 50
@@ -76,6 +85,7 @@ func New(players int) *foretick.Game {
 	return &foretick.Game{
 		Name:          "crowd",
 		PrivateRoster: true,
+		Codes:         codes,
 		Join:          join,
 		Declares: []foretick.Declaration{
 			foretick.Asset[*field]{Name: "field", Data: binary.LittleEndian.AppendUint32(nil, uint32(Side(players))), Decode: decodeField},

@@ -125,6 +125,9 @@ func (a *Authority) Tick() error {
 		return err
 	}
 	a.Publish()
+	if a.Tap.Published != nil {
+		a.Tap.Published(&a.Scene)
+	}
 	return nil
 }
 

@@ -124,11 +124,7 @@ func (l *Link[N]) Begin(w *wire.Writer, now time.Duration, room int) *N {
 
 	w.Bits(uint64(seq), seqBits)
 	w.Bits(uint64(l.newest)%(1<<ackBits), ackBits)
-	all := uint32(l.stored) == 1<<ackDepth-1
-	w.Bool(all)
-	if !all {
-		w.Bits(uint64(uint32(l.stored)), ackDepth)
-	}
+	writeStored(w, uint32(l.stored))
 	// Now and then, say how long the acknowledged datagram has waited here.
 	hold := (now - l.newestAt + time.Millisecond/2) / time.Millisecond
 	timed := (seq%4 == 0 || l.received < 16 || l.timings > 0) && l.received > 0 && hold >= 0 && hold < 1<<holdBits
@@ -260,10 +256,7 @@ func (l *Link[N]) Read(r *wire.Reader, now time.Duration, acked func(*N)) (Heade
 	h := Header{Seq: uint16(r.Bits(seqBits))}
 	last := l.next - 1
 	h.Ack = last - (last-uint16(r.Bits(ackBits)))%(1<<ackBits)
-	mask, hold := uint64(1<<ackDepth-1), time.Duration(-1)
-	if !r.Bool() {
-		mask = r.Bits(ackDepth)
-	}
+	mask, hold := uint64(readStored(r)), time.Duration(-1)
 	if r.Bool() {
 		hold = time.Duration(r.Bits(holdBits)) * time.Millisecond
 	}

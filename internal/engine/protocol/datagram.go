@@ -13,7 +13,7 @@ import (
 
 // Version changes whenever the layout does. Hello and Goodbye keep theirs, so that
 // peers of different versions can still refuse each other in words.
-const Version = 2
+const Version = 3
 
 const (
 	// MaxDatagram leaves a transport room for its own header under 1,200 bytes.

@@ -147,8 +147,7 @@ func ReadGameMessage(r *wire.Reader, game *sim.Definition) (*sim.Message, sim.Va
 // sent again for much longer than a frame lives.
 const EventTickBits = 16
 
-// WriteEvent writes an event. In a message it follows two bits: a one for "there
-// is another", and whether the reader owned the entity.
+// WriteEvent writes a sound, or an event of footage. Those of a frame go through a [Coder].
 func WriteEvent(w *wire.Writer, e *sim.Event, on sim.EntityID, v sim.Value) {
 	w.Uint(uint64(e.Index))
 	WriteID(w, on)

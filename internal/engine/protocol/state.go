@@ -3,6 +3,8 @@ package protocol
 import (
 	"math"
 
+	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/engine/row"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -37,8 +39,8 @@ func (s *Spawn) Read(r *wire.Reader, game *sim.Definition) {
 	}
 }
 
-// Baselines are the snapshots that a Basis names. Both are nil for a whole state.
-type Baselines struct{ Last, Older *sim.Snapshot }
+// Baselines are the snapshots that a Basis names. All are nil for a whole state.
+type Baselines struct{ Last, Older, Far *sim.Snapshot }
 
 // Find looks a basis up in a history, and reports whether it is all there.
 func (b Basis) Find(h *sim.History, now sim.Tick) (Baselines, bool) {
@@ -47,7 +49,10 @@ func (b Basis) Find(h *sim.History, now sim.Tick) (Baselines, bool) {
 	if b.Span > 0 {
 		found.Older = h.At(last.Add(-sim.Ticks(b.Span)))
 	}
-	return found, found.Last != nil && (b.Span == 0 || found.Older != nil)
+	if b.Far {
+		found.Far = h.At(last.Add(-row.FarSpan))
+	}
+	return found, found.Last != nil && (b.Span == 0 || found.Older != nil) && (!b.Far || found.Far != nil)
 }
 
 func (b Baselines) values(now sim.Tick) (base sim.Baseline) {
@@ -116,9 +121,34 @@ func writeHeader(w *wire.Writer, s *sim.Snapshot, base *sim.Header, form wire.Au
 		w.Int(int64(s.Expiry.Sub(s.Tick)))
 	}
 	if form != wire.Observers && changed(w, s.Rand != base.Rand) {
-		for _, word := range s.Rand {
-			w.Bits(uint64(word), 32)
+		writeRand(w, s.Rand, base.Rand)
+	}
+}
+
+// drawBits codes the draws by which a generator has moved on. Zero means that it follows whole.
+const drawBits = 5
+
+func writeRand(w *wire.Writer, now, base dmath.Rand) {
+	for draws := uint64(1); draws < 1<<drawBits; draws++ {
+		if base.Uint32(); base == now {
+			w.Bits(draws, drawBits)
+			return
 		}
+	}
+	w.Bits(0, drawBits)
+	for _, word := range now {
+		w.Bits(uint64(word), 32)
+	}
+}
+
+// readRand changes a generator, which is that of the baseline.
+func readRand(r *wire.Reader, generator *dmath.Rand) {
+	draws := r.Bits(drawBits)
+	for range draws {
+		generator.Uint32()
+	}
+	for i := 0; draws == 0 && i < len(generator); i++ {
+		generator[i] = uint32(r.Bits(32))
 	}
 }
 
@@ -143,9 +173,7 @@ func readHeader(r *wire.Reader, now sim.Tick, h sim.Header, form wire.Audience) 
 		h.Expiry = now.Add(sim.Ticks(r.Int()))
 	}
 	if form != wire.Observers && r.Bool() {
-		for i := range h.Rand {
-			h.Rand[i] = uint32(r.Bits(32))
-		}
+		readRand(r, &h.Rand)
 	}
 	return h
 }

@@ -58,7 +58,7 @@ type sharedDeltas struct {
 // begin forgets the last tick's deltas.
 func (d *sharedDeltas) begin(depth, entities int) {
 	if d.run++; d.run <= 1 {
-		d.run, d.tables = 1, make([][]body, depth*sharedSpans)
+		d.run, d.tables = 1, make([][]body, 2*depth*sharedSpans)
 	}
 	d.arena.used = 0
 	for i, table := range d.tables {
@@ -68,12 +68,20 @@ func (d *sharedDeltas) begin(depth, entities int) {
 	}
 }
 
+func tableOf(basis protocol.Basis) int {
+	at := 2 * (int(basis.Age)*sharedSpans + int(basis.Span))
+	if basis.Far {
+		at++
+	}
+	return at
+}
+
 // find returns an entity's delta on a basis, or nil.
 func (d *sharedDeltas) find(basis protocol.Basis, turn int32) *body {
 	if basis.Span >= sharedSpans || turn < 0 {
 		return nil
 	}
-	if table := d.tables[int(basis.Age)*sharedSpans+int(basis.Span)]; table != nil && table[turn].run == d.run {
+	if table := d.tables[tableOf(basis)]; table != nil && table[turn].run == d.run {
 		return &table[turn]
 	}
 	return nil
@@ -88,7 +96,7 @@ func (d *sharedDeltas) keep(w *wire.Writer, basis protocol.Basis, turn int32, en
 		d.arena.used--
 	}
 	if basis.Span < sharedSpans && turn >= 0 {
-		table := &d.tables[int(basis.Age)*sharedSpans+int(basis.Span)]
+		table := &d.tables[tableOf(basis)]
 		if *table == nil {
 			*table = make([]body, entities+entities/4)
 		}

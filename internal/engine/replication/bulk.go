@@ -33,6 +33,7 @@ func (b *builder) sendBulk(c *Client, index int) {
 	sent := s.history().At(now)
 	s.bulk.Tick, s.bulk.Header = now, sent.Header
 	s.bulk.State.Set(sent.State)
+	s.bulk.Row.Clear()
 	s.bulk.end = c.Link.WriteBulk(w.Bytes())
 	s.tell(now)
 }

@@ -81,7 +81,8 @@ func TestBulkDelaysNeitherEventsNorFrames(t *testing.T) {
 				r.Until(c.limit, "all have come", func() bool { return len(r.got) > c.parcels })
 			})
 			t.Logf("in %v; events took %v and frames %v longer", r.Now()-start, events-usualEvents, frames-usualFrames)
-			if events > usualEvents+100*milli || frames > usualFrames+100*milli || r.Report().LateInputs > 0 || !slices.IsSorted(r.got) {
+			longer := max(events-usualEvents, frames-usualFrames).Round(milli) // the client's frames are not whole milliseconds apart
+			if longer > 100*milli || r.Report().LateInputs > 0 || !slices.IsSorted(r.got) {
 				t.Errorf("%d inputs were late, and the order was kept: %v", r.Report().LateInputs, slices.IsSorted(r.got))
 			}
 		})

@@ -15,8 +15,11 @@ type streamMark struct {
 
 func (s *Stage) encodeEvents() {
 	s.events.used = 0
+	codes, now := &s.scene.World.Game().EventCodes, s.scene.World.Tick()
 	for _, e := range s.scene.Events {
-		protocol.WriteEvent(s.events.next(), e.Type, e.ID, e.Value)
+		if w := s.events.next(); !e.Type.ServerOnly {
+			s.eventCoder.WriteEvent(w, codes, e.Type, e.ID, e.Value, now)
+		}
 	}
 }
 
@@ -30,11 +33,10 @@ func (b *builder) queueEvents(c *Client) (bits int) {
 	protocol.WriteTick(w, b.now, protocol.EventTickBits)
 	for _, i := range heard {
 		on := b.scene.Events[i].On
-		w.Bool(true)
-		w.Bool(on != nil && on.Owner == c.viewer.Player)
 		w.Append(b.events.writers[i])
+		w.Bool(on != nil && on.Owner == c.viewer.Player)
 	}
-	w.Bool(false)
+	protocol.EndEvents(w, &b.scene.World.Game().EventCodes)
 	c.unsettled = append(c.unsettled, streamMark{b.now, c.Link.Write(w.Bytes())})
 	return w.Len()
 }

@@ -45,6 +45,7 @@ type builder struct {
 	outbox
 
 	selector *interest.Selector
+	coder    protocol.Coder
 	updates  []update
 	arena    arena
 	// shared holds the deltas in the observers' form, allied those for teammates, and
@@ -140,7 +141,7 @@ func (b *builder) choose(c *Client, budget int) (complete bool) {
 	b.arena.used, complete = 0, true
 	for i := range slots {
 		switch u := &updates[n]; {
-		case !b.prepare(u, c, i):
+		case !b.prepareUsual(u, &slots[i], i) && !b.prepare(u, c, i):
 			complete = complete && (slots[i].phase != spawning || slots[i].form != wire.Owner)
 		case u.body.length > maxBodyBits:
 			b.sendBulk(c, i)
@@ -218,16 +219,22 @@ func (b *builder) writeFrame(c *Client, complete bool, messages int) {
 		frame.Write(w)
 
 		var entries protocol.Entries
-		for ; len(updates) > 0; updates = updates[1:] {
-			u := &updates[0]
-			if w.Len()+protocol.MaxEntryBits+int(u.body.length)+endBits > protocol.MaxBits {
+		for {
+			run := firstRun(updates, protocol.MaxBits-w.Len()-protocol.MaxEntryBits-endBits)
+			if len(run) == 0 {
 				break
 			}
-			entries.Write(w, u.Entry)
-			u.body.appendTo(w)
-			receipt.add(u.Slot)
-			slots[u.Slot].tell(frame.Tick)
-			b.noteRest(&slots[u.Slot])
+			entries.WriteRun(w, run[0].Entry, len(run))
+			for i := range run {
+				u := &run[i]
+				u.body.appendTo(w)
+				receipt.add(u.Slot)
+				s := &slots[u.Slot]
+				if s.tell(frame.Tick); s.form == wire.Owner {
+					b.noteRest(s)
+				}
+			}
+			updates = updates[len(run):]
 		}
 		entries.Write(w, protocol.Entry{Op: protocol.OpEnd})
 		w.Bool(complete && len(updates) == 0)
@@ -241,6 +248,19 @@ func (b *builder) writeFrame(c *Client, complete bool, messages int) {
 			return
 		}
 	}
+}
+
+// firstRun returns the first updates that can share a head, as far as their bodies fit some bits.
+func firstRun(updates []update, room int) []update {
+	for i := range updates {
+		u, first := &updates[i], &updates[0]
+		room -= int(u.body.length)
+		follows := u.Op == protocol.OpDelta && first.Op == protocol.OpDelta && u.Slot == first.Slot+i && u.Basis == first.Basis && u.Rested == 0
+		if room < 0 || i > 0 && !follows {
+			return updates[:i]
+		}
+	}
+	return updates
 }
 
 func (b *builder) frameHeader(c *Client) protocol.Frame {

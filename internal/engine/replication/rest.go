@@ -3,7 +3,6 @@ package replication
 import (
 	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
-	"github.com/foretick/foretick/wire"
 )
 
 // A client may wrongly predict that an entity at rest is disturbed, and only the server can
@@ -53,8 +52,7 @@ func (b *builder) leavesOut(c *Client, s *slot) bool {
 	}
 	// The view needs two states of the rest, or it would extrapolate the last move.
 	if !s.asleep && r.marked && t.Stirred.Before(r.since) {
-		older, ok := s.basis(s.acked.Add(1), b.ring)
-		s.asleep = ok && older.Span > 0 && !s.acked.Before(r.since) && !s.acked.Add(-sim.Ticks(older.Span)).Before(t.Stirred)
+		s.asleep = !s.acked.Before(r.since) && s.holdsTwoSince(t.Stirred, b.ring)
 	}
 	if s.asleep {
 		return true
@@ -82,7 +80,7 @@ const maxInterval = protocol.MaxForwarded
 
 // noteRest follows a state that is being sent in the owner's form.
 func (b *builder) noteRest(s *slot) {
-	if s.form != wire.Owner || s.track == nil || !b.marks(s) {
+	if s.track == nil || !b.marks(s) {
 		return
 	}
 	if r := &s.rest; !r.marked || !s.track.Stirred.Before(r.since) {

@@ -21,14 +21,20 @@ type Config struct {
 	BytesPerSecond int
 }
 
-// Counts is what a stage has done. The server's Stats describes each.
-type Counts struct{ Deferred, Backoffs, Slowed, Skipped uint64 }
+// Counts is what a stage has done.
+type Counts struct {
+	// The server's Stats describes these.
+	Deferred, Backoffs, Slowed, Skipped uint64
+	// Coded counts the states coded. One that several clients share counts once.
+	Coded uint64
+}
 
 func (c *Counts) add(more Counts) {
 	c.Deferred += more.Deferred
 	c.Backoffs += more.Backoffs
 	c.Slowed += more.Slowed
 	c.Skipped += more.Skipped
+	c.Coded += more.Coded
 }
 
 // Stage makes the frames of one world. Each of its builders serves a run of the clients
@@ -46,10 +52,10 @@ type Stage struct {
 	ring int
 
 	// events holds each of the scene's events, coded once for all who are sent it.
-	events   arena
-	sounds   arena
-	builders []*builder
-	working  sync.WaitGroup
+	events, sounds arena
+	eventCoder     protocol.Coder
+	builders       []*builder
+	working        sync.WaitGroup
 
 	eyes  grid.Grid
 	order []*Client

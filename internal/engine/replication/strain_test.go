@@ -108,7 +108,7 @@ func TestShooterAndServerFindTheSameUnderASmallBudget(t *testing.T) {
 func TestBudgetBacksOffOnAQueueAndRecovers(t *testing.T) {
 	link := lab.Link{RTT: 80 * milli}
 	r := observertest.New(t, observertest.NewGame(foretick.Interest{}), lab.Config{Link: link})
-	jostle(r, r.Row(120, 1, 0.5))
+	jostle(r, r.Row(140, 1, 0.5))
 	labtest.Must(t, r.WarmUp())
 	r.Play(second)
 	demand := r.Report().DownBytesPerClientSecond

@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"math/bits"
 	"time"
 
 	"github.com/foretick/foretick/internal/engine/link"
@@ -10,7 +11,7 @@ import (
 )
 
 // sleepAfter is how long an entity rests before observers stop being told so.
-// Saying so costs three bits a tick, and waking it costs a whole state.
+// Saying so costs a bit or two a tick, and waking it costs a whole state.
 const sleepAfter = 3 * time.Second
 
 // update is what a frame says about one entity, ready to be written.
@@ -29,11 +30,14 @@ func (b *builder) prepare(u *update, c *Client, index int) bool {
 	if s.track != nil && s.track.Secretive {
 		s.align(c.viewer.Team, b.now)
 	}
-	u.Slot = index
+	u.Entry = protocol.Entry{Slot: index}
 	switch {
 	case s.phase == free || s.bulk.underWay():
 		return false
 	case s.phase == leaving:
+		if b.awaitsRemoval(c, s) {
+			return false
+		}
 		w := b.arena.next()
 		w.Uint(uint64(b.now.Sub(s.since)))
 		u.Op, u.body = protocol.OpRemove, bodyOf(w)
@@ -55,31 +59,44 @@ func (b *builder) prepare(u *update, c *Client, index int) bool {
 	if s.track.Abrupt.Sub(s.sent) > 1 {
 		s.noteSettingOff()
 	}
-	basis, ok := s.basis(b.now, b.ring)
+	ok := s.hasBaseline(b.now, b.ring)
 	if !ok && s.hasOnlyBulk(b.now) {
 		return b.followBulk(u, c, s)
 	}
-	s.waking = s.waking && (s.stored == 0 || s.acked.Before(s.woke))
-	if !ok || s.waking {
-		u.Op, u.body = protocol.OpWhole, bodyOf(b.whole(c, s))
+	if s.waking = s.waking && (s.stored == 0 || s.acked.Before(s.woke)); s.waking {
+		u.Rested = b.now.Sub(s.woke) + 1
+	}
+	if !ok {
+		u.Op, u.body = protocol.OpWhole, b.whole(c, s)
 		return true
 	}
+	basis := s.basis(b.now, b.ring)
 	u.Op, u.Basis = protocol.OpDelta, basis
 	if s.form == wire.Owner {
 		u.Basis.Trail = uint8(b.intervalOf(c, s) - 1) // for a client that interpolates it after all
 		u.body = b.ownersDelta(c, s, basis)
 		return true
 	}
-	deltas := &b.shared
-	if s.allied {
-		deltas = &b.allied
-	}
-	if kept := deltas.find(basis, s.track.Turn); kept != nil {
-		u.body = *kept
-	} else {
-		u.body = b.sharedDelta(deltas, c, s, basis)
-	}
+	u.body = b.observersState(c, s, u.Basis)
 	return true
+}
+
+// prepareUsual is prepare for nearly all of a crowd: a lively entity, sent to an observer on
+// every tick, whose delta has been coded for another. It reports false for any other.
+func (b *builder) prepareUsual(u *update, s *slot, index int) bool {
+	if s.phase != shown || s.form != wire.Observers || s.asleep || s.waking || s.Interval > 1 || s.bulk != nil {
+		return false
+	}
+	t, now := s.track, b.now
+	if t.Secretive || t.Mortal || now.Sub(t.Changed) > b.sleepAfter || now.Sub(s.sent) != 1 || !s.hasBaseline(now, b.ring) {
+		return false
+	}
+	basis := s.basis(now, b.ring)
+	kept := b.shared.find(basis, t.Turn)
+	if kept != nil {
+		u.Op, u.Basis, u.Rested, u.Slot, u.body = protocol.OpDelta, basis, 0, index, *kept
+	}
+	return kept != nil
 }
 
 // awaits reports whether a spawn that was sent can wait for its acknowledgement. That of an
@@ -91,7 +108,18 @@ func (b *builder) awaits(c *Client, s *slot) bool {
 	if !patient || s.sent.Before(s.since) || s.sent.Sub(s.since) < sim.Ticks(c.Link.Out.Cover()) {
 		return false
 	}
-	return b.now.Sub(s.sent) < b.rate.Ticks(c.Link.RTT+2*c.Link.Jitter)+3
+	return !b.overdue(c, s)
+}
+
+// awaitsRemoval is like awaits for an observer's removal. That goes in one frame more, since
+// the entity is drawn until it arrives.
+func (b *builder) awaitsRemoval(c *Client, s *slot) bool {
+	return s.form == wire.Observers && bits.OnesCount64(s.told) >= c.Link.Out.Cover()+2 && !b.overdue(c, s)
+}
+
+// overdue reports whether a slot's last update should have been acknowledged by now.
+func (b *builder) overdue(c *Client, s *slot) bool {
+	return b.now.Sub(s.sent) >= b.rate.Ticks(c.Link.RTT+2*c.Link.Jitter)+3
 }
 
 // noteSettingOff wakes an entity that was last sent at rest and has set off some ticks later.
@@ -120,8 +148,7 @@ func (b *builder) sleeps(s *slot) bool {
 	case s.fixed():
 		s.asleep = s.stored != 0
 	case t.Mortal || b.now.Sub(changed) > b.sleepAfter:
-		older, ok := s.basis(s.acked.Add(1), b.ring)
-		s.asleep = ok && older.Span > 0 && !s.acked.Add(-sim.Ticks(older.Span)).Before(changed)
+		s.asleep = s.holdsTwoSince(changed, b.ring)
 	}
 	return s.asleep
 }
@@ -131,7 +158,8 @@ func (b *builder) spawn(c *Client, s *slot) *wire.Writer {
 	block.Reset()
 	spawn := protocol.Spawn{ID: t.Entity.ID, Kind: t.Entity.Kind, Form: s.form, Age: b.scene.World.AgeOf(t.Entity, b.now)}
 	spawn.Write(block)
-	b.state(block, c, s, protocol.Baselines{})
+	whole := b.whole(c, s)
+	whole.appendTo(block)
 
 	w := b.arena.next()
 	w.Uint(uint64(block.Len()))
@@ -139,16 +167,26 @@ func (b *builder) spawn(c *Client, s *slot) *wire.Writer {
 	return w
 }
 
-// whole codes a state with no baseline. It opens with how many ticks ago the
-// entity was last at rest, if it is waking, so that the view knows when it set off.
-func (b *builder) whole(c *Client, s *slot) *wire.Writer {
-	w, rested := b.arena.next(), sim.Ticks(0)
-	if s.waking {
-		rested = b.now.Sub(s.woke) + 1
+// whole codes a state with no baseline.
+func (b *builder) whole(c *Client, s *slot) body {
+	if s.form == wire.Observers {
+		return b.observersState(c, s, protocol.Basis{})
 	}
-	w.Uint(uint64(rested))
+	w := b.arena.next()
 	b.state(w, c, s, protocol.Baselines{})
-	return w
+	return bodyOf(w)
+}
+
+// observersState codes a state in the observers' form against a basis, or whole for the zero one.
+func (b *builder) observersState(c *Client, s *slot, basis protocol.Basis) body {
+	deltas := &b.shared
+	if s.allied {
+		deltas = &b.allied
+	}
+	if kept := deltas.find(basis, s.track.Turn); kept != nil {
+		return *kept
+	}
+	return b.sharedDelta(deltas, c, s, basis)
 }
 
 // ownersDelta codes a state in the owner's form against a basis. That of a forwarded entity
@@ -176,15 +214,20 @@ func (b *builder) sharedDelta(deltas *sharedDeltas, c *Client, s *slot, basis pr
 
 // baselines returns the states that a basis names.
 func (b *builder) baselines(s *slot, basis protocol.Basis) protocol.Baselines {
+	if basis.Age == 0 {
+		return protocol.Baselines{}
+	}
 	base, _ := basis.Find(s.history(), b.now)
 	last := b.now.Add(-sim.Ticks(basis.Age))
-	return protocol.Baselines{Last: base.Last.Dated(last, &b.dated[1]), Older: base.Older.Dated(last.Add(-sim.Ticks(basis.Span)), &b.dated[2])}
+	base.Last, base.Older = base.Last.Dated(last, &b.dated[1]), base.Older.Dated(last.Add(-sim.Ticks(basis.Span)), &b.dated[2])
+	return base // the tick of the far one is not asked for
 }
 
 func (b *builder) state(w *wire.Writer, c *Client, s *slot, base protocol.Baselines) {
 	t, now := s.track, b.now
 	snapshot := s.history().At(now).Dated(now, &b.dated[0])
-	protocol.WriteState(w, snapshot, base, s.form)
+	b.counts.Coded++
+	b.coder.WriteState(w, t.Entity.Kind, snapshot, base, s.form)
 	if s.form != wire.Owner {
 		return
 	}

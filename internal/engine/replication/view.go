@@ -172,19 +172,6 @@ func (s *slot) rests(now sim.Tick, phase uint32) bool {
 	return now.Sub(s.sent) <= sim.Ticks(sinceTurn)
 }
 
-// basis picks the baselines for a delta at tick now, among the last depth ticks.
-func (s *slot) basis(now sim.Tick, depth int) (protocol.Basis, bool) {
-	age := int(now.Sub(s.acked))
-	if s.stored == 0 || age >= depth {
-		return protocol.Basis{}, false
-	}
-	span := bits.TrailingZeros32(s.stored &^ 1)
-	if span >= 32 || age+span >= depth {
-		span = 0
-	}
-	return protocol.Basis{Age: uint16(age), Span: uint16(span), Trail: s.Trail}, true
-}
-
 // track returns the entity in a slot, or nil.
 func (v *view) track(i int) *scene.Track {
 	if i >= len(v.slots) {
@@ -260,7 +247,7 @@ func (v *view) Leave(at int) {
 		*s, v.taken = slot{id: s.id}, min(v.taken, at)
 		return
 	}
-	*s = slot{id: s.id, phase: leaving, since: now, rest: s.rest}
+	*s = slot{id: s.id, phase: leaving, form: s.form, since: now, rest: s.rest}
 }
 
 // forgetBaselines has every entity sent whole again.

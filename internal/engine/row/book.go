@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/bits"
+	"slices"
 	"strconv"
 	"sync"
 )
@@ -14,13 +15,14 @@ import (
 type Book struct {
 	// learnt holds, by the name of a code, the rest of its line in the game's file.
 	learnt map[string]string
-	// learning holds the codes of a book that counts what is written, by name.
-	learning map[string]*table
+	// learning holds what has been written with each code, by its name. It is nil unless the
+	// book is a learner.
+	learning map[string]*tally
 }
 
 // NewLearner returns a book whose layouts count what they write, for [Book.Learnt]. They are
 // for one goroutine too.
-func NewLearner() *Book { return &Book{learning: map[string]*table{}} }
+func NewLearner() *Book { return &Book{learning: map[string]*tally{}} }
 
 // Number returns the code of a number that has some width in most games.
 func (b *Book) Number(name string, width int) Number {
@@ -50,19 +52,19 @@ func (b *Book) equip(f *leaf, name string) {
 		f.shapes = append(f.shapes, b.table(name+"/shape", moving, prior{family: shapeOfMove, size: f.n, moving: moving}))
 	}
 	for i := range f.n * missClasses {
-		f.misses = append(f.misses, b.table(name+"/miss", i, prior{family: number, size: usualMiss(i % missClasses)}))
+		f.misses = append(f.misses, b.table(name+"/miss", i, usualMiss(i%missClasses)))
 	}
 }
 
-// usualMiss returns the usual width of a miss of a [course.class].
-func usualMiss(class int) int {
+// usualMiss returns the prior of one of a cell's codes for a miss.
+func usualMiss(class int) prior {
 	if class < noiseClasses {
-		return bits.Len(uint(class + 1))
+		return prior{family: number, size: bits.Len(uint(class + 1))}
 	}
-	if reach := (class - noiseClasses) % reachClasses; reach > 0 {
-		return max(reach-1, 3)
+	if reach := (class - noiseClasses) % reachWidths; reach > 0 {
+		return prior{family: miss, size: max(reach-2, 2), moving: 1}
 	}
-	return 5
+	return prior{family: miss, size: 4}
 }
 
 // maskCode returns the codes of one symbol of a mask. Moves has a bit for each of its leaves
@@ -121,12 +123,13 @@ func (b *Book) table(name string, variant int, odds prior) *table {
 		if tables.byRecipe == nil {
 			tables.byRecipe = map[recipe]*table{}
 		}
-		t = newTable(r.mix())
+		t = r.table()
 		tables.byRecipe[r] = t
 	}
 	if b.learning != nil {
-		t = &table{codes: t.codes, seen: make([]uint64, len(t.codes))}
-		b.learning[name] = t
+		counting := *t
+		counting.seen = &tally{symbols: make([]uint64, len(t.codes))}
+		t, b.learning[name] = &counting, counting.seen
 	}
 	return t
 }
@@ -134,31 +137,43 @@ func (b *Book) table(name string, variant int, odds prior) *table {
 // totalWeight is about the sum of a code's weights. See [longest].
 const totalWeight = 1 << 18
 
-// mix returns the weights of a code. The prior keeps a 32nd of one that was learnt, so that
-// nothing costs much over five bits more than it would have without learning.
-func (r recipe) mix() []uint32 {
+// priorCount is how many symbols the prior is worth. Beside a line of full counts it has about
+// a 64th of the code, so that nothing costs much over six bits more than without learning.
+const priorCount = 16
+
+// table makes the code, from a mix of what was learnt and what is usual.
+func (r recipe) table() *table {
 	usual := r.weights()
-	weights, seen := make([]uint32, len(usual)), make([]uint64, len(usual))
-	_ = parseCounts(r.learnt, seen) // checked by Open
-	left := uint64(totalWeight)
-	if spread(weights, seen, left-left/32) {
-		left /= 32
+	learnt, _ := parseLine(r.learnt) // checked by Open
+	seen, favourites := make([]uint64, len(usual)), []int64(nil)
+	for _, c := range learnt {
+		switch {
+		case c.favourite && r.family == value && len(favourites) < mostFavourites:
+			seen, favourites = append(seen, c.count), append(favourites, c.of)
+		case !c.favourite && uint64(c.of) < uint64(len(usual)):
+			seen[c.of] = c.count
+		}
 	}
-	spread(weights, usual, left)
-	for i := range weights {
-		weights[i]++
-	}
-	return weights
+	weights := slices.Repeat([]uint32{1}, len(seen))
+	forPrior := totalWeight * priorCount / (priorCount + min(sum(seen), countedOutOf))
+	spread(weights, seen, totalWeight-forPrior)
+	spread(weights, usual, forPrior)
+	t := newTable(weights)
+	t.favourites = favourites
+	return t
 }
 
 // spread adds a total to some weights in proportion to counts, unless those are all zero.
-func spread(weights []uint32, counts []uint64, total uint64) bool {
-	var sum uint64
+func spread(weights []uint32, counts []uint64, total uint64) {
+	all := max(sum(counts), 1)
+	for i, count := range counts {
+		weights[i] += uint32(count * total / all)
+	}
+}
+
+func sum(counts []uint64) (all uint64) {
 	for _, count := range counts {
-		sum += count
+		all += count
 	}
-	for i := 0; i < len(counts) && sum > 0; i++ {
-		weights[i] += uint32(counts[i] * total / sum)
-	}
-	return sum > 0
+	return all
 }

@@ -1,7 +1,6 @@
 package row
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 
@@ -14,6 +13,8 @@ type Base struct {
 	// Last is the newest row that both hold, or nil to code the row whole. Older is one from
 	// before that, or nil.
 	Last, Older []int64
+	// Far is the row of FarSpan ticks before Last, or nil. It counts only beside Older.
+	Far []int64
 	// Age counts the ticks from Last to the row, and Span those from Older to Last.
 	Age, Span int
 	// Tick is that of the row. A field that holds a tick is seldom far from it.
@@ -30,7 +31,21 @@ func (l *Layout) Write(w *wire.Writer, row []int64, base *Base, flag bool) {
 	contents := contents{row[l.fixed:], last[l.fixed:], l.contentsOf(base.Older)}
 	for i := range l.blocks {
 		b := &l.blocks[i]
-		mask, moving := b.compare(row, last, base, contents)
+		mask, moving := b.compare(row, last, contents), b.moving(base)
+		// The first few moves are kept, so that they are worked out once.
+		var kept [3]move
+		for n, rest := 0, moving; rest != 0; n, rest = n+1, rest&(rest-1) {
+			m := &move{}
+			if n < len(kept) {
+				m = &kept[n]
+			}
+			f := &b.leaves[bits.TrailingZeros64(rest)]
+			if f.follow(m, row[f.at:], base); m.shape == m.expected() {
+				mask &^= rest & -rest
+			} else {
+				mask |= rest & -rest
+			}
+		}
 		if flag && i == 0 {
 			mask |= 1
 		}
@@ -45,7 +60,13 @@ func (l *Layout) Write(w *wire.Writer, row []int64, base *Base, flag bool) {
 					f.writeContent(w, now, &before)
 				}
 			case f.moves && !whole:
-				f.writeMove(w, row[f.at:], base, missed)
+				if n := bits.OnesCount64(moving & (1<<at - 1)); moving>>at&1 != 0 && n < len(kept) {
+					f.writeMove(w, &kept[n], missed)
+					break
+				}
+				var m move
+				f.follow(&m, row[f.at:], base)
+				f.writeMove(w, &m, missed)
 			default:
 				f.writeCells(w, row[f.at:][:f.n], last[f.at:], base.Tick)
 			}
@@ -114,8 +135,8 @@ func (c *contents) next(f *leaf, row, last []int64, base *Base) (now []int64, be
 	return now, before
 }
 
-// compare returns a block's mask, and a bit for each of its leaves that was moving.
-func (b *block) compare(row, last []int64, base *Base, c contents) (mask, moving uint64) {
+// compare returns a bit for each of a block's leaves that has changed.
+func (b *block) compare(row, last []int64, c contents) (mask uint64) {
 	now, before := row[b.at:][:len(b.leafOf)], last[b.at:][:len(b.leafOf)]
 	for i, leaf := range b.leafOf {
 		if now[i] != before[i] {
@@ -129,14 +150,7 @@ func (b *block) compare(row, last []int64, base *Base, c contents) (mask, moving
 		}
 		c.now, c.last = c.now[row[at]:], c.last[last[at]:]
 	}
-	moving = b.moving(base)
-	mask |= moving
-	for rest := moving; rest != 0; rest &= rest - 1 {
-		if f := &b.leaves[bits.TrailingZeros64(rest)]; f.keepsCourse(row[f.at:], base) {
-			mask &^= rest & -rest
-		}
-	}
-	return mask, moving
+	return mask
 }
 
 // moving returns a bit for each leaf that moved between the baselines.
@@ -150,79 +164,6 @@ func (b *block) moving(base *Base) (moving uint64) {
 		}
 	}
 	return moving
-}
-
-// A cell that is not expected to move is coded from whichever of three origins is nearest.
-const (
-	fromZero = iota
-	fromLast
-	fromTick
-	origins
-)
-
-// writeCells codes a leaf that has changed.
-func (f *leaf) writeCells(w *wire.Writer, cells, last []int64, tick uint32) {
-	for i, v := range cells {
-		switch f.sort {
-		case sortBool:
-		case sortExact:
-			if len(cells) > 1 {
-				w.Bool(v != last[i])
-			}
-			if v != last[i] {
-				f.grid.WriteExact(w, math.Float64frombits(uint64(v)))
-			}
-		default:
-			origin, u := f.nearest(i, v, last[i], tick)
-			f.valueCode(i, last[i]).writeNumber(w, origin*classes, u)
-		}
-	}
-}
-
-func (f *leaf) nearest(i int, v, last int64, tick uint32) (origin int, distance uint64) {
-	distance = uint64(v)
-	if f.signed {
-		distance = zigzag(v)
-	}
-	if u := zigzag(f.wrap(i, v-last)); u < distance && last != 0 {
-		origin, distance = fromLast, u
-	}
-	if u := zigzag(int64(int32(uint32(v) - tick))); f.ticks && u < distance {
-		origin, distance = fromTick, u
-	}
-	return origin, distance
-}
-
-// readCells changes cells, which hold the last value.
-func (f *leaf) readCells(r *wire.Reader, cells []int64, tick uint32) {
-	for i, last := range cells {
-		switch f.sort {
-		case sortBool:
-			cells[i] ^= 1
-		case sortExact:
-			if len(cells) == 1 || r.Bool() {
-				cells[i] = int64(math.Float64bits(f.grid.ReadExact(r)))
-			}
-		default:
-			switch origin, u := f.valueCode(i, last).readNumber(r); {
-			case origin == fromLast:
-				cells[i] = f.wrap(i, last+unzigzag(u))
-			case origin == fromTick:
-				cells[i] = int64(tick + uint32(unzigzag(u)))
-			case f.signed:
-				cells[i] = f.wrap(i, unzigzag(u))
-			default:
-				cells[i] = int64(u)
-			}
-		}
-	}
-}
-
-func (f *leaf) valueCode(i int, last int64) *table {
-	if last == 0 {
-		return f.values[2*i]
-	}
-	return f.values[2*i+1]
 }
 
 // wrap brings a number into the width of a leaf's cell.

@@ -10,19 +10,15 @@ import (
 )
 
 // What was learnt of a game is text. After a heading, each line has the name of a code, a tab,
-// and how often each symbol came, as in "0:700 1:260 5:64". Names that a game no longer has
-// are passed over.
+// and how often each symbol came, as in "0:700 1:260 5:64". A favourite value stands after an
+// equals sign, as in "=1500:90". Names that a game no longer has are passed over.
 //
 // The file only decides how long codes are, so any file is safe with any game. If symbols come to
 // mean something else, give their codes new names.
 const heading = "foretick codes 1"
 
-const (
-	// leastSeen is the fewest symbols from which a code is learnt.
-	leastSeen = 200
-	// countedOutOf is about the sum of a line's counts.
-	countedOutOf = 1000
-)
+// countedOutOf is about the most that a line's counts sum to.
+const countedOutOf = 1000
 
 // Open returns the book of a game, given what was learnt of it, if anything.
 func Open(learnt string) (*Book, error) {
@@ -30,11 +26,12 @@ func Open(learnt string) (*Book, error) {
 	for line := range strings.Lines(learnt) {
 		line, number = strings.TrimRight(line, "\r\n"), number+1
 		name, counts, found := strings.Cut(line, "\t")
+		_, sound := parseLine(counts)
 		switch {
 		case number == 1 && line != heading:
 			return b, fmt.Errorf("the first line is %.40q, and this version reads only %q", line, heading)
 		case number == 1 || line == "":
-		case !found || !parseCounts(counts, nil):
+		case !found || !sound:
 			return b, fmt.Errorf("line %d is not a name, a tab and pairs of symbol:count", number)
 		default:
 			b.learnt[name] = counts
@@ -43,23 +40,25 @@ func Open(learnt string) (*Book, error) {
 	return b, nil
 }
 
-// parseCounts fills counts with those of a line that it has room for, and reports whether the
-// line is sound.
-func parseCounts(line string, counts []uint64) bool {
-	for line != "" {
-		var pair string
-		pair, line, _ = strings.Cut(line, " ")
+// count is how often a symbol came, or a favourite value.
+type count struct {
+	favourite bool
+	of        int64
+	count     uint64
+}
+
+func parseLine(line string) (counts []count, sound bool) {
+	for pair := range strings.FieldsSeq(line) {
+		pair, favourite := strings.CutPrefix(pair, "=")
 		before, after, _ := strings.Cut(pair, ":")
-		symbol, badSymbol := strconv.ParseUint(before, 10, 8)
-		count, badCount := strconv.ParseUint(after, 10, 16)
+		of, badSymbol := strconv.ParseInt(before, 10, 64)
+		n, badCount := strconv.ParseUint(after, 10, 16)
 		if badSymbol != nil || badCount != nil {
-			return false
+			return nil, false
 		}
-		if symbol < uint64(len(counts)) {
-			counts[symbol] = count
-		}
+		counts = append(counts, count{favourite, of, n})
 	}
-	return true
+	return counts, true
 }
 
 // Hash identifies what was learnt, whatever the order and the ends of its lines.
@@ -77,20 +76,17 @@ func (b *Book) Learnt() string {
 	var file strings.Builder
 	file.WriteString(heading + "\n")
 	for _, name := range slices.Sorted(maps.Keys(b.learning)) {
-		var sum uint64
-		for _, count := range b.learning[name].seen {
-			sum += count
-		}
-		if sum < leastSeen {
-			continue
-		}
 		var pairs []string
-		for symbol, count := range b.learning[name].seen {
-			if share := (count*countedOutOf + sum/2) / sum; share > 0 {
-				pairs = append(pairs, fmt.Sprintf("%d:%d", symbol, share))
+		for _, c := range b.learning[name].counts() {
+			pair := fmt.Sprintf("%d:%d", c.of, c.count)
+			if c.favourite {
+				pair = "=" + pair
 			}
+			pairs = append(pairs, pair)
 		}
-		fmt.Fprintf(&file, "%s\t%s\n", name, strings.Join(pairs, " "))
+		if len(pairs) > 0 {
+			fmt.Fprintf(&file, "%s\t%s\n", name, strings.Join(pairs, " "))
+		}
 	}
 	return file.String()
 }

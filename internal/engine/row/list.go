@@ -47,10 +47,13 @@ func (e *editor) take() Base {
 }
 
 func (e *editor) baseFor(edit int) Base {
-	if edit == insert {
-		return Base{Last: e.previous, Tick: e.base.Tick}
+	switch {
+	case edit != insert:
+		return e.take()
+	case len(e.entry.sized) > 0: // against the one before, a few bits could stand for megabytes
+		return Base{Tick: e.base.Tick}
 	}
-	return e.take()
+	return Base{Last: e.previous, Tick: e.base.Tick}
 }
 
 func (f *leaf) writeContent(w *wire.Writer, content []int64, base *Base) {
@@ -78,13 +81,13 @@ func (f *leaf) writeContent(w *wire.Writer, content []int64, base *Base) {
 			kept++
 			continue
 		}
-		f.edits.writeNumber(w, 0, uint64(1+kept*edits+edit))
+		f.edits.writeNumber(w, uint64(1+kept*edits+edit))
 		kept = 0
 		if edit != remove {
 			f.entry.Write(w, e.previous, &from, false)
 		}
 	}
-	f.edits.writeNumber(w, 0, 0)
+	f.edits.writeNumber(w, 0)
 }
 
 // keyOf returns the first cell by which two lists are both in order, or -1. The writer pairs
@@ -121,7 +124,7 @@ func (f *leaf) readContent(r *wire.Reader, dst []int64, base *Base, changed bool
 	}
 	e, inserted := f.editor(base), 0
 	for {
-		_, u := f.edits.readNumber(r)
+		u := f.edits.readNumber(r)
 		if u == 0 || r.Err() != nil {
 			return append(dst, e.base.Last...)
 		}

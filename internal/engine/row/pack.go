@@ -52,7 +52,9 @@ func (h *hidden) skip(numbers []float64) []float64 {
 	return numbers
 }
 
-func (h *hidden) appendZeros(dst []float64) []float64 { return append(dst, make([]float64, h.zeros)...) }
+func (h *hidden) appendZeros(dst []float64) []float64 {
+	return append(dst, make([]float64, h.zeros)...)
+}
 
 // pack fills a leaf's cells, and returns the numbers after its own.
 func (f *leaf) pack(cells []int64, x []float64) (rest []float64) {

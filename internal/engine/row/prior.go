@@ -8,7 +8,7 @@ type prior struct {
 	family family
 	// size is the bits of a mask, the cells of a shape, or the usual width of a number.
 	size int
-	// moving has a bit for each leaf of a mask, or cell of a shape, that was moving.
+	// moving has a bit for each leaf of a mask, or cell of a shape or a miss, that was moving.
 	moving int
 	// whole means that there is no baseline, or for a value that it was zero.
 	whole bool
@@ -25,6 +25,7 @@ const (
 	maskOfGroups
 	shapeOfMove
 	number
+	miss
 	value
 )
 
@@ -38,6 +39,8 @@ func (p prior) weights() []uint64 {
 		return p.ofShape()
 	case number:
 		return appendNumbers(nil, p.size, 1)
+	case miss:
+		return appendNumbers(appendNumbers(nil, p.size, 1), p.size, uint64(1+p.moving))
 	}
 	shares := [origins]uint64{fromZero: 64, fromLast: 128}
 	if p.whole {

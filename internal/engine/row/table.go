@@ -11,18 +11,20 @@ import (
 // less than the 29th Fibonacci number, which is 514,229.
 const longest = 26
 
-// table is a canonical Huffman code of up to 256 symbols.
+// table is a canonical Huffman code of up to 512 symbols.
 type table struct {
 	// codes is by symbol: the bits in the order in which they are written, above their number.
 	codes []uint32
-	// seen counts the symbols written, in a book that is learning.
-	seen []uint64
+	// favourites are the values that have symbols of their own, in the code of a value.
+	favourites []int64
+	// seen counts what is written, in a book that is learning.
+	seen *tally
 	// symbols is in the order of their codes, and ofLength counts those of each length.
-	symbols  []uint8
+	symbols  []uint16
 	ofLength [longest + 1]uint16
 }
 
-const lengthBits = 5
+const lengthBits, symbolBits = 5, 9
 
 // newTable returns the best code for two or more symbols with some weights.
 func newTable(weights []uint32) *table {
@@ -34,7 +36,7 @@ func newTable(weights []uint32) *table {
 		for symbol, its := range lengths {
 			if int(its) == length {
 				t.codes[symbol] = bits.Reverse32(code)>>(32-length)<<lengthBits | uint32(length)
-				t.symbols = append(t.symbols, uint8(symbol))
+				t.symbols = append(t.symbols, uint16(symbol))
 				t.ofLength[length]++
 				code++
 			}
@@ -49,7 +51,7 @@ func codeLengths(weights []uint32) []uint8 {
 	n := len(weights)
 	nodes := make([]uint32, n, 2*n-1) // a weight above a symbol
 	for symbol, weight := range weights {
-		nodes[symbol] = weight<<8 | uint32(symbol)
+		nodes[symbol] = weight<<symbolBits | uint32(symbol)
 	}
 	slices.Sort(nodes)
 	parents, leaf, joined := make([]int, 2*n-1), 0, n
@@ -57,20 +59,20 @@ func codeLengths(weights []uint32) []uint8 {
 		var weight uint32
 		for range 2 {
 			next := &joined
-			if leaf < n && (joined == len(nodes) || nodes[leaf]>>8 <= nodes[joined]>>8) {
+			if leaf < n && (joined == len(nodes) || nodes[leaf]>>symbolBits <= nodes[joined]>>symbolBits) {
 				next = &leaf
 			}
-			weight, parents[*next] = weight+nodes[*next]>>8, len(nodes)
+			weight, parents[*next] = weight+nodes[*next]>>symbolBits, len(nodes)
 			*next++
 		}
-		nodes = append(nodes, weight<<8)
+		nodes = append(nodes, weight<<symbolBits)
 	}
 	depths, lengths := make([]uint8, len(nodes)), make([]uint8, n)
 	for i := len(nodes) - 2; i >= 0; i-- {
 		depths[i] = depths[parents[i]] + 1
 	}
 	for i, node := range nodes[:n] {
-		lengths[uint8(node)] = depths[i]
+		lengths[node%(1<<symbolBits)] = depths[i]
 	}
 	return lengths
 }
@@ -79,7 +81,7 @@ func (t *table) write(w *wire.Writer, symbol int) {
 	code := t.codes[symbol]
 	w.Bits(uint64(code>>lengthBits), int(code%(1<<lengthBits)))
 	if t.seen != nil {
-		t.seen[symbol]++
+		t.seen.symbols[symbol]++
 	}
 }
 
@@ -136,33 +138,32 @@ func leastOf(class int) (least uint64, spare int) {
 	}
 }
 
-// writeNumber codes u with the classes whose symbols begin at first.
-func (t *table) writeNumber(w *wire.Writer, first int, u uint64) {
+func (t *table) writeNumber(w *wire.Writer, u uint64) { t.writeIn(w, 0, u) }
+
+// writeIn codes u with one of several sets of classes.
+func (t *table) writeIn(w *wire.Writer, set int, u uint64) {
 	class, spare := classOf(u)
-	t.write(w, first+class)
+	t.write(w, set*classes+class)
 	if spare > 0 {
 		w.Bits(u, spare)
 	}
 }
 
-// readNumber also says which set of classes the number's is in.
-func (t *table) readNumber(r *wire.Reader) (set int, u uint64) {
-	symbol := t.read(r)
-	u, spare := leastOf(symbol % classes)
+func (t *table) readNumber(r *wire.Reader) uint64 { return readInClass(r, t.read(r)) }
+
+func readInClass(r *wire.Reader, class int) uint64 {
+	u, spare := leastOf(class)
 	if spare > 0 {
 		u |= r.Bits(spare)
 	}
-	return symbol / classes, u
+	return u
 }
 
 // Number is the code of a number that is not part of a row.
 type Number struct{ table *table }
 
 // Write codes u.
-func (n Number) Write(w *wire.Writer, u uint64) { n.table.writeNumber(w, 0, u) }
+func (n Number) Write(w *wire.Writer, u uint64) { n.table.writeNumber(w, u) }
 
 // Read reads what Write wrote.
-func (n Number) Read(r *wire.Reader) uint64 {
-	_, u := n.table.readNumber(r)
-	return u
-}
+func (n Number) Read(r *wire.Reader) uint64 { return n.table.readNumber(r) }

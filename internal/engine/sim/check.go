@@ -65,7 +65,9 @@ func (d *Definition) Compile() error {
 	for _, a := range d.Assets {
 		faults = append(faults, taken.claim("asset", a.Name))
 	}
-	d.Hash, d.AnyRests = d.hash(), slices.ContainsFunc(d.Kinds, (*Kind).Rests)
+	codes, err := d.compileCodes()
+	faults = append(faults, err)
+	d.Hash, d.AnyRests = d.hash()+codes, slices.ContainsFunc(d.Kinds, (*Kind).Rests)
 	return errors.Join(append(faults, d.loadAssets())...)
 }
 

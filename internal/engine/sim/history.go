@@ -1,6 +1,10 @@
 package sim
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/foretick/foretick/internal/engine/row"
+)
 
 // Snapshot is an entity at the end of a tick.
 type Snapshot struct {
@@ -9,6 +13,8 @@ type Snapshot struct {
 	Alive bool
 	Header
 	State Value
+	// Row holds State as its kind's layout packs it, once that has been needed.
+	Row row.Cache
 	// Outside is what each controller saved of the state that it keeps outside
 	// the struct, or nil.
 	Outside [][]byte
@@ -61,6 +67,7 @@ func (h *History) Put(t Tick, header Header, state Value) *Snapshot {
 	s := h.cell(t)
 	s.Tick, s.used, s.Alive, s.Header = t, true, true, header
 	s.State.Set(state)
+	s.Row.Clear()
 	return s
 }
 

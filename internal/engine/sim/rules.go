@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/collide"
+	"github.com/foretick/foretick/internal/engine/row"
 )
 
 // Definition is a game with its types erased. It does not change once checked.
@@ -33,6 +34,10 @@ type Definition struct {
 	Permits func(w *World, viewer PlayerID, entity EntityID) bool
 	// Lints look for what is allowed but probably not meant.
 	Lints []func(kinds []string) (warnings []string)
+
+	// Codes is what was learnt of the game, from which EventCodes and each kind's Layout are made.
+	Codes      string
+	EventCodes EventCodes
 
 	// Hash covers everything on which server and client must agree.
 	Hash     uint64
@@ -94,6 +99,8 @@ type Kind struct {
 	OnOwner           func(w *World, e *Entity, previous PlayerID)
 	OnTeam            func(w *World, e *Entity, previous Team)
 
+	// Layout is that of the observers' form, or nil if it can have none.
+	Layout *row.Layout
 	// Flatten is Value.Flatten for a bare pointer to the state.
 	Flatten func(dst []float64, state any) []float64
 }

@@ -50,6 +50,7 @@ func (s *Snapshot) Dated(t Tick, scratch *Snapshot) *Snapshot {
 		return s
 	}
 	scratch.Tick, scratch.Alive, scratch.Header, scratch.State = t, s.Alive, s.Header, s.State
+	scratch.Row.Clear()
 	return scratch
 }
 

@@ -4,6 +4,7 @@ package tap
 
 import (
 	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -27,6 +28,13 @@ type Server struct {
 	Simulating func()
 	// Saved is called when a tick's states have been saved, before any is sent.
 	Saved func()
+	// Published is called with each tick's scene, once that is complete.
+	Published func(*scene.Scene)
+	// Sent is called when the scene has been sent.
+	Sent func()
+
+	// Coded points at the number of states that have been coded for frames.
+	Coded *uint64
 }
 
 // Client is the inside of a client.

@@ -10,6 +10,7 @@ import (
 	"github.com/foretick/foretick/client"
 	"github.com/foretick/foretick/internal/engine/link"
 	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/row"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/internal/test/labtest"
 	"github.com/foretick/foretick/internal/test/testgame"
@@ -256,6 +257,13 @@ func frame(w *wire.Writer, t foretick.Tick) {
 	(&protocol.Frame{Tick: t, Timing: protocol.Timing{Valid: true}}).Write(w)
 }
 
+// writeWalker writes a whole state, as a game with no learnt codes does.
+func writeWalker(w *wire.Writer, state walker, form wire.Audience) {
+	kind := &sim.Kind{State: sim.TypeOf[walker]()}
+	kind.Layout = kind.NewLayout(new(row.Book))
+	new(protocol.Coder).WriteState(w, kind, &sim.Snapshot{State: sim.Fill(kind.State.New(), state)}, protocol.Baselines{}, form)
+}
+
 func TestABadSpawnIsSkippedAndAMissingBaselineRejected(t *testing.T) {
 	var now time.Duration
 	game := labtest.Walkers()
@@ -263,7 +271,7 @@ func TestABadSpawnIsSkippedAndAMissingBaselineRejected(t *testing.T) {
 	spawn := func(w *wire.Writer, records *protocol.Entries, slot, kind int) {
 		var block wire.Writer
 		(&protocol.Spawn{ID: foretick.EntityID(slot + 1), Kind: &sim.Kind{Index: kind}, Form: wire.Observers}).Write(&block)
-		protocol.WriteState(&block, &sim.Snapshot{State: sim.Fill(sim.TypeOf[walker]().New(), walker{Taps: 5})}, protocol.Baselines{}, wire.Observers)
+		writeWalker(&block, walker{Taps: 5}, wire.Observers)
 		records.Write(w, protocol.Entry{Op: protocol.OpSpawn, Slot: slot})
 		w.Uint(uint64(block.Len()))
 		w.Append(&block)
@@ -291,12 +299,11 @@ func TestAFailedReturnToViewLeavesTheLastState(t *testing.T) {
 	for gap := range foretick.Ticks(70) {
 		var now time.Duration
 		c, p := serveByHand(t, labtest.Walkers(), &now)
-		state := &sim.Snapshot{State: sim.Fill(sim.TypeOf[walker]().New(), walker{Taps: 5})}
 		record := func(tick foretick.Tick, op protocol.Op, body func(*wire.Writer)) {
 			p.say(func(w *wire.Writer) {
 				var records protocol.Entries
 				frame(w, tick)
-				records.Write(w, protocol.Entry{Op: op})
+				records.Write(w, protocol.Entry{Op: op, Rested: 1})
 				body(w)
 				records.Write(w, protocol.Entry{})
 				w.Bool(true)
@@ -307,7 +314,7 @@ func TestAFailedReturnToViewLeavesTheLastState(t *testing.T) {
 				var block wire.Writer
 				kind := &sim.Kind{Input: sim.TypeOf[input]()}
 				(&protocol.Spawn{ID: 1, Kind: kind, Form: form}).Write(&block)
-				if protocol.WriteState(&block, state, protocol.Baselines{}, form); form == wire.Owner {
+				if writeWalker(&block, walker{Taps: 5}, form); form == wire.Owner {
 					(&protocol.Trailer{HasChecksum: true, Checksum: 1}).Write(&block, kind)
 				}
 				w.Uint(uint64(block.Len()))
@@ -319,8 +326,7 @@ func TestAFailedReturnToViewLeavesTheLastState(t *testing.T) {
 		record(gone, protocol.OpRemove, func(w *wire.Writer) { w.Uint(0) })
 		spawn(gone.Add(1), wire.Owner)
 		record(gone.Add(3), protocol.OpWhole, func(w *wire.Writer) {
-			w.Uint(1)
-			protocol.WriteState(w, state, protocol.Baselines{}, wire.Owner)
+			writeWalker(w, walker{Taps: 5}, wire.Owner)
 		})
 		if got, ok := foretick.Get[*walker](c.World(), 1); !ok || got.Taps != 5 || c.Stats().Resyncs != 1 {
 			t.Fatalf("after a gap of %d it is %+v; %+v", gap, got, c.Stats())

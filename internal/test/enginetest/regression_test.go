@@ -93,7 +93,7 @@ func TestTicksHalfTheTimelineAwayDoNotBreakAClient(t *testing.T) {
 	for _, at := range []foretick.Tick{near, opposite} {
 		var block, message wire.Writer
 		(&protocol.Spawn{ID: 1, Kind: &sim.Kind{}, Form: wire.Observers}).Write(&block)
-		protocol.WriteState(&block, &sim.Snapshot{State: sim.TypeOf[walker]().New()}, protocol.Baselines{}, wire.Observers)
+		writeWalker(&block, walker{}, wire.Observers)
 		protocol.StartMessage(&message, protocol.SubjectBulk)
 		protocol.WriteTick(&message, at, 32)
 		new(protocol.Entries).Write(&message, protocol.Entry{Op: protocol.OpSpawn})

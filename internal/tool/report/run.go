@@ -35,6 +35,7 @@ type Run struct {
 	// bits counts the bits of states received, by kind and then by field.
 	bits    map[*sim.Kind]map[string]int
 	metered wire.Writer
+	coder   protocol.Coder
 	// bytesBefore is what the clients had received when the plot began, and sentBefore
 	// what the server had sent.
 	bytesBefore, sentBefore uint64
@@ -92,7 +93,7 @@ func (r *Run) meter(k *sim.Kind, s *sim.Snapshot, base protocol.Baselines, form 
 		r.bits[k] = map[string]int{}
 	}
 	r.metered.Reset()
-	protocol.WriteState(&r.metered, s, base, form)
+	r.coder.WriteState(&r.metered, k, s, base, form)
 	r.metered.Tally(r.bits[k])
 }
 
