@@ -13,7 +13,7 @@ func (m *Mesh) Blocker(origin, motion dmath.Vec3) (triangle int, found bool) {
 	if m.Len() == 0 || !inRange(origin) || !inRange(motion) {
 		return 0, false
 	}
-	line := newSegment(origin, motion)
+	line := segment{newSlab(origin.X, motion.X), newSlab(origin.Y, motion.Y), newSlab(origin.Z, motion.Z)}
 	var stack [maxDepth + 1]uint32
 	for size := 1; size > 0; {
 		size--
@@ -35,35 +35,32 @@ func (m *Mesh) Blocker(origin, motion dmath.Vec3) (triangle int, found bool) {
 	return 0, false
 }
 
-// segment is a line from an origin. Pace holds the share of it that passes for each metre
-// along an axis, which is huge and not infinite where it does not move.
-type segment struct{ origin, pace [3]float64 }
+// segment is a line from an origin, by axis.
+type segment [3]slab
 
-func newSegment(origin, motion dmath.Vec3) segment {
-	s := segment{origin: components(origin)}
-	for axis, d := range components(motion) {
-		s.pace[axis] = 1 / math.Copysign(max(math.Abs(d), 1e-100), d)
+// slab holds the origin moved up and down by the search margin, and the share of the segment
+// that passes for each metre, which is huge and not infinite where it does not move.
+type slab struct{ above, below, pace float64 }
+
+func newSlab(origin, motion float64) slab {
+	if math.Abs(motion) < 1e-100 {
+		motion = 1e-100
 	}
-	return s
+	return slab{origin + searchMargin, origin - searchMargin, 1 / motion}
+}
+
+// span returns the shares at which the segment passes two planes, in order, as their bits.
+// Those compare without a branch, and as the numbers do unless both are negative.
+func (s *slab) span(low, high float32) (enter, leave int64) {
+	a, b := int64(math.Float64bits((float64(low)-s.above)*s.pace)), int64(math.Float64bits((float64(high)-s.below)*s.pace))
+	return min(a, b), max(a, b)
 }
 
 func (s *segment) meets(n *node) bool {
-	enter, leave := 0.0, 1.0
-	for axis := range 3 {
-		near := (float64(n.min[axis]) - searchMargin - s.origin[axis]) * s.pace[axis]
-		far := (float64(n.max[axis]) + searchMargin - s.origin[axis]) * s.pace[axis]
-		if s.pace[axis] < 0 {
-			near, far = far, near
-		}
-		// Nothing here is NaN, for which min and max would take time to look.
-		if near > enter {
-			enter = near
-		}
-		if far < leave {
-			leave = far
-		}
-	}
-	return enter <= leave
+	enterX, leaveX := s[0].span(n.min[0], n.max[0])
+	enterY, leaveY := s[1].span(n.min[1], n.max[1])
+	enterZ, leaveZ := s[2].span(n.min[2], n.max[2])
+	return max(0, enterX, enterY, enterZ) <= min(int64(math.Float64bits(1)), leaveX, leaveY, leaveZ)
 }
 
 // pierces reports whether the segment from zero to end passes through a triangle. Two

@@ -117,6 +117,21 @@ func TestAnEnemyThatTeleportsOutOfSightDoesNotTellWhereTo(t *testing.T) {
 	y.expect(players[0], enemy, false, "after")
 }
 
+func TestLongSleepersAreCulledToo(t *testing.T) {
+	y, _ := startYard(t, walled(t, foretick.Culling{}), lab.Config{}, 0)
+	hidden, open := y.spawn(behindWall, 0), y.spawn(inTheOpen, 0)
+	if w := y.World(); !w.Sleep(hidden) || !w.Sleep(open) {
+		t.Fatal("they do not sleep")
+	}
+	y.Play(5 * second)
+	p := y.Add(nil)
+	y.Settle()
+	y.expect(p, open, true, "one in the open")
+	y.expect(p, hidden, false, "one behind the wall")
+	y.teleport(y.own(p), pastWall)
+	y.expect(p, hidden, true, "the same from past the wall")
+}
+
 func TestNobodyPopsInRoundACorner(t *testing.T) {
 	for name, config := range map[string]lab.Config{
 		"near":      {Link: lab.Link{RTT: 20 * milli}},

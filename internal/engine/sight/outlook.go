@@ -50,16 +50,24 @@ func (o *Outlook) Set(scenery *collide.Mesh, doors []sim.Door, eyes []sim.Eye, f
 		o.doors = append(o.doors, door{d, d.Now.Bounds()})
 	}
 	for _, eye := range eyes {
-		o.spread(eye, fresh)
+		if finite(eye) {
+			o.spread(eye)
+		}
+	}
+	// Trails vary in length. They come last, so that the other points keep their memories.
+	for _, eye := range eyes {
+		if finite(eye) {
+			o.trail(eye, fresh)
+		}
 	}
 }
 
-// spread adds the middle of the space that an eye can reach, points on its edge, and a trail
-// along the last of its way, from which a fast eye may catch a glimpse.
-func (o *Outlook) spread(eye sim.Eye, fresh float64) {
-	if !eye.From.Add(eye.Move).Add(dmath.Vec3{X: eye.Across, Y: eye.Up, Z: eye.Down}).IsFinite() {
-		return
-	}
+func finite(eye sim.Eye) bool {
+	return eye.From.Add(eye.Move).Add(dmath.Vec3{X: eye.Across, Y: eye.Up, Z: eye.Down}).IsFinite()
+}
+
+// spread adds the middle of the space that an eye can reach, and points on its edge.
+func (o *Outlook) spread(eye sim.Eye) {
 	middle := o.advance(eye.From, eye.Move)
 	o.ring(middle, eye.Across)
 	if eye.Up > 0 {
@@ -68,6 +76,10 @@ func (o *Outlook) spread(eye sim.Eye, fresh float64) {
 	if eye.Down > 0 {
 		o.points = append(o.points, o.advance(middle, dmath.Vec3{Y: -eye.Down}))
 	}
+}
+
+// trail adds points along the last of an eye's way, from which it may catch a glimpse.
+func (o *Outlook) trail(eye sim.Eye, fresh float64) {
 	steps := int(min(eye.Move.Len()*fresh/stride, longestTrail))
 	for i := range steps {
 		back := fresh * float64(i+1) / float64(steps+1)
@@ -112,6 +124,13 @@ func (o *Outlook) travel(from, path dmath.Vec3) (to, normal dmath.Vec3) {
 		first = hit
 	}
 	return from.Add(way.Scale(max(first.Distance-clearance, 0))), first.Normal
+}
+
+// clear reports whether nothing stands between two points.
+func (o *Outlook) clear(from, to dmath.Vec3) bool {
+	_, walled := o.scenery.Blocker(from, to.Sub(from))
+	_, shut := o.firstDoor(from, to.Sub(from))
+	return !walled && !shut
 }
 
 // firstDoor returns where a path meets the nearest door that blocks it.

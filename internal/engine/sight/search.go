@@ -14,6 +14,8 @@ const mostShadows = 32
 type Memory struct {
 	// first is the point of the outlook that last saw the body.
 	first int
+	// seen means that the last look found it.
+	seen bool
 	// blockers holds, for each point, the triangles that last hid the body from it.
 	blockers []blockers
 }
@@ -50,6 +52,10 @@ func (s *Search) Sees(o *Outlook, b *Body, m *Memory) bool {
 	if len(o.points) == 0 {
 		return false
 	}
+	// What was in sight is mostly in plain sight, which one ray shows.
+	if m.seen && o.clear(o.points[m.first%len(o.points)], b.Middle) {
+		return true
+	}
 	for len(m.blockers) < len(o.points) {
 		m.blockers = append(m.blockers, blockers{})
 	}
@@ -63,10 +69,11 @@ func (s *Search) Sees(o *Outlook, b *Body, m *Memory) bool {
 			faced, s.card = s.eye, b.facing(s.eye)
 		}
 		if s.look(&m.blockers[i]) {
-			m.first = i
+			m.first, m.seen = i, true
 			return true
 		}
 	}
+	m.seen = false
 	return false
 }
 
@@ -74,11 +81,12 @@ func (s *Search) Sees(o *Outlook, b *Body, m *Memory) bool {
 func (s *Search) look(known *blockers) bool {
 	s.guesses, s.shadows = s.guesses[:0], s.shadows[:0]
 	s.guess(known)
+	s.guess(&s.used) // by the eye before, which is near
 	if len(s.guesses) > 0 && s.shadow(0).coversCard() {
 		s.used = blockers{s.guesses[0]}
+		*known = s.used
 		return false
 	}
-	s.guess(&s.used) // by the eye before, which is near
 	s.used, s.open = blockers{}, append(s.open[:0], wholeCard)
 	seen := false
 	for cuts := 0; len(s.open) > 0 && !seen; cuts++ {

@@ -86,19 +86,21 @@ func (p *patch) sliver() bool {
 	return area <= thinnest*around
 }
 
-// without appends the parts of a patch that lie outside a shadow.
-func (p patch) without(dst []patch, s *shadow) []patch {
+// without appends the parts of a patch that lie outside a shadow, and uses the patch up.
+func (p *patch) without(dst []patch, s *shadow) []patch {
+	var spare, outer patch
+	var depths [len(p.corners)]float64
+	inner := &spare
 	for i := range s {
-		var depths [len(p.corners)]float64
-		cut := false
+		least := 0.0
 		for k, corner := range p.corners[:p.n] {
 			depths[k] = s[i].depth(corner)
-			cut = cut || depths[k] < 0
+			least = min(least, depths[k])
 		}
-		if !cut {
+		if least == 0 {
 			continue
 		}
-		var inner, outer patch
+		inner.n, outer.n = 0, 0
 		for k, last := 0, p.n-1; k < p.n; k, last = k+1, k {
 			from, to := p.corners[last], p.corners[k]
 			if depths[last] < 0 != (depths[k] < 0) {
@@ -116,7 +118,7 @@ func (p patch) without(dst []patch, s *shadow) []patch {
 		if !outer.sliver() {
 			dst = append(dst, outer)
 		}
-		p = inner
+		p, inner = inner, p
 	}
 	return dst
 }
