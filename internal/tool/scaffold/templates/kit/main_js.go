@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/foretick/foretick"
@@ -26,7 +27,7 @@ func corners(c *client.Client, _ string) (numbers []float64, _ error) {
 	l := foretick.Loaded[*level.Level](c.World())
 	triangles := l.Triangles
 	for _, surface := range l.Surfaces {
-		tint := surface.Color
+		tint := cmp.Or(surface.Color, level.Color{R: 160, G: 160, B: 160}) // the mesh may give none
 		for _, triangle := range triangles[:surface.Triangles] {
 			for _, corner := range triangle {
 				v := l.Vertices[corner]
