@@ -38,6 +38,25 @@ func (c *Coder) WriteRow(w *wire.Writer, l *row.Layout, s *sim.Snapshot, base Ba
 	}
 }
 
+// Pack returns the row of a state, which is good until the coder is next used.
+func (c *Coder) Pack(l *row.Layout, v sim.Value) []int64 {
+	c.cells = c.pack(c.cells[:0], l, v)
+	return c.cells
+}
+
+// Rows looks a delta's basis up in a ring, and reports whether it is all there.
+func (b Basis) Rows(ring *row.Ring, now sim.Tick, rows *row.Base) bool {
+	last := uint32(now) - uint32(b.Age)
+	rows.Tick, rows.Age, rows.Span, rows.Last = uint32(now), int(b.Age), int(b.Span), ring.At(last)
+	if b.Span > 0 {
+		rows.Older = ring.At(last - uint32(b.Span))
+	}
+	if b.Far {
+		rows.Far = ring.At(last - row.FarSpan)
+	}
+	return rows.Last != nil && (b.Span == 0 || rows.Older != nil) && (!b.Far || rows.Far != nil)
+}
+
 // ReadState fills in the header, the state and any row of s, whose Tick is set.
 func (c *Coder) ReadState(r *wire.Reader, k *sim.Kind, s *sim.Snapshot, base Baselines, form wire.Audience) {
 	s.Row.Clear()
@@ -111,8 +130,7 @@ func (c *Coder) WriteEvent(w *wire.Writer, codes *sim.EventCodes, e *sim.Event, 
 	codes.Type.Write(w, uint64(e.Index+1))
 	codes.On.Write(w, uint64(on))
 	if l := codes.Layouts[e.Index]; l != nil {
-		c.cells = c.pack(c.cells[:0], l, v)
-		l.Write(w, c.cells, &row.Base{Tick: uint32(tick)}, false)
+		l.Write(w, c.Pack(l, v), &row.Base{Tick: uint32(tick)}, false)
 	} else {
 		v.Encode(w, sim.Baseline{}, wire.Owner)
 	}

@@ -1,6 +1,8 @@
 package protocol
 
 import (
+	"cmp"
+
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -102,7 +104,7 @@ func (c *Entries) WriteRun(w *wire.Writer, first Entry, length int) {
 		w.Bits(1<<1, 2)
 	default:
 		w.Bits(1<<2, 3)
-		w.Int(int64(first.Basis.Age) - int64(c.basis.Age))
+		w.Int(int64(first.Basis.Age) - c.expectedAge())
 		w.Int(int64(first.Basis.Span) - UsualSpan)
 		w.Uint(uint64(first.Basis.Trail))
 		w.Bool(first.Basis.Far)
@@ -111,6 +113,12 @@ func (c *Entries) WriteRun(w *wire.Writer, first Entry, length int) {
 	}
 	w.Uint(uint64(gap))
 	w.Uint(uint64(length - 1))
+}
+
+// expectedAge is what the age of a new basis is coded against.
+func (c *Entries) expectedAge() int64 {
+	const usual = 5
+	return int64(cmp.Or(c.basis.Age, usual))
 }
 
 func (c *Entries) leastGap() int {
@@ -145,7 +153,7 @@ func (c *Entries) readHead(r *wire.Reader, first *Entry) {
 	case 1:
 		c.basis, c.other = c.other, c.basis
 	case 2:
-		age, span := int64(c.basis.Age)+r.Int(), UsualSpan+r.Int()
+		age, span := c.expectedAge()+r.Int(), UsualSpan+r.Int()
 		if uint64(age) > MaxBasisAge || uint64(span) > MaxBasisAge {
 			r.Fail(errRange)
 		}

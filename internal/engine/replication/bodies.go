@@ -26,8 +26,6 @@ type body struct {
 	short  uint64
 	long   *wire.Writer // nil if short
 	length int32
-	// run is the builder's run that made it, if it is shared.
-	run uint32
 }
 
 func bodyOf(w *wire.Writer) body { return body{long: w, length: int32(w.Len())} }
@@ -46,26 +44,33 @@ const sharedSpans = 5
 // smallTable is a size at which a table is not worth replacing with a shorter one.
 const smallTable = 4096
 
-// sharedDeltas remembers the deltas coded for observers on this tick. It has a table
-// for each basis, since most of a client's updates have the same one.
+// sharedDeltas remembers the deltas coded for observers on this tick. It has a table for each
+// basis, since most of a client's updates have the same one. The tables are small and the
+// bodies lie together, so that both stay in the processor's cache.
 type sharedDeltas struct {
-	run    uint32
-	tables [][]body // by basis, then by the entity's turn
+	// tables is by basis, and then by the entity's turn. It holds a place in bodies, from 1.
+	tables [][]uint32
+	bodies []body
+	// used says which tables are not empty.
+	used   []bool
 	arena  arena
 	reader wire.Reader
 }
 
 // begin forgets the last tick's deltas.
 func (d *sharedDeltas) begin(depth, entities int) {
-	if d.run++; d.run <= 1 {
-		d.run, d.tables = 1, make([][]body, 2*depth*sharedSpans)
+	if d.tables == nil {
+		d.tables, d.used = make([][]uint32, 2*depth*sharedSpans), make([]bool, 2*depth*sharedSpans)
 	}
-	d.arena.used = 0
+	d.bodies, d.arena.used = d.bodies[:0], 0
 	for i, table := range d.tables {
 		if len(table) < entities || len(table) > 4*entities+smallTable {
 			d.tables[i] = nil
+		} else if d.used[i] {
+			clear(table)
 		}
 	}
+	clear(d.used)
 }
 
 func tableOf(basis protocol.Basis) int {
@@ -81,8 +86,8 @@ func (d *sharedDeltas) find(basis protocol.Basis, turn int32) *body {
 	if basis.Span >= sharedSpans || turn < 0 {
 		return nil
 	}
-	if table := d.tables[tableOf(basis)]; table != nil && table[turn].run == d.run {
-		return &table[turn]
+	if table := d.tables[tableOf(basis)]; table != nil && table[turn] != 0 {
+		return &d.bodies[table[turn]-1]
 	}
 	return nil
 }
@@ -90,17 +95,18 @@ func (d *sharedDeltas) find(basis protocol.Basis, turn int32) *body {
 // keep takes the writer last had from the arena, and remembers it as an entity's delta.
 func (d *sharedDeltas) keep(w *wire.Writer, basis protocol.Basis, turn int32, entities int) body {
 	kept := bodyOf(w)
-	if kept.run = d.run; w.Len() <= 64 {
+	if w.Len() <= 64 {
 		d.reader.Reset(w.Bytes())
 		kept.short, kept.long = d.reader.Bits(w.Len()), nil
 		d.arena.used--
 	}
 	if basis.Span < sharedSpans && turn >= 0 {
-		table := &d.tables[tableOf(basis)]
-		if *table == nil {
-			*table = make([]body, entities+entities/4)
+		at := tableOf(basis)
+		if d.tables[at] == nil {
+			d.tables[at] = make([]uint32, entities+entities/4)
 		}
-		(*table)[turn] = kept
+		d.bodies = append(d.bodies, kept)
+		d.tables[at][turn], d.used[at] = uint32(len(d.bodies)), true
 	}
 	return kept
 }

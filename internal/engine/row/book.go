@@ -128,7 +128,7 @@ func (b *Book) table(name string, variant int, odds prior) *table {
 	}
 	if b.learning != nil {
 		counting := *t
-		counting.seen = &tally{symbols: make([]uint64, len(t.codes))}
+		counting.seen = &tally{symbols: make([]uint64, len(t.symbols))}
 		t, b.learning[name] = &counting, counting.seen
 	}
 	return t

@@ -11,14 +11,14 @@ import (
 // less than the 29th Fibonacci number, which is 514,229.
 const longest = 26
 
-// table is a canonical Huffman code of up to 512 symbols.
+// table is a canonical Huffman code. That of a value has the most symbols.
 type table struct {
-	// codes is by symbol: the bits in the order in which they are written, above their number.
-	codes []uint32
-	// favourites are the values that have symbols of their own, in the code of a value.
-	favourites []int64
 	// seen counts what is written, in a book that is learning.
 	seen *tally
+	// favourites are the values that have symbols of their own, in the code of a value.
+	favourites []int64
+	// codes is by symbol: the bits in the order in which they are written, above their number.
+	codes [firstFavourite + mostFavourites]uint32
 	// symbols is in the order of their codes, and ofLength counts those of each length.
 	symbols  []uint16
 	ofLength [longest + 1]uint16
@@ -28,7 +28,7 @@ const lengthBits, symbolBits = 5, 9
 
 // newTable returns the best code for two or more symbols with some weights.
 func newTable(weights []uint32) *table {
-	t := &table{codes: make([]uint32, len(weights))}
+	t := new(table)
 	lengths := codeLengths(weights)
 	code := uint32(0)
 	for length := 1; length <= longest; length++ {

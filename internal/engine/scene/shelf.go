@@ -5,6 +5,7 @@ import (
 
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/engine/grid"
+	"github.com/foretick/foretick/internal/engine/row"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -79,7 +80,7 @@ func (s *Scene) Shelve() {
 		if !e.Simulated.Still() {
 			histories(e, func(h *sim.History) { s.rings[t.Kind].Shrink(h, s.World.Tick()) })
 		}
-		t.Turn = -1
+		t.Turn, t.Rows = -1, row.Ring{}
 		return true
 	})
 }

@@ -3,6 +3,7 @@ package scene
 import (
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/engine/protocol"
+	"github.com/foretick/foretick/internal/engine/row"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -12,7 +13,13 @@ import (
 // rewind to.
 type Track struct {
 	Outline
+	// Rows holds what observers were lately sent of it, and Layout is its kind's. It is the one
+	// part of a scene that a later stage writes.
+	Rows   row.Ring
+	Layout *row.Layout
 	Entity *sim.Entity
+	// Anchor is the ranked entity that it is tied to, or nil.
+	Anchor *Track
 	// Rotation is how it is turned in the world, if Placed.
 	Rotation dmath.Quat
 	// Parent is the entity that its pose is relative to, or nil.
@@ -48,9 +55,7 @@ type Track struct {
 // here so that it lies in one line of the processor's cache.
 type Outline struct {
 	// Position is where the entity is on this tick, if Placed.
-	Position dmath.Vec3
-	// Anchor is the ranked entity that it is tied to, or nil.
-	Anchor        *Track
+	Position      dmath.Vec3
 	Owner, Driver sim.PlayerID
 	// Index is that of the entity, and Kind that of its kind.
 	Index, Kind int32
@@ -91,13 +96,14 @@ func (s *Scene) Start(e *sim.Entity) {
 	e.Mode = sim.Live | sim.Verified | sim.FirstVerified
 	histories(e, (*sim.History).Clear)
 	t.Ran.Clear()
+	t.Rows.Clear()
 	t.Placed, t.quiet = false, 0
 	t.Tenure++
 }
 
 func newTrack(e *sim.Entity, rings *sim.Rings) *Track {
 	k := e.Kind
-	t := &Track{Entity: e, Outline: Outline{Index: int32(e.Index), Kind: int32(k.Index), Ranked: k.Ranked, Forwarded: k.Forward}}
+	t := &Track{Entity: e, Layout: k.Layout, Outline: Outline{Index: int32(e.Index), Kind: int32(k.Index), Ranked: k.Ranked, Forwarded: k.Forward}}
 	e.Simulated = rings.NewStill()
 	e.Observed = e.Simulated
 	if k.HasObservers() {
