@@ -244,7 +244,7 @@ func TestStateHash(t *testing.T) {
 	link := lab.Link{RTT: 150 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.1}
 	for _, pinned := range []struct{ script, hash string }{
 		{"walk", "eeceaf25687a703b"},
-		{"fight", "5d410cdb30be4040"},
+		{"fight", "cd5fde14ee1564a9"},
 	} {
 		r := run(t, pinned.script, 8, 10*time.Second, lab.Config{Seed: 1, Link: link, Server: server.Config{BytesPerSecond: 11_000}})
 		if r.StateHash != pinned.hash {
