@@ -160,12 +160,10 @@ func (c *Client) measure(frame *protocol.Frame, header link.Header, at time.Dura
 // readSpawn reads a block that binds a slot. Its length frames it, so that one
 // that makes no sense costs nothing but itself.
 func (c *Client) readSpawn(r *wire.Reader, index int, tick sim.Tick) error {
-	length := r.Count(protocol.MaxDownload)
+	block := protocol.ReadSpawnBlock(r)
 	if r.Err() != nil {
 		return r.Err()
 	}
-	block := *r
-	r.Skip(length)
 
 	var spawn protocol.Spawn
 	spawn.Read(&block, c.game)

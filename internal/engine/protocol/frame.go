@@ -49,7 +49,7 @@ func (f *Frame) Write(w *wire.Writer) {
 	if f.Absolute {
 		w.Bool(f.Held)
 	}
-	w.Bits(uint64(f.Epoch%4), 2)
+	w.Uint(uint64(f.Epoch % 4))
 	w.Uint(uint64(f.EventsAge))
 	w.Bool(f.Timing.Valid)
 	if f.Timing.Valid {
@@ -66,7 +66,7 @@ func (f *Frame) Read(r *wire.Reader, near sim.Tick) {
 		return
 	}
 	f.Held = f.Absolute && r.Bool()
-	f.Epoch, f.EventsAge, f.Timing.Valid = uint8(r.Bits(2)), sim.Ticks(ReadUpTo(r, 1<<30)), r.Bool()
+	f.Epoch, f.EventsAge, f.Timing.Valid = uint8(ReadUpTo(r, 3)), sim.Ticks(ReadUpTo(r, 1<<30)), r.Bool()
 	if f.Timing.Valid {
 		f.Timing.Behind, f.Timing.Early = ReadUpTo(r, 64), int(int16(r.Int()))+HoldUnits/2
 	}

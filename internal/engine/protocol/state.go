@@ -39,6 +39,25 @@ func (s *Spawn) Read(r *wire.Reader, game *sim.Definition) {
 	}
 }
 
+// WriteSpawnBlock writes the block of an OpSpawn entry, after its length.
+func WriteSpawnBlock(w, block *wire.Writer) {
+	writeNumber(w, uint64(block.Len()))
+	w.Append(block)
+}
+
+// ReadSpawnBlock moves r past the block of an OpSpawn entry, and returns a reader at its start.
+func ReadSpawnBlock(r *wire.Reader) wire.Reader {
+	length := readNumber(r)
+	if length > uint64(r.Remaining()) {
+		r.Fail(errRange)
+	}
+	block := *r
+	if r.Err() == nil {
+		r.Skip(int(length))
+	}
+	return block
+}
+
 // Baselines are the snapshots that a Basis names. All are nil for a whole state.
 type Baselines struct{ Last, Older, Far *sim.Snapshot }
 

@@ -17,8 +17,7 @@ func (b *builder) spawn(c *Client, s *slot) *wire.Writer {
 	whole.appendTo(block)
 
 	w := b.arena.next()
-	w.Uint(uint64(block.Len()))
-	w.Append(block)
+	protocol.WriteSpawnBlock(w, block)
 	return w
 }
 

@@ -61,7 +61,7 @@ func (f *leaf) plot(c *course, base *Base) {
 			}
 		}
 		ahead := moved * age
-		c.ahead[i], c.noise[i] = over(ahead+(ahead>>63|1)*(span/2), span), uint64(over(age, span))+1
+		c.ahead[i], c.noise[i] = over(ahead+(ahead>>63|1)*(span/2), span), uint64(over(age+span/2, span))+1
 		c.moving |= 1 << i
 		c.reach = max(c.reach, magnitude(c.ahead[i]))
 	}
@@ -87,7 +87,7 @@ type move struct {
 	misses [4]int64
 }
 
-// follow works out the move of a leaf to some cells.
+// follow works out the move of a leaf to some cells into m, which is zero.
 func (f *leaf) follow(m *move, cells []int64, base *Base) {
 	f.plot(&m.course, base)
 	for i, last := range base.Last[f.at:][:f.n] {

@@ -31,21 +31,9 @@ func (l *Layout) Write(w *wire.Writer, row []int64, base *Base, flag bool) {
 	contents := contents{row[l.fixed:], last[l.fixed:], l.contentsOf(base.Older)}
 	for i := range l.blocks {
 		b := &l.blocks[i]
-		mask, moving := b.compare(row, last, contents), b.moving(base)
-		// The first few moves are kept, so that they are worked out once.
-		var kept [3]move
-		for n, rest := 0, moving; rest != 0; n, rest = n+1, rest&(rest-1) {
-			m := &move{}
-			if n < len(kept) {
-				m = &kept[n]
-			}
-			f := &b.leaves[bits.TrailingZeros64(rest)]
-			if f.follow(m, row[f.at:], base); m.shape == m.expected() {
-				mask &^= rest & -rest
-			} else {
-				mask |= rest & -rest
-			}
-		}
+		var kept keptMoves
+		moving := b.moving(base)
+		mask := b.compare(row, last, contents)&^moving | b.follow(&kept, moving, row, base)
 		if flag && i == 0 {
 			mask |= 1
 		}
@@ -60,13 +48,11 @@ func (l *Layout) Write(w *wire.Writer, row []int64, base *Base, flag bool) {
 					f.writeContent(w, now, &before)
 				}
 			case f.moves && !whole:
-				if n := bits.OnesCount64(moving & (1<<at - 1)); moving>>at&1 != 0 && n < len(kept) {
-					f.writeMove(w, &kept[n], missed)
-					break
+				m, known := kept.of(moving, at)
+				if !known {
+					f.follow(m, row[f.at:], base)
 				}
-				var m move
-				f.follow(&m, row[f.at:], base)
-				f.writeMove(w, &m, missed)
+				f.writeMove(w, m, missed)
 			default:
 				f.writeCells(w, row[f.at:][:f.n], last[f.at:], base.Tick)
 			}
@@ -151,6 +137,33 @@ func (b *block) compare(row, last []int64, c contents) (mask uint64) {
 		c.now, c.last = c.now[row[at]:], c.last[last[at]:]
 	}
 	return mask
+}
+
+// keptMoves holds the moves of a block's first few moving leaves, so that they are worked out
+// once. Its last place is scratch for any other.
+type keptMoves [4]move
+
+// of returns the place for a leaf's move, and whether that is the leaf's own.
+func (k *keptMoves) of(moving uint64, leaf int) (_ *move, own bool) {
+	const scratch = len(keptMoves{}) - 1
+	if n := bits.OnesCount64(moving & (1<<leaf - 1)); moving>>leaf&1 != 0 && n < scratch {
+		return &k[n], true
+	}
+	k[scratch] = move{}
+	return &k[scratch], false
+}
+
+// follow returns a bit for each moving leaf that has left its course.
+func (b *block) follow(kept *keptMoves, moving uint64, row []int64, base *Base) (left uint64) {
+	for rest := moving; rest != 0; rest &= rest - 1 {
+		at := bits.TrailingZeros64(rest)
+		f := &b.leaves[at]
+		m, _ := kept.of(moving, at)
+		if f.follow(m, row[f.at:], base); m.shape != m.expected() {
+			left |= 1 << at
+		}
+	}
+	return left
 }
 
 // moving returns a bit for each leaf that moved between the baselines.

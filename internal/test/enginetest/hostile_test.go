@@ -273,8 +273,7 @@ func TestABadSpawnIsSkippedAndAMissingBaselineRejected(t *testing.T) {
 		(&protocol.Spawn{ID: foretick.EntityID(slot + 1), Kind: &sim.Kind{Index: kind}, Form: wire.Observers}).Write(&block)
 		writeWalker(&block, walker{Taps: 5}, wire.Observers)
 		records.Write(w, protocol.Entry{Op: protocol.OpSpawn, Slot: slot})
-		w.Uint(uint64(block.Len()))
-		w.Append(&block)
+		protocol.WriteSpawnBlock(w, &block)
 	}
 	p.say(func(w *wire.Writer) {
 		var records protocol.Entries
@@ -317,8 +316,7 @@ func TestAFailedReturnToViewLeavesTheLastState(t *testing.T) {
 				if writeWalker(&block, walker{Taps: 5}, form); form == wire.Owner {
 					(&protocol.Trailer{HasChecksum: true, Checksum: 1}).Write(&block, kind)
 				}
-				w.Uint(uint64(block.Len()))
-				w.Append(&block)
+				protocol.WriteSpawnBlock(w, &block)
 			})
 		}
 		gone := foretick.Tick(11).Add(gap)

@@ -97,8 +97,7 @@ func TestTicksHalfTheTimelineAwayDoNotBreakAClient(t *testing.T) {
 		protocol.StartMessage(&message, protocol.SubjectBulk)
 		protocol.WriteTick(&message, at, 32)
 		new(protocol.Entries).Write(&message, protocol.Entry{Op: protocol.OpSpawn})
-		message.Uint(uint64(block.Len()))
-		message.Append(&block)
+		protocol.WriteSpawnBlock(&message, &block)
 		p.link.Write(message.Bytes())
 	}
 	p.say(func(w *wire.Writer) {
