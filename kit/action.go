@@ -217,7 +217,7 @@ func (s scene) doTo(c Character, a *content.Action, amount float64) {
 	case content.Taunt:
 		c.Taunt(b.source, a.Duration)
 	case content.Push:
-		c.Push(flat(s.heading).Normalize().Scale(amount).Add(dmath.Vec3{Y: a.Lift}))
+		c.push(flat(s.heading).Normalize().Scale(amount).Add(dmath.Vec3{Y: a.Lift}), b.source)
 	}
 }
 

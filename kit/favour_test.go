@@ -20,11 +20,11 @@ import (
 
 // rifleRange is a game in which each player stands at the origin and fires on every tick, with
 // a wall a metre behind it. With a lie, a client claims to be that far from where it is.
-func rifleRange(t *testing.T, favour bool, lie dmath.Vec3) *foretick.Game {
+func rifleRange(t *testing.T, favour bool, lie dmath.Vec3, recoil ...content.Action) *foretick.Game {
 	s := wilds{TB: t}
 	c, err := content.Compile(content.Definitions{
 		Buffs:     []content.Buff{{Name: "mire", Duration: time.Second, Bonuses: bonusOf(content.RunSpeed, -80)}},
-		Abilities: []content.Ability{{Name: "rifle", Spawn: content.Eye, Reach: 20}},
+		Abilities: []content.Ability{{Name: "rifle", Spawn: content.Eye, Reach: 20, On: content.Triggers{PreSpawn: recoil}}},
 		Creatures: []content.Creature{{Name: "gunner", Abilities: []content.Known{{Ability: "rifle"}}}},
 	})
 	s.must(err)
@@ -58,14 +58,14 @@ type firing struct {
 }
 
 // fireThrough disturbs a shooter once, and returns its shots from a little before until a second after.
-func fireThrough(t *testing.T, favour bool, lie dmath.Vec3, right wire.Axis, disturb func(kit.Character)) (shots []firing) {
+func fireThrough(t *testing.T, favour bool, lie dmath.Vec3, right wire.Axis, disturb func(kit.Character), recoil ...content.Action) (shots []firing) {
 	s, measures := wilds{TB: t}, movement.DefaultConfig()
 	down := dmath.Vec3{Y: measures.AimDrop - measures.Height}
-	l, err := lab.New(rifleRange(t, favour, dmath.Vec3{}), lab.Config{Seed: 1, Link: lab.Link{RTT: 200 * time.Millisecond}})
+	l, err := lab.New(rifleRange(t, favour, dmath.Vec3{}, recoil...), lab.Config{Seed: 1, Link: lab.Link{RTT: 200 * time.Millisecond}})
 	s.must(err)
 	var file bytes.Buffer
 	s.must(l.Server.Record(&file, ""))
-	p, err := l.Join(lab.PlayerConfig{Game: rifleRange(t, false, lie), Script: func(b *lab.Bot) func() {
+	p, err := l.Join(lab.PlayerConfig{Game: rifleRange(t, false, lie, recoil...), Script: func(b *lab.Bot) func() {
 		return func() {
 			s.must(client.SetInput(b.Client, kit.Input{Input: movement.Input{Right: right}, Ability: 1}))
 		}
@@ -92,7 +92,7 @@ func fireThrough(t *testing.T, favour bool, lie dmath.Vec3, right wire.Axis, dis
 	expect(t, "shots", len(shots), 40)
 
 	s.must(l.Server.Close(""))
-	playback, err := server.NewPlayback(rifleRange(t, false, dmath.Vec3{}), bytes.NewReader(file.Bytes()), server.Config{})
+	playback, err := server.NewPlayback(rifleRange(t, false, dmath.Vec3{}, recoil...), bytes.NewReader(file.Bytes()), server.Config{})
 	s.must(err)
 	s.must(playback.Advance(playback.Last()))
 	return shots
@@ -136,6 +136,16 @@ func TestAClientThatLiesAboutItsPlaceIsHeldToTheBound(t *testing.T) {
 	}
 	if gained < 0.5 {
 		t.Errorf("no claim was believed by more than %.2f m", gained)
+	}
+}
+
+// A client foresees a push by its own ability, so that is no excuse.
+func TestALiarGainsNothingByPushingItself(t *testing.T) {
+	lunge := content.Action{Do: content.Push, To: content.Caster, Amount: 2}
+	for _, shot := range fireThrough(t, true, dmath.Vec3{X: 8}, 0, func(kit.Character) {}, lunge) {
+		if shot.body.Z <= 0 || math.Abs(shot.predicted.X-8) > shotRounding || math.Abs(shot.fired.X) > shotRounding {
+			t.Fatalf("%+v: want it pushed along Z, and its claim along X ignored", shot)
+		}
 	}
 }
 

@@ -76,8 +76,16 @@ func (c Character) percent(i content.Index) float64 { return float64(c.value(i))
 
 // Push adds an impulse, as [movement.State.Push] does. Unlike that, it is allowed for by
 // [Config.FavourShooter].
-func (c Character) Push(impulse dmath.Vec3) {
-	if c.simulated() {
+func (c Character) Push(impulse dmath.Vec3) { c.push(impulse, 0) }
+
+// push adds an impulse from a source. One from the character itself is no disturbance, since
+// its client foresees that.
+func (c Character) push(impulse dmath.Vec3, source foretick.EntityID) {
+	switch {
+	case !c.simulated():
+	case source == c.ID:
+		c.Motion.Push(c.w, impulse)
+	default:
 		c.disturb(func() { c.Motion.Push(c.w, impulse) })
 	}
 }
