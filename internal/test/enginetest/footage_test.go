@@ -87,6 +87,29 @@ func TestFootageThatMakesNoSenseEndsTheConnection(t *testing.T) {
 	}
 }
 
+// Explaining has the server watch every forwarded entity, which is of no use to a spectator.
+func TestOnlyAPlayerCanHaveTheServerExplain(t *testing.T) {
+	game := everything()
+	game.Spectators = new(foretick.Spectators)
+	rules, err := game.Check()
+	must(t, err)
+	for _, spectate := range []bool{false, true} {
+		r := labtest.Start(t, game, lab.Config{})
+		var w wire.Writer
+		(&protocol.Hello{Version: protocol.Version, Session: 77, Schema: rules.Hash(), Spectate: spectate}).Write(&w)
+		p := greetByHand(r, protocol.Session(0).Seal(nil, &w))
+		protocol.StartMessage(&w, protocol.SubjectExplain)
+		w.Bool(true)
+		p.link.Write(w.Bytes())
+		p.say(nothing)
+		r.Play(3 * tick)
+		watched := slices.ContainsFunc((*sim.World)(r.World()).Active(), func(e *sim.Entity) bool { return e.Watch != nil })
+		if stats := r.Server.Stats(); watched == spectate || stats.Players+stats.Spectators != 1 || stats.BadMessages > 0 {
+			t.Errorf("with Spectate %t, the server watches entities: %t, and has %+v", spectate, watched, stats)
+		}
+	}
+}
+
 func FuzzFootage(f *testing.F) {
 	game := everything()
 	for spectate, show := range map[bool]protocol.Show{true: protocol.ShowMatch, false: protocol.ShowKillCam} {
