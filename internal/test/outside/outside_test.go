@@ -101,6 +101,7 @@ func (u user) tutorial(t *testing.T) {
 		`globalThis.shot`:                      `new MouseEvent("mousedown", {bubbles: true})`,
 	} {
 		tab.Try(100*time.Millisecond, func() error { // a stall can make a press too late to count
+			tab.Wait(`client.frame().own("runner").verified.rest === 0`) // after the other action
 			tab.Run(`document.querySelector("canvas").dispatchEvent(` + press + ")")
 			tab.Wait(fmt.Sprint(effect, " || client.stats.verifiedTick > ", browsertest.Eval[int](tab, "client.stats.predictedTick")+30))
 			if !browsertest.Eval[bool](tab, "Boolean("+effect+")") {
