@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick"
+	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/server"
 )
 
@@ -31,6 +32,7 @@ type simulationFlags struct {
 func (f *simulationFlags) check() error {
 	return cmp.Or(
 		within("--tick-rate", cmp.Or(f.TickRate, 30), 10, 128),
+		within("--send-rate", cmp.Or(f.SendRate, 30), protocol.MinSendRate, 128),
 		within("--history", f.History, 0, time.Minute),
 		atLeast("--bytes-per-second", f.BytesPerSecond, 0),
 		atLeast("--workers", f.Workers, 0),
