@@ -13,6 +13,11 @@ import (
 // On the server it is the truth. On a client it holds the predicted entities at
 // the tick being run, and the others as they were last received. Changes to
 // those others are thrown away, so the same rules run safely on both.
+//
+//	type World struct {
+//		// Kicked, if set, hears of each player that the rules kick.
+//		Kicked func(PlayerID)
+//	}
 type World sim.World
 
 func (w *World) engine() *sim.World { return (*sim.World)(w) }

@@ -20,10 +20,11 @@ const (
 	MaxDatagram = 1150
 	// MaxBits is the room for content in one datagram.
 	MaxBits = (MaxDatagram - checkBytes) * 8
-	// UpDatagram is the most that WebKit sends over WebTransport, and UpBits the room in
-	// that. A client keeps within it, unless its Hello or one input is itself larger.
+	// UpDatagram is the most that WebKit sends over WebTransport. A client keeps within it,
+	// unless its Hello or one input is itself larger.
 	UpDatagram = 1024
-	UpBits     = (UpDatagram - checkBytes) * 8
+	// UpBits is the room for content in that.
+	UpBits = (UpDatagram - checkBytes) * 8
 
 	checkBytes = 3
 )

@@ -149,7 +149,7 @@ func (u user) releasedArena(t *testing.T) {
 	}
 	engines, err := zip.OpenReader(filepath.Join(out, "arena_v1.2.3_client.zip"))
 	check(t, err)
-	defer engines.Close()
+	defer func() { check(t, engines.Close()) }()
 	target := runtime.GOOS + "_" + runtime.GOARCH
 	for _, part := range []string{"c/foretick.h", "csharp/Client.cs", target + "/foretick_client", target + "/libforetick_client.so"} {
 		_, err := fs.Stat(engines, "arena_v1.2.3_client/"+part)

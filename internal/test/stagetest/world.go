@@ -68,9 +68,11 @@ func (o outside) Send(to sim.PlayerID, m *sim.Message, _ sim.Value) { o.tell("%s
 func (o outside) Kick(id sim.PlayerID, message string)              { o.tell("kick %d: %s", id, message) }
 func (o outside) Enrolled(m sim.Member)                             { o.tell("roster %d gone=%t", m.ID, m.Gone) }
 
-func (outside) Open() error                                          { return nil }
-func (outside) Input(t *scene.Track)                                 { t.Entity.Input.Zero() }
-func (outside) Drawn(sim.PlayerID, sim.EntityID, sim.Tick, sim.Received) sim.Drawn { return sim.Drawn{} }
-func (outside) Saved() error                                         { return nil }
-func (outside) ShowKillCam(sim.PlayerID, sim.KillCam)                {}
-func (outside) Explainers() map[sim.PlayerID]bool                    { return nil }
+func (outside) Open() error          { return nil }
+func (outside) Input(t *scene.Track) { t.Entity.Input.Zero() }
+func (outside) Drawn(sim.PlayerID, sim.EntityID, sim.Tick, sim.Received) sim.Drawn {
+	return sim.Drawn{}
+}
+func (outside) Saved() error                          { return nil }
+func (outside) ShowKillCam(sim.PlayerID, sim.KillCam) {}
+func (outside) Explainers() map[sim.PlayerID]bool     { return nil }
