@@ -25,6 +25,7 @@ type sounds struct {
 	// loudest is the longest earshot among them.
 	loudest float64
 	pool    sim.EventPool
+	numbers []float64
 }
 
 // Sounds returns all those of the last update.
@@ -44,14 +45,28 @@ func (s *sounds) gather(events []scene.Event) {
 		at, cell := e.On.Position, e.Type.Blur
 		sound := Sound{e, dmath.Vec3{X: blur(at.X, cell), Y: blur(at.Y, cell), Z: blur(at.Z, cell)}}
 		sound.Value = s.pool.Take(e.Type)
-		sound.Value.Set(e.Value)
-		if e.Type.Muffle != nil {
-			e.Type.Muffle(sound.Value)
+		if e.Type.Muffle == nil {
+			sound.Value.Set(e.Value)
+		} else if s.muffle(sound.Value, e) != nil {
+			s.pool.Give(e.Type, sound.Value)
+			continue
 		}
 		s.grid.Add(grid.Point{At: sound.Place, Index: len(s.all)})
 		s.all, s.loudest = append(s.all, sound), max(s.loudest, e.Type.Earshot)
 	}
 	s.grid.Build(s.loudest)
+}
+
+// muffle makes dst a muffled copy of an event, which shares no slice with it. It fails if the
+// game's function leaves a value that cannot be sent.
+func (s *sounds) muffle(dst sim.Value, e scene.Event) error {
+	s.numbers = e.Value.Flatten(s.numbers[:0])
+	dst.Zero()
+	if _, err := dst.Unflatten(s.numbers); err != nil {
+		return err
+	}
+	e.Type.Muffle(dst)
+	return dst.Quantize(nil)
 }
 
 // blur rounds to whole cells. One is centred on zero, where the ground often is.

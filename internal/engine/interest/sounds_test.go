@@ -66,3 +66,17 @@ func TestATeamsEventIsHeardByThatTeamAlone(t *testing.T) {
 		t.Errorf("the teammate heard %v, and the enemy %v", mate.heard, enemy.heard)
 	}
 }
+
+func TestMufflingInPlaceLeavesTheEventItselfAlone(t *testing.T) {
+	game := labtest.Walkers(foretick.Event[labtest.Note]{Name: "whisper", Earshot: 30, Muffle: func(n *labtest.Note) { clear(n.Body) }})
+	game.CanSee = func(*foretick.World, foretick.PlayerID, id) bool { return false }
+	y, players := startYard(t, game, lab.Config{}, 2)
+	var seen, heard string
+	labtest.Must(t, client.On(players[0].Client, func(e client.Event[labtest.Note]) { seen = string(e.Value.Body) }))
+	labtest.Must(t, client.OnSound(players[1].Client, func(s client.Sound[labtest.Note]) { heard = string(s.Value.Body) }))
+	foretick.Emit(y.World(), y.own(players[0]), labtest.Note{Body: []byte("hi")})
+	y.Play(second)
+	if seen != "hi" || heard != "\x00\x00" {
+		t.Errorf("its owner got %q, and the other heard %q", seen, heard)
+	}
+}

@@ -23,7 +23,7 @@ const countedOutOf = 1000
 // Open returns the book of a game, given what was learnt of it, if anything.
 func Open(learnt string) (*Book, error) {
 	b, number := &Book{learnt: map[string]string{}}, 0
-	for line := range strings.Lines(learnt) {
+	for line := range strings.Lines(strings.TrimPrefix(learnt, "\ufeff")) {
 		line, number = strings.TrimRight(line, "\r\n"), number+1
 		name, counts, found := strings.Cut(line, "\t")
 		_, sound := parseLine(counts)

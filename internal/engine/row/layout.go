@@ -90,7 +90,7 @@ const mostLeaves = 1024
 
 // State returns the layout of what observers get of a kind, or nil if it can have none.
 func (b *Book) State(name string, schema *wire.Schema) *Layout {
-	p := planner{book: b, name: name, to: wire.Observers, published: true}
+	p := planner{book: b, name: name, to: wire.Observers}
 	return p.plan(flat.ShapeOf(schema), leaf{sort: sortFlag, path: "header"})
 }
 
@@ -106,8 +106,6 @@ type planner struct {
 	// name opens the names of the layout's codes.
 	name string
 	to   wire.Audience
-	// published means that what the audience does not get is zero.
-	published bool
 	Layout
 }
 
@@ -136,7 +134,7 @@ func (p *planner) add(s *flat.Shape, path string) bool {
 	case !s.Scope.Covers(p.to):
 		p.after.shapes = append(p.after.shapes, s)
 		p.after.zeros += len(s.Zero)
-		p.after.grows = p.after.grows || !s.Fixed && !p.published
+		p.after.grows = p.after.grows || !s.Fixed
 		return true
 	case s.Kind == wire.KindBytes || s.Custom != nil || len(p.leaves) == mostLeaves:
 		return false
@@ -153,7 +151,7 @@ func (p *planner) add(s *flat.Shape, path string) bool {
 	f := p.leafOf(s)
 	f.path, f.at, f.before, p.after = path, p.fixed, p.after, hidden{}
 	if f.sort == sortList {
-		entry := planner{book: p.book, name: p.name + "/" + path, to: p.to, published: p.published}
+		entry := planner{book: p.book, name: p.name + "/" + path, to: p.to}
 		if f.entry = entry.plan(s.Parts[0]); f.entry == nil || f.entry.fixed == 0 {
 			return false
 		}
