@@ -80,32 +80,47 @@ func (s *Selector) offerNear() (due bool) {
 
 // retain takes out of the view what its viewer no longer sees, and counts the rest.
 func (s *Selector) retain() {
-	v := s.viewer
-	v.visible, v.ranked, v.leftOut = 0, 0, 0
+	v, screened := s.viewer, s.culler != nil || s.game.CanSee != nil
+	visible, ranked := 0, 0
 	for i := range v.seats {
-		t := v.seats[i].track
+		seat := &v.seats[i]
+		t := seat.track
 		if t == nil {
 			continue
 		}
 		own := v.has(t)
-		v.visible += count(!own)
 		distant := !own && v.distanceSq(t) > v.reach[t.Kind].keep
-		if t.Ended {
-			s.mark(t) // its last events are still heard
-		}
-		if t.Ended || distant && !t.Carries || !own && !s.permits(t) {
+		if t.Ended || distant && !t.Carries || screened && !own && !s.permits(t) {
+			if t.Ended {
+				s.mark(t) // its last events are still heard
+			}
 			s.hide(i)
 			continue
 		}
-		s.keep(i)
+		// Most seats need none of these calls, which would double the time of the loop.
+		if s.marks.set(t.Index); t.Eventful || t.Rides {
+			s.keep(i)
+		}
 		if distant {
 			s.release(i)
 		}
-		if form := v.formOf(t, v.seats[i].form == wire.Owner, s.world.Tick()); form != v.seats[i].form {
-			v.seats[i].form, v.seats[i].pacing = form, pacing{}
-			s.view.Reform(i, form)
+		if own || t.Forwarded || seat.form == wire.Owner {
+			s.reform(i)
 		}
-		v.ranked += count(t.Ranked && v.budgets(t))
+		if !own {
+			visible++
+			ranked += count(t.Ranked && t != v.viewpoint)
+		}
+	}
+	v.visible, v.ranked, v.leftOut = visible, ranked, 0
+}
+
+// reform changes the form in which the entity in a place is sent, if it should be another.
+func (s *Selector) reform(at int) {
+	seat := &s.viewer.seats[at]
+	if form := s.viewer.formOf(seat.track, seat.form == wire.Owner, s.world.Tick()); form != seat.form {
+		seat.form, seat.pacing = form, pacing{}
+		s.view.Reform(at, form)
 	}
 }
 

@@ -83,13 +83,23 @@ func tableOf(basis protocol.Basis) int {
 
 // find returns an entity's delta on a basis, or nil.
 func (d *sharedDeltas) find(basis protocol.Basis, turn int32) *body {
-	if basis.Span >= sharedSpans || turn < 0 {
+	return d.in(d.table(basis), turn)
+}
+
+// table returns that of a basis, or nil. One that is not nil lasts for the tick.
+func (d *sharedDeltas) table(basis protocol.Basis) []uint32 {
+	if basis.Span >= sharedSpans {
 		return nil
 	}
-	if table := d.tables[tableOf(basis)]; table != nil && table[turn] != 0 {
-		return &d.bodies[table[turn]-1]
+	return d.tables[tableOf(basis)]
+}
+
+// in returns an entity's delta from a table, or nil.
+func (d *sharedDeltas) in(table []uint32, turn int32) *body {
+	if uint(turn) >= uint(len(table)) || table[turn] == 0 {
+		return nil
 	}
-	return nil
+	return &d.bodies[table[turn]-1]
 }
 
 // keep takes the writer last had from the arena, and remembers it as an entity's delta.

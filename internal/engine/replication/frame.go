@@ -51,6 +51,7 @@ type builder struct {
 	// shared holds the deltas in the observers' form, allied those for teammates, and
 	// forwarded those in the owner's form.
 	shared, allied, forwarded sharedDeltas
+	usual                     usualBasis
 
 	block, bulk, sum wire.Writer
 	// dated is scratch for the states of a sleeper: the present one, and its two baselines.
@@ -59,7 +60,7 @@ type builder struct {
 
 // begin readies a builder to serve some clients on this tick.
 func (b *builder) begin(share []*Client) {
-	b.share, b.now, b.counts = share, b.scene.World.Tick(), Counts{}
+	b.share, b.now, b.counts, b.usual = share, b.scene.World.Tick(), Counts{}, usualBasis{}
 	b.shared.begin(b.ring, b.scene.Turns)
 	b.allied.begin(b.ring, b.scene.Turns)
 	b.forwarded.begin(b.ring, b.scene.Turns)
@@ -252,15 +253,17 @@ func (b *builder) writeFrame(c *Client, complete bool, messages int) {
 
 // firstRun returns the first updates that can share a head, as far as their bodies fit some bits.
 func firstRun(updates []update, room int) []update {
-	for i := range updates {
-		u, first := &updates[i], &updates[0]
-		room -= int(u.body.length)
-		follows := u.Op == protocol.OpDelta && first.Op == protocol.OpDelta && u.Slot == first.Slot+i && u.Basis == first.Basis && u.Rested == 0
-		if room < 0 || i > 0 && !follows {
-			return updates[:i]
+	if len(updates) == 0 || int(updates[0].body.length) > room {
+		return nil
+	}
+	first, n := &updates[0], 1
+	for room -= int(first.body.length); first.Op == protocol.OpDelta && n < len(updates); n++ {
+		u := &updates[n]
+		if room -= int(u.body.length); room < 0 || u.Op != protocol.OpDelta || u.Slot != first.Slot+n || u.Basis != first.Basis || u.Rested != 0 {
+			break
 		}
 	}
-	return updates
+	return updates[:n]
 }
 
 func (b *builder) frameHeader(c *Client) protocol.Frame {

@@ -91,12 +91,25 @@ func (b *builder) prepareUsual(u *update, s *slot, index int) bool {
 	if t.Secretive || t.Mortal || now.Sub(t.Changed) > b.sleepAfter || now.Sub(s.sent) != 1 || !s.hasBaseline(now, b.ring) {
 		return false
 	}
-	basis := s.basis(now, b.ring)
-	kept := b.shared.find(basis, t.Turn)
+	usual := &b.usual
+	if s.acked != usual.acked || s.stored != usual.stored || s.Trail != usual.basis.Trail || usual.table == nil {
+		usual.acked, usual.stored, usual.basis = s.acked, s.stored, s.basis(now, b.ring)
+		usual.table = b.shared.table(usual.basis)
+	}
+	kept := b.shared.in(usual.table, t.Turn)
 	if kept != nil {
-		u.Op, u.Basis, u.Rested, u.Slot, u.body = protocol.OpDelta, basis, 0, index, *kept
+		u.Op, u.Basis, u.Rested, u.Slot, u.body = protocol.OpDelta, usual.basis, 0, index, *kept
 	}
 	return kept != nil
+}
+
+// usualBasis is the basis of the last usual update, and its table of shared deltas. Most of a
+// client's slots have been acknowledged alike, so it serves for the next too.
+type usualBasis struct {
+	acked  sim.Tick
+	stored uint32
+	basis  protocol.Basis
+	table  []uint32
 }
 
 // awaits reports whether a spawn that was sent can wait for its acknowledgement. That of an
