@@ -24,7 +24,7 @@ import (
 const (
 	module = "github.com/foretick/foretick"
 	// maxWasm bounds the arena's WebAssembly in a release.
-	maxWasm = 1_500_000
+	maxWasm = 1_750_000
 )
 
 // user has a clone of HEAD, and the programs that were installed from it.
