@@ -46,8 +46,8 @@ func (k *Kept) Load(w *foretick.World, data []byte, wall time.Time) (notes []str
 	if err := Check(k.Entity.State.Pointer()); err != nil {
 		return nil, err
 	}
-	k.rest, err = lasting.Decode(data, k.Entity.State.Pointer().(lasting.Value), lasting.Context{World: w, Entity: k.ID, Wall: wall})
-	return k.rest.Notes(), err
+	k.Rest, err = lasting.Decode(data, k.Entity.State.Pointer().(lasting.Value), lasting.Context{World: w, Entity: k.ID, Wall: wall})
+	return k.Rest.Notes(), err
 }
 
 // Save returns the entity's lasting data, even in the tick that removed it.
@@ -55,7 +55,7 @@ func (k *Kept) Save(w *foretick.World, wall time.Time) ([]byte, error) {
 	alive := k.Entity.Alive
 	k.Entity.Alive = true // so that a Lasting method can look the entity up
 	defer func() { k.Entity.Alive = alive }()
-	return lasting.Encode(k.Entity.State.Pointer().(lasting.Value), k.rest, lasting.Context{World: w, Entity: k.ID, Wall: wall})
+	return lasting.Encode(k.Entity.State.Pointer().(lasting.Value), k.Rest, lasting.Context{World: w, Entity: k.ID, Wall: wall})
 }
 
 // CheckGenerated reports whether a value's generated code is older than its lasting tags.

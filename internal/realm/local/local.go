@@ -92,7 +92,8 @@ type Kept struct {
 	ID foretick.EntityID
 	// Entity is given to another once the tick that removes it has ended.
 	Entity *sim.Entity
-	rest   rest
+	// Rest is what was loaded and has no field in this build.
+	Rest rest
 }
 
 // Gone reports whether the entity has been removed.
