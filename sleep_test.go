@@ -3,6 +3,7 @@ package foretick_test
 import (
 	"bytes"
 	"io"
+	"maps"
 	"math"
 	"runtime"
 	"slices"
@@ -61,8 +62,7 @@ func TestWhatWakesASleeper(t *testing.T) {
 		"reading": {func(w world, id id) {
 			foretick.Get[*part](w, id)
 			w.PoseOf(id)
-			for range foretick.All[*part](w) {
-			}
+			_ = maps.Collect(foretick.All[*part](w))
 		}, false},
 		"an event": {func(w world, id id) { foretick.Emit(w, id, testgame.Tapped{}) }, false},
 		"a change before Sleep": {func(w world, id id) {

@@ -30,7 +30,9 @@ func pitchOf(p *realmlab.Player) (lobby bool, cars int) {
 func TestFriendsMeetByACodeAndComeBackWhenTheMatchIsWon(t *testing.T) {
 	config := app().Realm.Config
 	for i := range config.Types {
-		config.Types[i].Game = newGame(t, rules.Config{Bots: 1, Lobby: config.Types[i].Name == rules.Lobby})
+		game, err := rules.New(rules.Config{Bots: 1, Lobby: config.Types[i].Name == rules.Lobby})
+		labtest.Must(t, err)
+		config.Types[i].Game = game
 	}
 	l, err := realmlab.New(config, realmlab.Config{})
 	labtest.Must(t, err)

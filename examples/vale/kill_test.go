@@ -44,7 +44,7 @@ func TestKillsLeaveTheAuditExact(t *testing.T) {
 
 	var book audit.Ledger
 	for kill := range *kills {
-		awaitPlayers(t, server)
+		awaitMetric(t, server, "foretick_players", *bots)
 		time.Sleep(2*time.Second + rand.N(4*time.Second))
 		server.Kill()
 		if err := json.Unmarshal([]byte(browsertest.Command(t, "", program, "audit", store, "--json")), &book); err != nil {
@@ -55,7 +55,8 @@ func TestKillsLeaveTheAuditExact(t *testing.T) {
 		}
 		server = browsertest.Serve(t, program, store, "--npcs=0", "--http="+address.Host)
 	}
-	awaitPlayers(t, server)
+	awaitMetric(t, server, "foretick_players", *bots)
+	awaitMetric(t, server, "foretick_realm_travels_total", *bots/2) // a bot trades before it moves on
 
 	_ = swarm.Process.Signal(os.Interrupt)
 	var figures struct{ Trades, Travels int }
@@ -66,22 +67,22 @@ func TestKillsLeaveTheAuditExact(t *testing.T) {
 	t.Logf("%+v", figures)
 }
 
-// awaitPlayers waits until all the bots are in the server's worlds.
-func awaitPlayers(t *testing.T, server *browsertest.Server) {
+// awaitMetric waits until a metric, summed over the server's worlds, has reached a number.
+func awaitMetric(t *testing.T, server *browsertest.Server, name string, least int) {
 	for start := time.Now(); ; time.Sleep(200 * time.Millisecond) {
-		var players int
+		var sum int
 		for line := range strings.Lines(server.Get("metrics")) {
 			var n int
-			if strings.HasPrefix(line, "foretick_players{") {
+			if strings.HasPrefix(line, name+"{") || strings.HasPrefix(line, name+" ") {
 				_, _ = fmt.Sscan(line[strings.LastIndex(line, " "):], &n)
 			}
-			players += n
+			sum += n
 		}
-		if players >= *bots {
+		if sum >= least {
 			return
 		}
 		if time.Since(start) > browsertest.Patience {
-			t.Fatalf("only %d bots have come back", players)
+			t.Fatalf("%s is %d, want %d", name, sum, least)
 		}
 	}
 }

@@ -16,7 +16,7 @@ type Handle[T Server | Client] struct{ inside *T }
 // NewHandle returns a handle that leads to inside.
 func NewHandle[T Server | Client](inside *T) Handle[T] { return Handle[T]{inside} }
 
-func (h Handle[T]) open() *T { return h.inside }
+func (h Handle[T]) open() *T { return h.inside } //nolint:unused // Of calls it, through a generic interface
 
 // Of returns the inside of a server or client.
 func Of[T Server | Client](outside interface{ open() *T }) *T { return outside.open() }

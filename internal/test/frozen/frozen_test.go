@@ -69,7 +69,7 @@ func newQuest(t testing.TB, config kit.Config) *foretick.Game {
 	return game
 }
 
-func TestStateHashOfEachRecordingIsTheReleases(t *testing.T) {
+func TestEachRecordingHasTheHashThatTheReleaseGave(t *testing.T) {
 	for name, c := range map[string]struct {
 		game       *foretick.Game
 		file, hash string

@@ -62,7 +62,8 @@ func load(dir, goos, goarch string) ([]*packages.Package, error) {
 	if len(paths) == 0 {
 		return nil, fmt.Errorf("no public package for %s/%s: run it in the module's root", goos, goarch)
 	}
-	config.Mode |= packages.NeedTypes
+	// With the dependencies it checks types from source, and need not compile for each platform.
+	config.Mode |= packages.NeedTypes | packages.NeedImports | packages.NeedDeps
 	return packages.Load(config, paths...)
 }
 
