@@ -239,3 +239,37 @@ func FuzzRows(f *testing.F) {
 		}
 	})
 }
+
+func TestALoginThatNeverArrivesDoesNotStrandThePlayer(t *testing.T) {
+	r, ctx := newRig(t, nil), t.Context()
+	must(0, r.enrol())
+	town, pass := r.enter("ada", "")
+	must(r.Open(ctx, town.Run, r.life))
+	playing := must(r.Spend(ctx, town.Run, town.Ticket))
+	must(r.Claim(ctx, town.Run, playing))
+	travel := func() error {
+		_, err := r.Travel(ctx, town.Run, []ledger.Session{playing}, realm.Place{Type: "match", Key: "2"})
+		return err
+	}
+
+	_, abandoned := r.enter("ada", "match/1")
+	if travel() == nil {
+		t.Error("the first client overtook a login that was on its way")
+	}
+	r.now = r.now.Add(31 * time.Second)
+	if err := travel(); err != nil {
+		t.Fatal("the first client cannot travel:", err)
+	}
+	if _, err := r.Return(ctx, abandoned); err == nil {
+		t.Error("two clients have a pass")
+	}
+	if _, err := r.Return(ctx, pass); err != nil {
+		t.Error("the first client cannot come back:", err)
+	}
+
+	must(0, r.Revoke(ctx, playing))
+	r.now = r.now.Add(31 * time.Second)
+	if travel() == nil {
+		t.Error("a client that was kicked got its pass back")
+	}
+}

@@ -255,16 +255,20 @@ func (l *Ledger) Travel(ctx context.Context, from Run, group []Session, to realm
 	err = l.retry(ctx, placePatience, func() error {
 		var found rows[account]
 		var here *row[world]
-		if _, err := l.read(ctx, all(&found, in(store.Accounts, names...)), one(&here, store.Worlds, from.Type, from.Key)); err != nil {
+		now, err := l.read(ctx, all(&found, in(store.Accounts, names...)), one(&here, store.Worlds, from.Type, from.Key))
+		if err != nil {
 			return err
 		}
 		accounts := make(rows[account], len(group))
 		for i, s := range group {
 			accounts[i] = found.get(store.Accounts, s.Account, "")
-			if here.meta.Run != from.ID || accounts[i].meta.Pass != s.Pass {
+			a := &accounts[i].meta
+			// A later login that has not taken the character by now has been abandoned.
+			abandoned := a.Pass != "" && !within(now, a.Ticket.Made, ticketLife)
+			if here.meta.Run != from.ID || a.Pass != s.Pass && !abandoned {
 				return refuse(Denied, "a traveller is being moved to another world")
 			}
-			accounts[i].meta.Ticket = ticket{Character: s.Character, From: from.ID}
+			a.Pass, a.Profile, a.Ticket = s.Pass, s.Profile, ticket{Character: s.Character, From: from.ID}
 		}
 		routes, err = l.issue(ctx, wish{to: to, accounts: names, seated: from.ID}, accounts, nil)
 		return err
