@@ -62,11 +62,20 @@ func TestInChromiumAPlayerGoesToAMatchAndDrivesByKeyAndTouch(t *testing.T) {
 }
 
 // BenchmarkFrameInChromium reports the time of the client's frame in WebAssembly, among five
-// other cars and 200 crates at 100 ms. Nothing is drawn, which would take longer without a GPU.
+// other cars and some crates at 100 ms. Nothing is drawn, which would take longer without a GPU.
 func BenchmarkFrameInChromium(b *testing.B) {
-	server := browsertest.Serve(b, browsertest.Build(b, "."), "--npcs", "6", "--crates", "200")
-	tab := browsertest.Launch(b).Open(server.URL+"?world=match/bench", `
-		for (const draw of ["drawArrays", "drawElements", "drawElementsInstanced", "clear"]) WebGL2RenderingContext.prototype[draw] = () => {};`)
+	program := browsertest.Build(b, ".")
+	for _, crates := range []string{"0", "60", "200"} {
+		b.Run(crates+" crates", func(b *testing.B) { timeFrames(b, browsertest.Serve(b, program, "--npcs", "6", "--crates", crates)) })
+	}
+}
+
+func timeFrames(b *testing.B, server *browsertest.Server) {
+	tab := browsertest.Launch(b).Open(server.URL+"?world=match/bench&quality=low", `
+		for (const draw of ["drawArrays", "drawElements", "drawElementsInstanced", "clear"]) WebGL2RenderingContext.prototype[draw] = () => {};
+		// Frames come at 60 Hz, and do not wait for the compositor.
+		globalThis.requestAnimationFrame = (frame) => setTimeout(() => frame(performance.now()), 1000 / 60 - performance.now() % (1000 / 60));`)
+	tab.Resize(320, 180)
 	tab.Wait(`client.status === "playing"`)
 	tab.Run(spy + `client.conditions.latency = 100;`)
 	tab.Do(`page.keyboard.down("w").then(() => page.keyboard.down("a"))`)
@@ -75,6 +84,7 @@ func BenchmarkFrameInChromium(b *testing.B) {
 	for b.Loop() {
 		tab.WaitTicks(600)
 	}
+	b.ReportMetric(browsertest.Eval[float64](tab, "times.length")/b.Elapsed().Seconds(), "frames/s")
 	for unit, share := range map[string]float64{"p50-ms": 0.5, "p99-ms": 0.99} {
 		b.ReportMetric(browsertest.Eval[float64](tab, fmt.Sprintf(`times.sort((a, b) => a - b)[Math.floor(times.length * %v)]`, share)), unit)
 	}
