@@ -74,7 +74,7 @@ func timeFrames(b *testing.B, server *browsertest.Server) {
 	tab := browsertest.Launch(b).Open(server.URL+"?world=match/bench&quality=low", `
 		for (const draw of ["drawArrays", "drawElements", "drawElementsInstanced", "clear"]) WebGL2RenderingContext.prototype[draw] = () => {};
 		// Frames come at 60 Hz, and do not wait for the compositor.
-		globalThis.requestAnimationFrame = (frame) => setTimeout(() => frame(performance.now()), 1000 / 60 - performance.now() % (1000 / 60));`)
+		globalThis.requestAnimationFrame = (frame) => setTimeout(() => frame(performance.now()), Math.ceil(1000 / 60 - performance.now() % (1000 / 60)));`)
 	tab.Resize(320, 180)
 	tab.Wait(`client.status === "playing"`)
 	tab.Run(spy + `client.conditions.latency = 100;`)
