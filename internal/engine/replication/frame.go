@@ -1,7 +1,6 @@
 package replication
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -47,6 +46,7 @@ type builder struct {
 	selector *interest.Selector
 	coder    protocol.Coder
 	updates  []update
+	queue    []turn
 	arena    arena
 	// shared holds the deltas in the observers' form, allied those for teammates, and
 	// forwarded those in the owner's form.
@@ -169,30 +169,38 @@ const urgent = math.MaxInt32
 // ration keeps the updates that have waited longest and fit the budget. Waiting
 // adds to an update's priority, so none starves.
 func (b *builder) ration(c *Client, budget int) (complete bool) {
-	slots := c.view.slots
+	slots, queue := c.view.slots, b.queue[:0]
 	for i := range b.updates {
 		s := &slots[b.updates[i].Slot]
 		s.waited = int32(min(int64(s.waited)+int64(c.weight(s)), urgent))
+		queue = append(queue, turn(urgent-s.waited)<<32|turn(i))
 	}
-	slices.SortFunc(b.updates, func(x, y update) int {
-		return cmp.Or(cmp.Compare(slots[y.Slot].waited, slots[x.Slot].waited), cmp.Compare(x.Slot, y.Slot))
-	})
+	slices.Sort(queue)
 	kept := 0
-	for ; kept < len(b.updates) && slots[b.updates[kept].Slot].waited == urgent; kept++ {
-		budget -= b.updates[kept].cost()
+	for ; kept < len(queue) && queue[kept].urgent(); kept++ {
+		budget -= b.updates[queue[kept].update()].cost()
 	}
 	// One more goes even if the urgent ones have spent the budget.
-	for first := kept; kept < len(b.updates) && (kept == first || budget > 0); kept++ {
-		budget -= b.updates[kept].cost()
+	for first := kept; kept < len(queue) && (kept == first || budget > 0); kept++ {
+		budget -= b.updates[queue[kept].update()].cost()
 	}
-	complete = !slices.ContainsFunc(b.updates[kept:], func(u update) bool {
-		return u.Op == protocol.OpSpawn && slots[u.Slot].form == wire.Owner
-	})
-	b.counts.Deferred += uint64(len(b.updates) - kept)
-	b.updates = b.updates[:kept]
-	slices.SortFunc(b.updates, func(x, y update) int { return cmp.Compare(x.Slot, y.Slot) })
+	complete = true
+	for _, deferred := range queue[kept:] {
+		u := &b.updates[deferred.update()]
+		complete = complete && (u.Op != protocol.OpSpawn || slots[u.Slot].form != wire.Owner)
+		u.Op = protocol.OpEnd
+	}
+	b.counts.Deferred += uint64(len(queue) - kept)
+	b.queue, b.updates = queue, slices.DeleteFunc(b.updates, func(u update) bool { return u.Op == protocol.OpEnd })
 	return complete
 }
+
+// turn is an update's place in the queue for a budget: how far it is from urgent, above its index.
+// In a huddle much of a frame's time goes on sorting these, so they are plain numbers.
+type turn uint64
+
+func (t turn) urgent() bool { return t>>32 == 0 }
+func (t turn) update() int  { return int(uint32(t)) }
 
 // weight returns the priority that a slot's update gains with each tick of waiting.
 func (c *Client) weight(s *slot) int32 {
