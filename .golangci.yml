@@ -25,8 +25,8 @@ linters:
     paths:
       - node_modules
     rules:
-      # A game's package comment is in main.go, which the browser's build leaves out.
-      - path: main_js\.go
+      # A game's package comment is in main.go, which the browser's and an engine's builds leave out.
+      - path: main_(js|foreign)\.go
         text: package-comments
 formatters:
   enable:

@@ -20,7 +20,7 @@ func TestGen(t *testing.T) {
 // setUpGameModule makes a script's directory a module that uses this copy of
 // the library, and lends it the go command's caches.
 func setUpGameModule(env *testscript.Env) error {
-	names := []string{"GOMOD", "GOCACHE", "GOMODCACHE"}
+	names := []string{"GOMOD", "GOCACHE", "GOMODCACHE", "GOFLAGS"}
 	out, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
 	if err != nil {
 		return err
@@ -28,6 +28,7 @@ func setUpGameModule(env *testscript.Env) error {
 	values := strings.Split(string(out), "\n")
 	env.Setenv("GOCACHE", values[1])
 	env.Setenv("GOMODCACHE", values[2])
+	env.Setenv("GOFLAGS", values[3])
 	env.Setenv("GOPROXY", "off")
 	const library = "github.com/foretick/foretick"
 	mod := fmt.Appendf(nil, "module example.com/game\n\ngo 1.26.0\n\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", library, filepath.Dir(values[0]))

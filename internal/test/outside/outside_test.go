@@ -117,7 +117,7 @@ func (u user) tutorial(t *testing.T) {
 // kit starts from a local copy of the library.
 func (u user) kit(t *testing.T) {
 	game := filepath.Join(t.TempDir(), "brawl")
-	browsertest.Command(t, "", u.program("foretick"), "new", "--kit", "--foretick", u.clone, game)
+	browsertest.Command(t, "", u.program("foretick"), "new", "--kit", "--foretick", browsertest.Workspace(t), game)
 	browsertest.Command(t, game, "go", "mod", "tidy", "-diff")
 	applyHunk(t, filepath.Join(game, "rules", "rules.go"), " \tKills uint16 `lasting:\"\"`\n+\tGold  uint32 `lasting:\"\" foretick:\"owner\"`\n")
 	browsertest.Command(t, game, "go", "generate", "./...")

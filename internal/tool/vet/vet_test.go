@@ -15,7 +15,7 @@ import (
 )
 
 func TestAnalyzer(t *testing.T) {
-	t.Setenv("GOFLAGS", "") // a workspace refuses -mod=mod
+	allowWorkspace(t)
 	analysistest.Run(t, analysistest.TestData(), vet.NewAnalyzer(), "game/hazards", "game/reach")
 }
 
@@ -78,10 +78,13 @@ func TestMissingPackageIsAnError(t *testing.T) {
 	}
 }
 
+// allowWorkspace overrides -mod=mod, which a workspace refuses.
+func allowWorkspace(t *testing.T) { t.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -mod=readonly") }
+
 // newGame copies the test module to where it may be changed.
 func newGame(t *testing.T) string {
 	t.Helper()
-	t.Setenv("GOFLAGS", "")
+	allowWorkspace(t)
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
 		t.Fatal(err)
