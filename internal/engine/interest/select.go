@@ -3,6 +3,8 @@ package interest
 import (
 	"slices"
 
+	"github.com/foretick/foretick/dmath"
+	"github.com/foretick/foretick/internal/engine/grid"
 	"github.com/foretick/foretick/internal/engine/scene"
 	"github.com/foretick/foretick/wire"
 )
@@ -145,13 +147,19 @@ func (s *Selector) keep(at int) {
 func (s *Selector) scan(dst []*scene.Track, among *places, kind int) []*scene.Track {
 	eye, reach := s.viewer.eye, s.viewer.reach[kind]
 	for row := range among.around(kind, eye, reach.distance) {
-		for i := range row {
-			// Each test alone is unpredictable, but they seldom hold together. Counting them
-			// leaves one branch, which the processor predicts.
-			point := &row[i]
-			if count(point.At.Sub(eye).LenSq() <= reach.enter) > count(s.marks.has(int32(point.Index))) {
-				dst = append(dst, s.scene.Tracks[point.Index])
-			}
+		dst = s.scanRow(dst, row, eye, reach.enter)
+	}
+	return dst
+}
+
+func (s *Selector) scanRow(dst []*scene.Track, row []grid.Point, eye dmath.Vec3, reachSq float64) []*scene.Track {
+	marks := s.marks
+	for i := range row {
+		// Each test alone is unpredictable, but they seldom hold together. Counting them
+		// leaves one branch, which the processor predicts.
+		point := &row[i]
+		if count(point.At.Sub(eye).LenSq() <= reachSq) > count(marks.has(int32(point.Index))) {
+			dst = append(dst, s.scene.Tracks[point.Index])
 		}
 	}
 	return dst

@@ -38,6 +38,12 @@ func (c *Coder) WriteRow(w *wire.Writer, l *row.Layout, s *sim.Snapshot, base Ba
 	}
 }
 
+// WriteWholeRow is [Coder.WriteRow] with no baseline, for a snapshot that has been packed.
+func WriteWholeRow(w *wire.Writer, l *row.Layout, cells []int64, s *sim.Snapshot) {
+	l.Write(w, cells, &row.Base{Tick: uint32(s.Tick)}, false)
+	writeHeader(w, s, &noHeader, wire.Observers)
+}
+
 // Pack returns the row of a state, which is good until the coder is next used.
 func (c *Coder) Pack(l *row.Layout, v sim.Value) []int64 {
 	c.cells = c.pack(c.cells[:0], l, v)

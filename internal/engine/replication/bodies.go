@@ -45,24 +45,33 @@ const sharedSpans = 5
 const smallTable = 4096
 
 // sharedDeltas remembers the deltas coded for observers on this tick. It has a table for each
-// basis, since most of a client's updates have the same one. The tables are small and the
-// bodies lie together, so that both stay in the processor's cache.
+// basis, since most of a client's updates have the same one. Most deltas fit in the table
+// itself, so that finding one is a single read.
 type sharedDeltas struct {
-	// tables is by basis, and then by the entity's turn. It holds a place in bodies, from 1.
-	tables [][]uint32
-	bodies []body
+	// tables is by basis, and then by the entity's turn.
+	tables [][]cell
+	long   []*wire.Writer
 	// used says which tables are not empty.
 	used   []bool
 	arena  arena
 	reader wire.Reader
 }
 
+// cell is a short delta above its length, or else one's place in sharedDeltas.long, from 1, above
+// a length of zero. The zero cell is empty.
+type cell uint64
+
+const (
+	lengthBits = 6
+	mostInCell = 64 - lengthBits
+)
+
 // begin forgets the last tick's deltas.
 func (d *sharedDeltas) begin(depth, entities int) {
 	if d.tables == nil {
-		d.tables, d.used = make([][]uint32, 2*depth*sharedSpans), make([]bool, 2*depth*sharedSpans)
+		d.tables, d.used = make([][]cell, 2*depth*sharedSpans), make([]bool, 2*depth*sharedSpans)
 	}
-	d.bodies, d.arena.used = d.bodies[:0], 0
+	d.long, d.arena.used = d.long[:0], 0
 	for i, table := range d.tables {
 		if len(table) < entities || len(table) > 4*entities+smallTable {
 			d.tables[i] = nil
@@ -81,42 +90,51 @@ func tableOf(basis protocol.Basis) int {
 	return at
 }
 
-// find returns an entity's delta on a basis, or nil.
-func (d *sharedDeltas) find(basis protocol.Basis, turn int32) *body {
-	return d.in(d.table(basis), turn)
+// find returns an entity's delta on a basis, or the zero cell.
+func (d *sharedDeltas) find(basis protocol.Basis, turn int32) cell {
+	return cellOf(d.table(basis), turn)
 }
 
 // table returns that of a basis, or nil. One that is not nil lasts for the tick.
-func (d *sharedDeltas) table(basis protocol.Basis) []uint32 {
+func (d *sharedDeltas) table(basis protocol.Basis) []cell {
 	if basis.Span >= sharedSpans {
 		return nil
 	}
 	return d.tables[tableOf(basis)]
 }
 
-// in returns an entity's delta from a table, or nil.
-func (d *sharedDeltas) in(table []uint32, turn int32) *body {
-	if uint(turn) >= uint(len(table)) || table[turn] == 0 {
-		return nil
+func cellOf(table []cell, turn int32) cell {
+	if uint(turn) >= uint(len(table)) {
+		return 0
 	}
-	return &d.bodies[table[turn]-1]
+	return table[turn]
+}
+
+// body returns the delta in a cell that is not empty.
+func (d *sharedDeltas) body(c cell) body {
+	if length := int32(c % (1 << lengthBits)); length > 0 {
+		return body{short: uint64(c >> lengthBits), length: length}
+	}
+	return bodyOf(d.long[c>>lengthBits-1])
 }
 
 // keep takes the writer last had from the arena, and remembers it as an entity's delta.
 func (d *sharedDeltas) keep(w *wire.Writer, basis protocol.Basis, turn int32, entities int) body {
-	kept := bodyOf(w)
-	if w.Len() <= 64 {
+	var kept cell
+	if n := w.Len(); n > 0 && n <= mostInCell {
 		d.reader.Reset(w.Bytes())
-		kept.short, kept.long = d.reader.Bits(w.Len()), nil
+		kept = cell(d.reader.Bits(n))<<lengthBits | cell(n)
 		d.arena.used--
+	} else {
+		d.long = append(d.long, w)
+		kept = cell(len(d.long)) << lengthBits
 	}
 	if basis.Span < sharedSpans && turn >= 0 {
 		at := tableOf(basis)
 		if d.tables[at] == nil {
-			d.tables[at] = make([]uint32, entities+entities/4)
+			d.tables[at] = make([]cell, entities+entities/4)
 		}
-		d.bodies = append(d.bodies, kept)
-		d.tables[at][turn], d.used[at] = uint32(len(d.bodies)), true
+		d.tables[at][turn], d.used[at] = kept, true
 	}
-	return kept
+	return d.body(kept)
 }

@@ -50,8 +50,6 @@ type Stage struct {
 	sleepAfter sim.Ticks
 	// ring is the number of ticks for which a client keeps a baseline.
 	ring int
-	// round counts the calls of Send, and is never zero in one.
-	round uint32
 
 	// events holds each of the scene's events, coded once for all who are sent it.
 	events, sounds arena
@@ -78,7 +76,6 @@ func (s *Stage) Send(clients []*Client) {
 	if len(clients) == 0 {
 		return
 	}
-	s.round = max(s.round+1, 1)
 	s.encodeEvents()
 	s.encodeSounds()
 	n := max(min(s.config.Workers, len(clients)/leastShare), 1)

@@ -37,8 +37,8 @@ func (b *builder) observersState(c *Client, s *slot, basis protocol.Basis) body 
 	if s.allied {
 		deltas = &b.allied
 	}
-	if kept := deltas.find(basis, s.track.Turn); kept != nil {
-		return *kept
+	if kept := deltas.find(basis, s.track.Turn); kept != 0 {
+		return deltas.body(kept)
 	}
 	return b.sharedDelta(deltas, c, s, basis)
 }
@@ -52,8 +52,8 @@ func (b *builder) ownersDelta(c *Client, s *slot, basis protocol.Basis) body {
 		b.state(w, c, s, base)
 		return bodyOf(w)
 	}
-	if kept := b.forwarded.find(basis, s.track.Turn); kept != nil {
-		return *kept
+	if kept := b.forwarded.find(basis, s.track.Turn); kept != 0 {
+		return b.forwarded.body(kept)
 	}
 	return b.sharedDelta(&b.forwarded, c, s, basis)
 }
@@ -68,19 +68,25 @@ func (b *builder) sharedDelta(deltas *sharedDeltas, c *Client, s *slot, basis pr
 }
 
 // fromRing writes the very bits that [builder.state] would for an observer, from the track's
-// ring of rows. It writes nothing and reports false if that takes more than rows, as a header does.
+// ring of rows. It writes nothing and reports false if the ring lacks one, or a delta needs a header.
 func (b *builder) fromRing(w *wire.Writer, t *scene.Track, basis protocol.Basis) bool {
-	if t.Layout == nil || t.Turn < 0 || basis.Age == 0 && (t.Fixed() || t.Entity.Observed.Still()) {
+	rows, now := &t.Rows, b.now
+	if rows.Layout == nil || t.Turn < 0 || basis.Age == 0 && (t.Fixed() || t.Entity.Observed.Still()) {
 		return false // the last of these are unlikely ever to need a ring
 	}
-	now := b.now
-	t.Rows.Add(b.round, uint32(now), b.ring, func() []int64 { return b.coder.Pack(t.Layout, t.Entity.Observed.At(now).State) })
+	b.scene.WantRows(t)
 	var base row.Base
-	if basis.Age == 0 || now.Sub(t.Reheaded) < sim.Ticks(basis.Age) || !basis.Rows(&t.Rows, now, &base) {
+	switch cells := rows.At(uint32(now)); {
+	case cells == nil:
+		return false
+	case basis.Age == 0:
+		protocol.WriteWholeRow(w, rows.Layout, cells, t.Entity.Observed.At(now))
+	case now.Sub(t.Reheaded) >= sim.Ticks(basis.Age) && basis.Rows(&rows.Ring, now, &base):
+		rows.Layout.Write(w, cells, &base, false)
+	default:
 		return false
 	}
 	b.counts.Coded++
-	t.Layout.Write(w, t.Rows.At(uint32(now)), &base, false)
 	return true
 }
 

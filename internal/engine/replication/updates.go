@@ -96,11 +96,11 @@ func (b *builder) prepareUsual(u *update, s *slot, index int) bool {
 		usual.acked, usual.stored, usual.basis = s.acked, s.stored, s.basis(now, b.ring)
 		usual.table = b.shared.table(usual.basis)
 	}
-	kept := b.shared.in(usual.table, t.Turn)
-	if kept != nil {
-		u.Op, u.Basis, u.Rested, u.Slot, u.body = protocol.OpDelta, usual.basis, 0, index, *kept
+	kept := cellOf(usual.table, t.Turn)
+	if kept != 0 {
+		u.Op, u.Basis, u.Rested, u.Slot, u.body = protocol.OpDelta, usual.basis, 0, index, b.shared.body(kept)
 	}
-	return kept != nil
+	return kept != 0
 }
 
 // usualBasis is the basis of the last usual update, and its table of shared deltas. Most of a
@@ -109,7 +109,7 @@ type usualBasis struct {
 	acked  sim.Tick
 	stored uint32
 	basis  protocol.Basis
-	table  []uint32
+	table  []cell
 }
 
 // awaits reports whether a spawn that was sent can wait for its acknowledgement. That of an

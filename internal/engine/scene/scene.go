@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/foretick/foretick/internal/engine/grid"
+	"github.com/foretick/foretick/internal/engine/protocol"
 	"github.com/foretick/foretick/internal/engine/sim"
 )
 
@@ -30,6 +31,7 @@ type Scene struct {
 	rings []sim.Rings
 	// carriers holds the tracks that have Carries set.
 	carriers []*Track
+	coder    protocol.Coder
 }
 
 // Event is something that the rules announced.

@@ -50,6 +50,7 @@ func (s *Scene) save(t *Track) {
 	}
 	full := s.World.Save(e)
 	t.publish(full)
+	s.pack(t)
 	t.quiet = min(t.quiet+1, sim.Ticks(s.depth))
 	if !e.Asleep || !t.unchanged(full) {
 		t.quiet = 0
@@ -80,7 +81,7 @@ func (s *Scene) Shelve() {
 		if !e.Simulated.Still() {
 			histories(e, func(h *sim.History) { s.rings[t.Kind].Shrink(h, s.World.Tick()) })
 		}
-		t.Turn, t.Rows = -1, row.Ring{}
+		t.Turn, t.Rows.Ring = -1, row.Ring{}
 		return true
 	})
 }

@@ -3,7 +3,6 @@ package scene
 import (
 	"github.com/foretick/foretick/dmath"
 	"github.com/foretick/foretick/internal/engine/protocol"
-	"github.com/foretick/foretick/internal/engine/row"
 	"github.com/foretick/foretick/internal/engine/sim"
 	"github.com/foretick/foretick/wire"
 )
@@ -13,10 +12,7 @@ import (
 // rewind to.
 type Track struct {
 	Outline
-	// Rows holds what observers were lately sent of it, and Layout is its kind's. It is the one
-	// part of a scene that a later stage writes.
-	Rows   row.Ring
-	Layout *row.Layout
+	Rows   Rows
 	Entity *sim.Entity
 	// Anchor is the ranked entity that it is tied to, or nil.
 	Anchor *Track
@@ -96,14 +92,14 @@ func (s *Scene) Start(e *sim.Entity) {
 	e.Mode = sim.Live | sim.Verified | sim.FirstVerified
 	histories(e, (*sim.History).Clear)
 	t.Ran.Clear()
-	t.Rows.Clear()
+	t.Rows.reset()
 	t.Placed, t.quiet = false, 0
 	t.Tenure++
 }
 
 func newTrack(e *sim.Entity, rings *sim.Rings) *Track {
 	k := e.Kind
-	t := &Track{Entity: e, Layout: k.Layout, Outline: Outline{Index: int32(e.Index), Kind: int32(k.Index), Ranked: k.Ranked, Forwarded: k.Forward}}
+	t := &Track{Entity: e, Rows: Rows{Layout: k.Layout}, Outline: Outline{Index: int32(e.Index), Kind: int32(k.Index), Ranked: k.Ranked, Forwarded: k.Forward}}
 	e.Simulated = rings.NewStill()
 	e.Observed = e.Simulated
 	if k.HasObservers() {

@@ -25,15 +25,10 @@ func NewInputs(t *Type, n int) []Input {
 }
 
 // InputLog is a ring of an entity's inputs, found by tick. It may have gaps.
-type InputLog struct {
-	ring    []Input
-	scratch Value
-}
+type InputLog struct{ ring []Input }
 
 // NewInputLog makes room for size inputs, a power of two.
-func NewInputLog(t *Type, size int) *InputLog {
-	return &InputLog{ring: NewInputs(t, size), scratch: t.New()}
-}
+func NewInputLog(t *Type, size int) *InputLog { return &InputLog{NewInputs(t, size)} }
 
 // At returns the input of tick t, or nil. A nil log is empty.
 func (l *InputLog) At(t Tick) *Input {
@@ -56,12 +51,12 @@ func (l *InputLog) Before(t Tick) *Input {
 	return nil
 }
 
-// Put stores the input of tick t.
+// Put stores the input of tick t, which must not be one of the log's own values.
 func (l *InputLog) Put(t Tick, sight Sight, v Value) *Input {
-	l.scratch.Set(v)
 	in := &l.ring[int(t)&(len(l.ring)-1)]
-	in.Tick, in.used, in.Sight, in.OneShot = t, true, sight, l.scratch.Strip()
 	in.Value.Set(v)
+	in.Tick, in.used, in.Sight, in.OneShot = t, true, sight, in.Value.Strip()
+	in.Value.Set(v) // as it was before it was stripped
 	return in
 }
 

@@ -1,8 +1,8 @@
 package sim
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 )
 
 // Player is someone who has joined.
@@ -54,7 +54,8 @@ func (w *World) Member(id PlayerID) (Member, bool) {
 }
 
 func (w *World) findMember(id PlayerID) (int, bool) {
-	return slices.BinarySearchFunc(w.roster, id, func(m Member, id PlayerID) int { return cmp.Compare(m.ID, id) })
+	at := sort.Search(len(w.roster), func(i int) bool { return w.roster[i].ID >= id }) // which copies no member
+	return at, at < len(w.roster) && w.roster[at].ID == id
 }
 
 // Enrol adds or replaces an entry, and drops those too old to be replayed.
