@@ -7,8 +7,8 @@ import (
 	"github.com/foretick/foretick/internal/engine/row"
 )
 
-// rowsLast is for how many ticks an entity's rows are packed after they were last wanted. It
-// covers the turns of an entity that is sent at a lower rate.
+// rowsLast is for how many ticks an entity's rows are packed after they were last wanted. An
+// entity that is sent more seldom than that is coded from its snapshots, to the same bits.
 const rowsLast = 16
 
 // Rows holds what observers were lately sent of an entity. A row is packed when its state is
